@@ -1,0 +1,1 @@
+"""What servers and clients both know: the rules, the messages and the words. No I/O."""

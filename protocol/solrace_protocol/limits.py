@@ -1,0 +1,12 @@
+"""The sizes that both sides agree on."""
+
+FRAME_BYTES = 4096  # of a client's frame
+NAME_LENGTH = 24
+CHAT_LENGTH = 500
+CHAT_HISTORY = 50  # remarks that a room remembers
+MOVES_IN_A_RACE = 20_000  # for each player, undo included
+SEATS = 512
+SPECTATORS = 5000
+FOLLOWED_BOARDS = 16  # for each viewer
+LONGEST_COUNTDOWN = 600  # seconds
+LONGEST_RACE = 24 * 3600  # seconds

@@ -1,0 +1,75 @@
+"""Between frames and messages. Input is validated here, once, and trusted from then on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, get_args
+
+import msgpack
+import msgspec
+
+from solrace_protocol import limits
+from solrace_protocol.errors import Code, Refusal
+from solrace_protocol.messages.to_client import AnyMessage, Message
+from solrace_protocol.messages.to_server import AnyRequest, Request
+
+REQUESTS: dict[str, type[AnyRequest]] = {
+    kind.__struct_config__.tag: kind for kind in get_args(AnyRequest)
+}
+MESSAGES: dict[str, type[AnyMessage]] = {
+    kind.__struct_config__.tag: kind for kind in get_args(AnyMessage)
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Codec:
+    name: str
+    text: bool  # whether it travels in text frames
+    encode: Callable[[Request | Message], bytes]
+    load: Callable[[bytes], Any]
+
+    @property
+    def subprotocol(self) -> str:
+        return f"solrace.{self.name}.v1"
+
+    def decode_request(self, frame: bytes) -> AnyRequest:
+        if len(frame) > limits.FRAME_BYTES:
+            raise Refusal(Code.BAD_MESSAGE, "frame_too_big", most=limits.FRAME_BYTES)
+        fields = self._fields(frame)
+        if fields["type"] not in REQUESTS:
+            raise Refusal(Code.BAD_MESSAGE, "unknown_type", text=fields["type"])
+        try:
+            return msgspec.convert(fields, REQUESTS[fields["type"]])
+        except msgspec.ValidationError as error:
+            raise _bad_field(fields, error) from None
+
+    def decode_message(self, frame: bytes) -> AnyMessage | None:
+        """None for a message that only newer clients know."""
+        fields = self._fields(frame)
+        if fields["type"] not in MESSAGES:
+            return None
+        try:
+            return msgspec.convert(fields, MESSAGES[fields["type"]])
+        except msgspec.ValidationError as error:
+            raise _bad_field(fields, error) from None
+
+    def _fields(self, frame: bytes) -> dict[str, Any]:
+        try:
+            fields = self.load(frame)
+        except (ValueError, TypeError, RecursionError, msgspec.DecodeError):
+            raise Refusal(Code.BAD_MESSAGE, "undecodable", codec=self.name) from None
+        if not isinstance(fields, dict) or not isinstance(fields.get("type"), str):
+            raise Refusal(Code.BAD_MESSAGE, "no_type")
+        return fields
+
+
+def _bad_field(fields: dict[str, Any], error: msgspec.ValidationError) -> Refusal:
+    return Refusal(Code.BAD_MESSAGE, "bad_field", type=fields["type"], problem=error)
+
+
+def _pack(message: Request | Message) -> bytes:
+    return msgpack.packb(msgspec.to_builtins(message))
+
+
+MSGPACK = Codec("msgpack", text=False, encode=_pack, load=msgpack.unpackb)
+JSON = Codec("json", text=True, encode=msgspec.json.encode, load=msgspec.json.decode)
+CODECS = {codec.subprotocol: codec for codec in (MSGPACK, JSON)}

@@ -1,0 +1,227 @@
+"""What the server sends. Times are milliseconds on the server's clock."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Self, TypeAlias
+
+import msgspec
+
+from solrace_protocol.errors import Refusal, printable
+from solrace_protocol.locales import catalogue
+from solrace_protocol.rules.board import Board
+from solrace_protocol.rules.cards import Pile
+from solrace_protocol.settings import Settings
+
+
+class Phase(StrEnum):
+    LOBBY = "lobby"
+    COUNTDOWN = "countdown"
+    RACING = "racing"
+    FINISHED = "finished"
+
+
+class Part(msgspec.Struct, omit_defaults=True):
+    """A piece of a message."""
+
+
+class Message(msgspec.Struct, tag_field="type", omit_defaults=True):
+    pass
+
+
+class Welcome(Message, tag="welcome"):
+    player: str
+    name: str
+    token: str
+    now: int
+    invite_url: str | None = None  # the server's address for friends, if not the one just used
+
+    def __repr__(self) -> str:
+        return f"Welcome(player={self.player!r}, name={self.name!r})"  # keeps tokens out of logs
+
+
+class Pong(Message, tag="pong"):
+    now: int
+
+
+class Created(Message, tag="created"):
+    room: str
+
+
+class Listing(Part):
+    room: str
+    phase: Phase
+    host_name: str
+    players: int
+    settings: Settings
+
+
+class RoomList(Message, tag="rooms"):
+    rooms: list[Listing]
+
+
+class Seated(Part):
+    player: str
+    name: str
+    ready: bool
+    online: bool
+    wins: int
+
+
+class Spectator(Part):
+    player: str
+    name: str
+
+
+class RoomState(Message, tag="room"):
+    room: str
+    phase: Phase
+    host: str | None  # nobody, once everyone has left
+    settings: Settings
+    players: list[Seated]
+    race: int  # the number of the latest race, 0 before the first
+    watching: int
+    spectators: list[Spectator]  # the first few of them
+    starts_at: int | None = None  # in a countdown
+    ends_at: int | None = None  # in a race
+    closes_at: int | None = None  # the race ends then, unless an offline player returns
+
+
+class Snapshot(Message):
+    """One player's board, as that player sees it."""
+
+    race: int
+    player: str
+    seq: int
+    columns: Sequence[Pile]
+    waste: Pile
+    stock: int
+    foundations: Pile
+    score: int
+    ends_at: int
+    commitment: str | None = None
+    last_move: str | None = None
+
+    def to_board(self, decks: int) -> Board:
+        return Board.as_seen(self.columns, self.stock, self.waste, self.foundations, decks=decks)
+
+
+class History(Part):
+    """All that a client needs to rebuild its line, and so to predict undo and restart."""
+
+    columns: Sequence[Pile]  # at the deal
+    stock: int
+    moves: list[tuple[str, Pile]]  # each stored move, with the cards that it revealed
+
+
+class BoardState(Snapshot, tag="board"):
+    history: History | None = None  # on one's own board
+
+
+class LiveBoard(Snapshot, tag="live_board"):
+    """A followed board has changed."""
+
+
+class Ack(Message, tag="ack"):
+    race: int
+    seq: int
+    score: int
+    revealed: Pile
+
+
+class ProgressRow(Part):
+    player: str
+    name: str
+    score: int
+    best: int
+    best_ms: int
+    done: bool  # has won, said done or left
+    stuck: bool  # is at a dead end
+
+
+class Progress(Message, tag="progress"):
+    race: int
+    players: list[ProgressRow]
+
+
+class Standing(Part):
+    player: str
+    name: str
+    rank: int
+    best: int
+    best_ms: int
+    moves: int
+    timeline: list[int]  # when the best score reached 1, 2, 3…
+
+
+class Results(Message, tag="results"):
+    race: int
+    game: str
+    seed: str
+    ended: str  # why: all_done, first_win, time, abandoned or host
+    duration_ms: int
+    standings: list[Standing]
+    commitment: str | None = None
+
+
+class Remark(Part):
+    player: str
+    name: str
+    text: str
+    at: int
+    aside: bool  # said during a race by someone out of it, and kept from those still racing
+
+
+class Chat(Message, tag="chat"):
+    remark: Remark
+
+
+class ChatHistory(Message, tag="chat_history"):
+    """Replaces the remarks that the client has."""
+
+    remarks: list[Remark]
+
+
+class Dismissed(Message, tag="dismissed"):
+    """The connection closes next, and the client should not come back by itself."""
+
+    reason: str  # replaced or removed
+
+
+class Error(Message, tag="error"):
+    code: str
+    message: str
+    reason: str
+    details: dict[str, str]
+    seq: int | None = None
+    race: int | None = None
+
+    @classmethod
+    def of(cls, refusal: Refusal, seq: int | None = None, race: int | None = None) -> Self:
+        return cls(refusal.code, str(refusal), refusal.reason, refusal.details, seq, race)
+
+    def to_refusal(self) -> Refusal:
+        """A newer server may give a reason that our catalogues lack. Its own words serve then."""
+        refusal = Refusal(self.code, self.reason, **self.details)
+        try:
+            catalogue("en").say(f"refusal.{self.reason}", **refusal.details)
+        except (KeyError, ValueError):
+            return Refusal(self.code, "other", message=printable(self.message))
+        return refusal
+
+
+AnyMessage: TypeAlias = (
+    Welcome
+    | Pong
+    | Created
+    | RoomList
+    | RoomState
+    | BoardState
+    | LiveBoard
+    | Ack
+    | Progress
+    | Results
+    | Chat
+    | ChatHistory
+    | Dismissed
+    | Error
+)

@@ -1,0 +1,122 @@
+"""What clients send. A frame that decodes to one of these is safe to store and to send on."""
+
+from typing import Annotated, Any, TypeAlias
+
+import msgspec
+
+from solrace_protocol import limits
+
+Number: TypeAlias = Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)]
+PlayerId: TypeAlias = Annotated[str, msgspec.Meta(max_length=64)]
+
+
+class Request(msgspec.Struct, tag_field="type", omit_defaults=True):
+    pass
+
+
+class Hello(Request, tag="hello"):
+    """First on every connection: a name for a new identity, or the token of an old one."""
+
+    name: str | None = None
+    token: str | None = None
+
+
+class Ping(Request, tag="ping"):
+    """Ask for a `pong`."""
+
+
+class Create(Request, tag="create"):
+    """Make a room and become its host."""
+
+    settings: dict[str, Any] = {}
+
+
+class ListRooms(Request, tag="list_rooms"):
+    """Ask for the listed rooms."""
+
+
+class Join(Request, tag="join"):
+    """Take a seat, or take it back."""
+
+
+class Watch(Request, tag="watch"):
+    """Enter without a seat."""
+
+
+class Leave(Request, tag="leave"):
+    """Give up the seat, or stop watching. In a race it counts as `done`."""
+
+
+class Ready(Request, tag="ready"):
+    """Be ready for the next race, or stop being so."""
+
+    ready: bool = True
+
+
+class Play(Request, tag="move"):
+    """One move. `seq` counts the player's accepted moves in this race from 1."""
+
+    race: Number
+    seq: Number
+    move: str
+
+
+class Done(Request, tag="done"):
+    """Stop playing. With `race`, a late copy cannot end the next race."""
+
+    race: Number | None = None
+
+
+class Sync(Request, tag="sync"):
+    """Ask for a player's board, by default one's own."""
+
+    player: PlayerId | None = None
+
+
+class Follow(Request, tag="follow"):
+    """Get these players' boards now and as they change, in place of those followed before."""
+
+    players: Annotated[list[PlayerId], msgspec.Meta(max_length=limits.FOLLOWED_BOARDS)]
+
+
+class Say(Request, tag="chat"):
+    """Say something to the room."""
+
+    text: str
+
+
+class Start(Request, tag="start"):
+    """Host: start the countdown without waiting for everyone to be ready."""
+
+
+class Configure(Request, tag="configure"):
+    """Host: replace the settings, between races."""
+
+    settings: dict[str, Any]
+
+
+class Remove(Request, tag="remove"):
+    """Host: put someone out of the room for good."""
+
+    player: PlayerId
+
+
+class HandOver(Request, tag="hand_over"):
+    """Host: make a seated player the host."""
+
+    player: PlayerId
+
+
+class End(Request, tag="end"):
+    """Host: end the race now, with results."""
+
+
+class Cancel(Request, tag="cancel"):
+    """Host: call off the countdown or the race, with no results."""
+
+
+HostRequest: TypeAlias = Start | Configure | Remove | HandOver | End | Cancel
+RoomRequest: TypeAlias = (
+    Join | Watch | Leave | Ready | Play | Done | Sync | Follow | Say | HostRequest
+)
+AnyRequest: TypeAlias = Hello | Ping | Create | ListRooms | RoomRequest

@@ -1,0 +1,1 @@
+"""The games. Every function here also runs on a board whose hidden cards are `??`."""

@@ -1,0 +1,97 @@
+"""What a client works out for its player, from the cards that the player has seen."""
+
+from collections.abc import Hashable
+
+from solrace_protocol.rules.board import Board
+from solrace_protocol.rules.cards import ACE, SUITS, UNKNOWN, Card, card_of, rank, suit
+from solrace_protocol.rules.effects import effect_of
+from solrace_protocol.rules.games import Game
+from solrace_protocol.rules.legality import (
+    builds_on,
+    legal_moves,
+    pile_at,
+    sources,
+    transfers_from,
+)
+from solrace_protocol.rules.notation import FOUNDATION, WASTE, Source, Transfer
+
+# The search for a useful move runs after every move, so it must not be felt.
+_MOST_BOARDS_SEARCHED = 300
+
+
+def best_move(
+    game: Game, board: Board, source: Source, cards: int | None = None
+) -> Transfer | None:
+    """Where a tapped card most likely wants to go: up, else onto a card, else into a gap."""
+
+    def appeal(move: Transfer) -> tuple[int, ...]:
+        if move.target == FOUNDATION:
+            return (2,)
+        column = board.columns[move.target - 1]
+        if not column:
+            return (0, move.cards)
+        card = pile_at(board, source)[-move.cards]
+        face_up = column[board.face_down[move.target - 1] :]
+        buried = sum(other != UNKNOWN and rank(other) < rank(card) for other in face_up)
+        return (1, move.cards, -buried, suit(card) == suit(column[-1]))
+
+    moves = (
+        move
+        for move in transfers_from(game, board, source)
+        if cards in (None, move.cards) and not _only_changes_gaps(board, move)
+    )
+    return max(moves, key=appeal, default=None)
+
+
+def _only_changes_gaps(board: Board, move: Transfer) -> bool:
+    if move.source == WASTE or move.target == FOUNDATION:
+        return False
+    return move.cards == len(pile_at(board, move.source)) and not board.columns[move.target - 1]
+
+
+def safe_move(game: Game, board: Board) -> Transfer | None:
+    """A foundation move that cannot turn a winnable game into a lost one."""
+    for source in sources(board):
+        # Taking a card out of the waste changes which cards later passes of three turn up.
+        if source == WASTE and game.draw > 1:
+            continue
+        pile = pile_at(board, source)
+        if pile and pile[-1] != UNKNOWN and _is_safe(game, board, pile[-1]):
+            return Transfer(source, FOUNDATION)
+    return None
+
+
+def _is_safe(game: Game, board: Board, card: Card) -> bool:
+    below = rank(card) - 1
+    # Unless its twin can follow at once, the twin may be the one that needs this foundation.
+    if min(board.heights(suit(card))) < below:
+        return False
+    # An ace never needs a card to rest on. Any other card that could rest on this one must be up.
+    return below <= ACE or all(
+        min(board.heights(other)) >= below
+        for other in SUITS
+        if builds_on(game, card_of(below, other), card)
+    )
+
+
+def no_useful_move(game: Game, board: Board) -> bool:
+    """True only when a complete search finds no way to a foundation or to a new card."""
+    if board.won or any(pile_at(board, source)[-1:] == (UNKNOWN,) for source in sources(board)):
+        return False
+    seen = {_ignoring_column_order(board)}
+    queue = [board]
+    for position in queue:
+        for move in legal_moves(game, position):
+            after, revealed = effect_of(game, position, move)
+            if after.score > board.score or UNKNOWN in revealed:
+                return False
+            if (key := _ignoring_column_order(after)) not in seen:
+                seen.add(key)
+                queue.append(after)
+        if len(queue) > _MOST_BOARDS_SEARCHED:
+            return False
+    return True
+
+
+def _ignoring_column_order(board: Board) -> Hashable:
+    return tuple(sorted(board.columns)), board.stock, board.waste

@@ -1,0 +1,142 @@
+"""Which draws and card moves a board allows, and why not when it does not."""
+
+from collections.abc import Iterator
+
+from solrace_protocol.errors import IllegalMove
+from solrace_protocol.rules.board import Board
+from solrace_protocol.rules.cards import (
+    KING,
+    UNKNOWN,
+    Card,
+    Pile,
+    card_of,
+    face,
+    is_red,
+    rank,
+    suit,
+)
+from solrace_protocol.rules.games import Build, Empty, Game
+from solrace_protocol.rules.notation import FOUNDATION, WASTE, Action, Move, Source, Transfer
+
+
+def builds_on(game: Game, card: Card, base: Card) -> bool:
+    if UNKNOWN in (card, base) or rank(card) + 1 != rank(base):
+        return False
+    if game.build is Build.SUIT:
+        return suit(card) == suit(base)
+    return game.build is Build.ANY or is_red(card) != is_red(base)
+
+
+def column_takes(game: Game, column: Pile, card: Card) -> bool:
+    if column:
+        return builds_on(game, card, column[-1])
+    return game.empty is Empty.ANY or (game.empty is Empty.KINGS and rank(card) == KING)
+
+
+def pile_at(board: Board, source: Source) -> Pile:
+    return board.waste if source == WASTE else board.columns[source - 1]
+
+
+def sources(board: Board) -> list[Source]:
+    return [*range(1, len(board.columns) + 1), WASTE]
+
+
+def movable(game: Game, board: Board, source: Source) -> int:
+    """The most cards that can be lifted off a pile at once."""
+    pile = pile_at(board, source)
+    if not pile or pile[-1] == UNKNOWN:
+        return 0
+    if source == WASTE or not game.groups:
+        return 1
+    face_up = len(pile) - board.face_down[source - 1]
+    cards = 1
+    while cards < face_up and builds_on(game, pile[-cards], pile[-cards - 1]):
+        cards += 1
+    return cards
+
+
+def transfers_from(game: Game, board: Board, source: Source) -> Iterator[Transfer]:
+    pile = pile_at(board, source)
+    for cards in range(1, movable(game, board, source) + 1):
+        card = pile[-cards]
+        if cards == 1 and board.foundation_for(card) is not None:
+            yield Transfer(source, FOUNDATION)
+        for target, column in enumerate(board.columns, 1):
+            if target != source and column_takes(game, column, card):
+                yield Transfer(source, target, cards)
+
+
+def can_draw(game: Game, board: Board) -> bool:
+    return bool(board.stock or (game.redeal and board.waste))
+
+
+def legal_moves(game: Game, board: Board) -> Iterator[Move]:
+    """Every draw and card move. Undo, restart and auto-collect are not among them."""
+    if can_draw(game, board):
+        yield Action.DRAW
+    for source in sources(board):
+        yield from transfers_from(game, board, source)
+
+
+def is_dead_end(game: Game, board: Board) -> bool:
+    return not board.won and next(legal_moves(game, board), None) is None
+
+
+def check_draw(game: Game, board: Board) -> None:
+    if not can_draw(game, board):
+        raise IllegalMove("stock_empty")
+
+
+def check_transfer(game: Game, board: Board, move: Transfer) -> None:
+    for place in (move.source, move.target):
+        if isinstance(place, int) and not 1 <= place <= len(board.columns):
+            raise IllegalMove("no_such_column", column=place, columns=len(board.columns))
+    if move.source == move.target:
+        raise IllegalMove("same_column")
+    check_lift(game, board, move.source, move.cards)
+    card = pile_at(board, move.source)[-move.cards]
+    if move.target == FOUNDATION:
+        _check_foundation(board, card, move.cards)
+    else:
+        _check_column(game, board.columns[move.target - 1], card)
+
+
+def check_lift(game: Game, board: Board, source: Source, cards: int) -> None:
+    """Refuse to pick up cards that cannot move as one."""
+    if 1 <= cards <= movable(game, board, source):
+        return
+    pile = pile_at(board, source)
+    if not pile:
+        raise IllegalMove("waste_empty" if source == WASTE else "column_empty")
+    if pile[-1] == UNKNOWN:
+        raise IllegalMove("not_turned")
+    if cards < 1:
+        raise IllegalMove("no_cards")
+    if source == WASTE:
+        raise IllegalMove("waste_top_only")
+    if not game.groups:
+        raise IllegalMove("no_groups", game=game.id)
+    if cards > len(pile) - board.face_down[source - 1]:
+        raise IllegalMove("too_few_cards")
+    raise IllegalMove("not_a_run")
+
+
+def _check_foundation(board: Board, card: Card, cards: int) -> None:
+    if cards > 1:
+        raise IllegalMove("one_at_a_time")
+    if board.foundation_for(card) is None:
+        nearest = max(height for height in board.heights(suit(card)) if height < rank(card))
+        needed = card_of(nearest + 1, suit(card))
+        raise IllegalMove("foundation_needs", card=face(card), needed=face(needed))
+
+
+def _check_column(game: Game, column: Pile, card: Card) -> None:
+    if column_takes(game, column, card):
+        return
+    if not column:
+        raise IllegalMove(f"empty_{game.empty}", card=face(card))
+    base = column[-1]
+    if base == UNKNOWN:
+        raise IllegalMove("not_turned")
+    reason = "wrong_rank" if rank(card) + 1 != rank(base) else f"build_{game.build}"
+    raise IllegalMove(reason, card=face(card), base=face(base), game=game.id)

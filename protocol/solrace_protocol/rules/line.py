@@ -1,0 +1,79 @@
+"""A line is the way from the deal to the present board: what undo and restart walk back along."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from solrace_protocol.errors import IllegalMove
+from solrace_protocol.rules.board import Board
+from solrace_protocol.rules.cards import Pile
+from solrace_protocol.rules.collect import check_collect
+from solrace_protocol.rules.effects import effect_of, with_revealed
+from solrace_protocol.rules.games import Game
+from solrace_protocol.rules.legality import check_draw, check_transfer
+from solrace_protocol.rules.notation import Action, Move, Transfer
+
+
+class UndoRule(StrEnum):
+    UNLIMITED = "unlimited"
+    NO_PEEK = "no-peek"
+    OFF = "off"
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Line:
+    game: Game
+    undo: UndoRule
+    board: Board
+    previous: "Line | None" = None
+    move: Move | None = None  # the move that led here
+    revealed: Pile = ()  # by that move
+    peeked: bool = False  # whether any move since the deal revealed a card
+
+    def play(self, move: Move) -> "Line":
+        self.check(move)
+        return self.after(move)
+
+    def check(self, move: Move) -> None:
+        """Raise `IllegalMove` unless the move may be played."""
+        if isinstance(move, Transfer):
+            check_transfer(self.game, self.board, move)
+        elif move is Action.DRAW:
+            check_draw(self.game, self.board)
+        elif move is Action.COLLECT:
+            check_collect(self.board)
+        else:
+            self._check_going_back(move)
+
+    def allows(self, move: Move) -> bool:
+        try:
+            self.check(move)
+        except IllegalMove:
+            return False
+        return True
+
+    def after(self, move: Move, revealed: Pile = ()) -> "Line":
+        """Play a move that is known to be legal. `revealed` names the `??` cards it turns up."""
+        if move is Action.UNDO:
+            assert self.previous is not None
+            return self.previous
+        if move is Action.RESTART:
+            return self.start()
+        board, turned = effect_of(self.game, self.board, move)
+        if revealed:
+            board, turned = with_revealed(board, move, revealed), revealed
+        return Line(self.game, self.undo, board, self, move, turned, self.peeked or bool(turned))
+
+    def start(self) -> "Line":
+        line = self
+        while line.previous is not None:
+            line = line.previous
+        return line
+
+    def _check_going_back(self, move: Action) -> None:
+        if self.undo is UndoRule.OFF:
+            raise IllegalMove("undo_off")
+        if move is Action.UNDO and self.previous is None:
+            raise IllegalMove("nothing_to_undo")
+        crosses_a_peek = self.revealed if move is Action.UNDO else self.peeked
+        if self.undo is UndoRule.NO_PEEK and crosses_a_peek:
+            raise IllegalMove("no_peek")
