@@ -1,0 +1,1 @@
+"""Runs rooms: their timers, their group commit and their fan-out."""

@@ -1,0 +1,97 @@
+"""Who is connected to a room, and how words reach them."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Protocol
+
+from solrace_protocol.messages.codecs import Codec
+from solrace_protocol.messages.to_client import Message
+from solrace_server.node.commits import Journal
+from solrace_server.room.state import Person
+
+
+class Farewell(IntEnum):
+    """WebSocket close codes."""
+
+    NORMAL = 1000
+    TRY_AGAIN = 1013
+
+
+class Link(Protocol):
+    """A connection, as a room sees it. Neither method waits or fails."""
+
+    codec: Codec
+
+    def send(self, frame: bytes) -> None: ...
+
+    def close(self, farewell: Farewell) -> None: ...
+
+
+@dataclass(eq=False)
+class Visitor:
+    """One connection to a room. It hears nothing of the room until it joins or watches."""
+
+    person: Person
+    link: Link
+    following: frozenset[str] = frozenset()
+    dismissed: bool = False
+
+    @property
+    def player(self) -> str:
+        return self.person.player
+
+
+class Audience:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self.seated: dict[str, Visitor] = {}  # the one live connection of each seat
+        self.watchers: set[Visitor] = set()
+        self.spectators: Counter[Person] = Counter()  # the people behind the watchers
+
+    def __len__(self) -> int:
+        return len(self.seated) + len(self.watchers)
+
+    def __contains__(self, visitor: Visitor) -> bool:
+        return self.holds_seat(visitor) or visitor in self.watchers
+
+    def everyone(self) -> list[Visitor]:
+        return [*self.seated.values(), *self.watchers]
+
+    def holds_seat(self, visitor: Visitor) -> bool:
+        return self.seated.get(visitor.player) is visitor
+
+    def seat(self, visitor: Visitor) -> None:
+        self.discard(visitor)
+        self.seated[visitor.player] = visitor
+
+    def add_watcher(self, visitor: Visitor) -> None:
+        if visitor not in self:
+            self.watchers.add(visitor)
+            self.spectators[visitor.person] += 1
+
+    def discard(self, visitor: Visitor) -> None:
+        if self.holds_seat(visitor):
+            del self.seated[visitor.player]
+        elif visitor in self.watchers:
+            self.watchers.remove(visitor)
+            self.spectators[visitor.person] -= 1
+            if not self.spectators[visitor.person]:
+                del self.spectators[visitor.person]
+
+    def tell(self, visitors: Iterable[Visitor], message: Message) -> None:
+        """Encode now, once for each codec, and send when the events so far are stored."""
+        links = [visitor.link for visitor in visitors]
+        frames = {codec: codec.encode(message) for codec in {link.codec for link in links}}
+
+        def send() -> None:
+            for link in links:
+                link.send(frames[link.codec])
+
+        self._journal.when_stored(send)
+
+    def hang_up(self, visitor: Visitor) -> None:
+        self.discard(visitor)
+        visitor.dismissed = True
+        self._journal.when_stored(lambda: visitor.link.close(Farewell.NORMAL))

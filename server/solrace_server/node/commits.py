@@ -1,0 +1,129 @@
+"""Nothing leaves before it is stored.
+
+A room applies its events at once, and everything that it wants to say waits in its journal until
+the events before it are in the store. One write carries the journals of all rooms.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from typing import TypeAlias
+
+from solrace_server.room.events import Event, encode_entry
+from solrace_server.store.contract import Append, Store, StoreError
+
+log = logging.getLogger(__name__)
+
+# Writes start at least this far apart, which makes batches large enough to be cheap.
+GAP_SECONDS = 0.005
+
+Action: TypeAlias = Callable[[], None]
+
+
+class Journal:
+    """One room's events that are not stored yet, and the actions that wait behind them."""
+
+    def __init__(self, commits: "GroupCommit", room: str, length: int, on_lost: Action) -> None:
+        self.room = room
+        self._commits = commits
+        self._length = length
+        self._on_lost = on_lost
+        self._lost = False
+        self._events: list[Event] = []
+        self._waiting: list[Action] = []
+        self._in_flight: list[Action] | None = None  # those that wait for the write under way
+        self._waiters: set[asyncio.Event] = set()
+
+    @property
+    def settled(self) -> bool:
+        return not self._events and self._in_flight is None
+
+    def record(self, event: Event) -> None:
+        if not self._lost:
+            self._events.append(event)
+            self._commits.include(self)
+
+    def when_stored(self, action: Action) -> None:
+        """Run `action` once all events so far are stored. Actions keep their order."""
+        if self._lost:
+            return
+        if self._events:
+            self._waiting.append(action)
+        elif self._in_flight is not None:
+            self._in_flight.append(action)
+        else:
+            action()
+
+    async def caught_up(self) -> None:
+        """Wait until the events so far are stored, or lost."""
+        if not self._lost:
+            waiter = asyncio.Event()
+            self._waiters.add(waiter)
+            self.when_stored(waiter.set)
+            try:
+                await waiter.wait()
+            finally:
+                self._waiters.discard(waiter)
+
+    def begin_write(self) -> Append:
+        append = Append(self.room, self._length, encode_entry(self._events))
+        self._in_flight, self._waiting, self._events = self._waiting, [], []
+        return append
+
+    def end_write(self) -> None:
+        self._length += 1
+        actions, self._in_flight = self._in_flight, None
+        for action in actions or ():
+            action()
+
+    def lose(self) -> None:
+        """The room in memory may be ahead of the store, so nothing more of it may be heard."""
+        if not self._lost:
+            self._lost = True
+            self._commits.exclude(self)
+            self._events, self._waiting, self._in_flight = [], [], None
+            for waiter in self._waiters:
+                waiter.set()
+            self._on_lost()
+
+
+class GroupCommit:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._due: dict[Journal, None] = {}
+        self._writer: asyncio.Task[None] | None = None
+
+    def include(self, journal: Journal) -> None:
+        self._due[journal] = None
+        if self._writer is None:
+            self._writer = asyncio.create_task(self._write_while_due())
+
+    def exclude(self, journal: Journal) -> None:
+        self._due.pop(journal, None)
+
+    async def drain(self) -> None:
+        if self._writer is not None:
+            await asyncio.shield(self._writer)
+
+    async def _write_while_due(self) -> None:
+        loop = asyncio.get_running_loop()
+        try:
+            while self._due:
+                next_write = loop.time() + GAP_SECONDS
+                journals, self._due = list(self._due), {}
+                await self._write(journals)
+                await asyncio.sleep(next_write - loop.time())
+        finally:
+            self._writer = None
+
+    async def _write(self, journals: list[Journal]) -> None:
+        try:
+            refused = await self._store.append([journal.begin_write() for journal in journals])
+        except Exception as error:
+            log.error("A write failed: %s", error, exc_info=not isinstance(error, StoreError))
+            refused = {journal.room for journal in journals}
+        for journal in journals:
+            if journal.room in refused:
+                journal.lose()
+            else:
+                journal.end_write()

@@ -1,0 +1,160 @@
+"""Tells a room's audience what its events mean.
+
+What starts or ends a race goes out at once. Progress, followed boards and, in a crowd, the list of
+players are only marked as stale, and go out with the next pulse.
+"""
+
+from collections.abc import Iterable
+
+from solrace_protocol.messages import to_client as tell
+from solrace_server.node.audience import Audience, Visitor
+from solrace_server.node.clock import Clock, Timer
+from solrace_server.room import events, views
+from solrace_server.room.events import Event
+from solrace_server.room.state import Room
+
+_CROWD = 64  # connections
+_FASTEST_PULSE_MS = 100
+_SLOWEST_PULSE_MS = 1000
+
+
+class News:
+    def __init__(self, room: Room, audience: Audience, clock: Clock) -> None:
+        self._room = room
+        self._audience = audience
+        self._clock = clock
+        self._room_is_stale = False
+        self._moved: dict[str, None] = {}  # racers, since the last pulse
+        self._rows_told: dict[str, tell.ProgressRow] = {}
+        self._pulse: Timer | None = None
+        self._next_pulse_at = 0
+
+    def report(self, event: Event) -> None:
+        """Call this right after the room has applied `event`."""
+        match event:
+            case events.Moved(_, player) | events.Stopped(_, player):
+                self._racer_changed(player)
+            case events.Said():
+                self._tell_remark(self._room.chat[-1])
+            case events.Dealt():
+                self._tell_start()
+            case events.Finished() | events.Cancelled():
+                self._tell_end()
+            case events.CountdownBegan():
+                self._tell_room(self._audience.everyone())
+            case events.Left(_, player) | events.Removed(_, player):
+                self._racer_changed(player)
+                self.room_changed()
+            case _:
+                self.room_changed()
+
+    def room_changed(self) -> None:
+        self._room_is_stale = True
+
+    def flush(self, asker: Visitor | None = None) -> None:
+        """Call this when a request or a timer has had all of its effects."""
+        if not self._room_is_stale:
+            return
+        if len(self._audience) <= _CROWD:
+            self._tell_room(self._audience.everyone())
+            return
+        if asker is not None:
+            self.tell_room_to(asker)
+        self._schedule_pulse()
+
+    def greet(self, visitor: Visitor) -> None:
+        """Bring someone who has just joined or begun to watch up to date."""
+        room, race = self._room, self._room.race
+        if self._room_is_stale:
+            self.flush(visitor)
+        else:
+            self.tell_room_to(visitor)
+        if race and race.ending:
+            self._audience.tell([visitor], views.results(race))
+        elif race:
+            self._tell_board(visitor)
+            rows = views.progress_rows(race, race.racers)
+            self._audience.tell([visitor], tell.Progress(race.number, rows))
+            for player in self._moved:  # this visitor's rows differ from everyone else's
+                self._rows_told.pop(player, None)
+        if room.chat:
+            self._audience.tell([visitor], views.chat_history(room, visitor.player))
+
+    def tell_room_to(self, visitor: Visitor) -> None:
+        self._audience.tell([visitor], views.room_state(self._room, self._audience.spectators))
+
+    def stop(self) -> None:
+        if self._pulse is not None:
+            self._pulse.cancel()
+
+    def _tell_room(self, everyone: Iterable[Visitor]) -> None:
+        self._room_is_stale = False
+        self._audience.tell(everyone, views.room_state(self._room, self._audience.spectators))
+
+    def _tell_board(self, visitor: Visitor) -> None:
+        race, player = self._room.race, visitor.player
+        if race and player in race.racers and self._audience.holds_seat(visitor):
+            self._audience.tell([visitor], views.board(self._room, player, player))
+
+    def _tell_start(self) -> None:
+        assert self._room.race is not None
+        everyone = self._audience.everyone()
+        self._tell_room(everyone)
+        for visitor in everyone:
+            self._tell_board(visitor)
+        self._rows_told.clear()
+        self._moved = dict.fromkeys(self._room.race.racers)
+        self._tell_moves()
+
+    def _tell_end(self) -> None:
+        room, everyone = self._room, self._audience.everyone()
+        self._tell_moves()
+        self._tell_room(everyone)
+        if room.race:
+            self._audience.tell(everyone, views.results(room.race))
+        if any(remark.aside for remark in room.chat):
+            for visitor in self._audience.seated.values():
+                self._audience.tell([visitor], views.chat_history(room, visitor.player))
+
+    def _tell_remark(self, remark: tell.Remark) -> None:
+        everyone = self._audience.everyone()
+        listeners = (v for v in everyone if views.may_hear(self._room, v.player, remark))
+        self._audience.tell(listeners, tell.Chat(remark))
+
+    def _racer_changed(self, player: str) -> None:
+        race = self._room.running
+        if race and player in race.racers:
+            self._moved[player] = None
+            self._schedule_pulse()
+            if player not in race.playing:
+                self.room_changed()  # the clock for offline players may have started
+
+    def _schedule_pulse(self) -> None:
+        if self._pulse is None:
+            self._pulse = self._clock.call_at(self._next_pulse_at, self._beat)
+
+    def _beat(self) -> None:
+        gap = min(_FASTEST_PULSE_MS * (1 + len(self._audience) // _CROWD), _SLOWEST_PULSE_MS)
+        self._pulse, self._next_pulse_at = None, self._clock.now() + gap
+        if self._room_is_stale:
+            self._tell_room(self._audience.everyone())
+        self._tell_moves()
+
+    def _tell_moves(self) -> None:
+        room, race = self._room, self._room.race
+        moved, self._moved = self._moved, {}
+        if race is None or not moved:
+            return
+        everyone = self._audience.everyone()
+        rows = [r for r in views.progress_rows(race, moved) if r != self._rows_told.get(r.player)]
+        if rows:
+            self._rows_told.update((row.player, row) for row in rows)
+            self._audience.tell(everyone, tell.Progress(race.number, rows))
+
+        followers: dict[str, list[Visitor]] = {}
+        for visitor in everyone:
+            for player in visitor.following:
+                if player in moved and views.may_see(room, visitor.player, player):
+                    followers.setdefault(player, []).append(visitor)
+        for player, visitors in followers.items():
+            self._audience.tell(visitors, views.live_board(room, visitors[0].player, player))

@@ -1,0 +1,223 @@
+"""One room, running: request → decide → events → journal → answer, then news.
+
+Nothing here awaits, so one request is done with before the next begins, and there are no locks.
+"""
+
+import logging
+import secrets
+from collections.abc import Callable, Iterable
+
+from solrace_protocol import limits
+from solrace_protocol.errors import Code, Refusal
+from solrace_protocol.messages import to_client as tell
+from solrace_protocol.messages import to_server as ask
+from solrace_server.node.audience import Audience, Farewell, Visitor
+from solrace_server.node.clock import Clock, Timer
+from solrace_server.node.commits import GroupCommit, Journal
+from solrace_server.node.news import News
+from solrace_server.room import events, views
+from solrace_server.room.consequences import next_consequence, next_deadline
+from solrace_server.room.decide import Command, check_watch, decide, presence
+from solrace_server.room.events import Event
+from solrace_server.room.state import Room
+
+log = logging.getLogger(__name__)
+
+UNAVAILABLE = Refusal(Code.UNAVAILABLE, "store_away")
+
+
+def fresh_seed() -> str:
+    return secrets.token_hex(16)
+
+
+class Runner:
+    def __init__(
+        self,
+        room: Room,
+        length: int,
+        commits: GroupCommit,
+        clock: Clock,
+        on_stop: Callable[["Runner"], None],
+    ) -> None:
+        self.room = room
+        self.stopped = False
+        self.journal = Journal(commits, room.code, length, on_lost=self._turn_everyone_away)
+        self._clock = clock
+        self._on_stop = on_stop
+        self._visitors: set[Visitor] = set()
+        self._audience = Audience(self.journal)
+        self._news = News(room, self._audience, clock)
+        self._timer: Timer | None = None
+        self._deadline: int | None = None
+        if room.online or room.closes_at:
+            self._commit([events.Resumed(self._now())])
+        self._settle()
+
+    def admit(self, visitor: Visitor) -> None:
+        self._visitors.add(visitor)
+
+    def release(self, visitor: Visitor) -> None:
+        """The visitor's connection has closed."""
+        self._visitors.discard(visitor)
+        if self.stopped:
+            return
+        if visitor in self._audience:
+            self._audience.discard(visitor)
+            self._note_presence(visitor)
+        self._settle()
+        self._stop_if_idle()
+
+    def answer(self, visitor: Visitor, message: tell.Message) -> None:
+        """Send a message in its turn, behind the answers that still wait for the store."""
+        self._audience.tell([visitor], message)
+
+    def handle(self, visitor: Visitor, request: ask.RoomRequest) -> None:
+        if self.stopped or visitor.dismissed:
+            return
+        try:
+            if self._deadline is not None and self._deadline <= self._now():
+                self._settle()  # the timer is late, and must not lose to this request
+            self._dispatch(visitor, request)
+            self._settle(visitor)
+        except Refusal as refusal:
+            move = (request.seq, request.race) if isinstance(request, ask.Play) else ()
+            self.answer(visitor, tell.Error.of(refusal, *move))
+        except Exception:
+            log.exception("A room failed on %s, and will be loaded anew", type(request).__name__)
+            self.journal.lose()
+
+    def stop(self) -> None:
+        if not self.stopped:
+            self.stopped = True
+            self._set_timer(None)
+            self._news.stop()
+            self._on_stop(self)
+
+    def _dispatch(self, visitor: Visitor, request: ask.RoomRequest) -> None:
+        match request:
+            case ask.Play() | ask.Done() if not self._audience.holds_seat(visitor):
+                raise Refusal(Code.NOT_RACING, "not_in_race")
+            case ask.Play():
+                self._command(visitor, request)
+                assert self.room.race is not None
+                self.answer(visitor, views.ack(self.room.race, visitor.player, request.seq))
+            case ask.Join():
+                self._join(visitor)
+            case ask.Watch():
+                self._watch(visitor)
+            case _ if visitor not in self._audience:
+                raise Refusal(Code.FORBIDDEN, "enter_first")
+            case ask.Leave():
+                self._leave(visitor)
+            case ask.Sync(player):
+                viewer = visitor.player
+                self.answer(visitor, views.board(self.room, viewer, player or viewer))
+            case ask.Follow(players):
+                self._follow(visitor, players)
+            case ask.Ready():
+                if not self._command(visitor, request):
+                    self._news.tell_room_to(visitor)
+            case ask.Remove(player):
+                self._command(visitor, request)
+                for other in self._audience.everyone():
+                    if other.player == player:
+                        self._dismiss(other, "removed")
+            case _:
+                self._command(visitor, request)
+
+    def _join(self, visitor: Visitor) -> None:
+        self._command(visitor, ask.Join())
+        older = self._audience.seated.get(visitor.player)
+        if older is not None and older is not visitor:
+            self._dismiss(older, "replaced")
+        if visitor in self._audience.watchers:
+            self._news.room_changed()
+        self._audience.seat(visitor)
+        self._commit(presence(self.room, visitor.player, True, self._now()))
+        self._commit_consequences()
+        self._news.greet(visitor)
+
+    def _watch(self, visitor: Visitor) -> None:
+        check_watch(self.room, visitor.player)
+        if visitor not in self._audience:
+            if len(self._audience.watchers) >= limits.SPECTATORS:
+                raise Refusal(Code.ROOM_FULL, "too_many_spectators", most=limits.SPECTATORS)
+            self._audience.add_watcher(visitor)
+            self._note_presence(visitor)
+        self._news.greet(visitor)
+
+    def _leave(self, visitor: Visitor) -> None:
+        # Closing a spectator's view must not cost the same person a seat that they hold elsewhere.
+        if self._audience.holds_seat(visitor) or visitor.player not in self.room.seats:
+            self._command(visitor, ask.Leave())
+        self._audience.discard(visitor)
+        self._news.room_changed()
+
+    def _follow(self, visitor: Visitor, players: list[str]) -> None:
+        boards = [views.live_board(self.room, visitor.player, player) for player in players]
+        visitor.following = frozenset(players)
+        for board in boards:
+            self.answer(visitor, board)
+
+    def _dismiss(self, visitor: Visitor, reason: str) -> None:
+        self.answer(visitor, tell.Dismissed(reason))
+        self._audience.hang_up(visitor)
+
+    def _note_presence(self, visitor: Visitor) -> None:
+        if visitor.player in self.room.seats:
+            online = visitor.player in self._audience.seated
+        else:
+            online = visitor.person in self._audience.spectators
+        self._commit(presence(self.room, visitor.player, online, self._now()))
+        self._news.room_changed()
+
+    def _command(self, visitor: Visitor, command: Command) -> list[Event]:
+        decided = decide(self.room, visitor.person, command, self._now())
+        self._commit(decided)
+        return decided
+
+    def _commit(self, decided: Iterable[Event]) -> None:
+        for event in decided:
+            self.room.apply(event)
+            self.journal.record(event)
+            self._news.report(event)
+
+    def _commit_consequences(self) -> None:
+        while event := next_consequence(self.room, self._now(), fresh_seed):
+            self._commit([event])
+
+    def _settle(self, asker: Visitor | None = None) -> None:
+        self._commit_consequences()
+        self._news.flush(asker if asker is not None and asker in self._audience else None)
+        self._set_timer(next_deadline(self.room))
+
+    def _stop_if_idle(self) -> None:
+        if self._visitors or self._deadline is not None:
+            return
+        if self.journal.settled:
+            self.stop()
+        else:
+            self.journal.when_stored(self._stop_if_idle)
+
+    def _set_timer(self, deadline: int | None) -> None:
+        if deadline != self._deadline:
+            if self._timer is not None:
+                self._timer.cancel()
+            self._deadline = deadline
+            self._timer = None if deadline is None else self._clock.call_at(deadline, self._ring)
+
+    def _ring(self) -> None:
+        self._deadline = None  # a timer that rang a little early is set again
+        self._settle()
+        self._stop_if_idle()
+
+    def _now(self) -> int:
+        """A log's times never go back, even if the machine's clock did across a restart."""
+        return max(self._clock.now(), self.room.last_event_at)
+
+    def _turn_everyone_away(self) -> None:
+        """Clients reconnect, which loads the room as the store has it, and resend their moves."""
+        self.stop()
+        for visitor in self._visitors:
+            visitor.link.send(visitor.link.codec.encode(tell.Error.of(UNAVAILABLE)))
+            visitor.link.close(Farewell.TRY_AGAIN)

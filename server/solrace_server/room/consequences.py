@@ -1,0 +1,55 @@
+"""What happens in a room with nobody asking: races start and end, and the host's role passes on.
+
+A timer holds no intent of its own. It only asks again what is due, so a stale one does nothing.
+"""
+
+from collections.abc import Callable
+
+from solrace_protocol.messages.to_client import Phase
+from solrace_protocol.settings import Finish
+from solrace_server.room import events
+from solrace_server.room.decide import countdown
+from solrace_server.room.events import Ending, Event
+from solrace_server.room.race import Race
+from solrace_server.room.state import Room
+
+
+def next_deadline(room: Room) -> int | None:
+    ends_at = room.running.ends_at if room.running else None
+    clocks = (room.starts_at, ends_at, room.closes_at, room.host_due_at)
+    return min((at for at in clocks if at is not None), default=None)
+
+
+def next_consequence(room: Room, now: int, fresh_seed: Callable[[], str]) -> Event | None:
+    """The next event that is due. Apply it and ask again, until there is none."""
+    if (race := room.running) and (finished := _end_of(race, room.closes_at, now)):
+        return finished
+    if room.phase is Phase.COUNTDOWN:
+        if not room.seats:
+            return events.Cancelled(now)
+        if _due(room.starts_at, now):
+            settings = room.settings
+            return events.Dealt(now, settings.deal if settings.open_deal else fresh_seed())
+    if room.seats and (room.host is None or _due(room.host_due_at, now)):
+        online = (player for player in room.seats if player in room.online)
+        return events.HostChanged(now, next(online, next(iter(room.seats))))
+    seats = room.seats.values()
+    if room.between_races and len(seats) >= 2 and all(seat.ready for seat in seats):
+        return countdown(room, now)
+    return None
+
+
+def _end_of(race: Race, closes_at: int | None, now: int) -> Event | None:
+    if race.has_winner and race.settings.finish is Finish.FIRST:
+        return events.Finished(now, Ending.FIRST_WIN)
+    if not race.playing:
+        return events.Finished(now, Ending.ALL_DONE)
+    if closes_at is not None and closes_at < race.ends_at and closes_at <= now:
+        return events.Finished(now, Ending.ABANDONED)
+    if race.ends_at <= now:
+        return events.Finished(now, Ending.TIME)
+    return None
+
+
+def _due(at: int | None, now: int) -> bool:
+    return at is not None and at <= now

@@ -1,0 +1,141 @@
+"""What a room's log holds, and how it is written.
+
+Stored logs must open in every later release. Events are stored as arrays, so a field may only be
+added at the end and with a default, and a tag may never change. Anything else needs a new `FORMAT`
+and a migration in `decode_entry`.
+"""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import TypeAlias
+
+import msgpack
+import msgspec
+
+from solrace_protocol.errors import Code, Refusal
+from solrace_protocol.settings import Settings
+
+FORMAT = 1
+
+
+class Ending(StrEnum):
+    ALL_DONE = "all_done"
+    FIRST_WIN = "first_win"
+    TIME = "time"
+    ABANDONED = "abandoned"
+    HOST = "host"
+
+
+class _Event(msgspec.Struct, array_like=True):
+    at: int
+
+
+class Opened(_Event, tag="opened"):
+    """The first event of every log."""
+
+    host: str
+    host_name: str
+    settings: Settings
+
+
+class Configured(_Event, tag="configured"):
+    settings: Settings
+
+
+class Joined(_Event, tag="joined"):
+    player: str
+    name: str
+
+
+class Left(_Event, tag="left"):
+    player: str
+
+
+class Removed(_Event, tag="removed"):
+    player: str
+
+
+class HostChanged(_Event, tag="host"):
+    player: str
+
+
+class Presence(_Event, tag="presence"):
+    player: str
+    online: bool
+
+
+class Resumed(_Event, tag="resumed"):
+    """The room was loaded anew, so the connections that the log knows of are gone."""
+
+
+class Readied(_Event, tag="readied"):
+    player: str
+    ready: bool
+
+
+class Said(_Event, tag="said"):
+    player: str
+    name: str
+    text: str
+
+
+class CountdownBegan(_Event, tag="countdown"):
+    starts_at: int
+
+
+class Dealt(_Event, tag="dealt"):
+    seed: str
+
+    def __repr__(self) -> str:
+        return f"Dealt(at={self.at})"  # keeps seeds out of tracebacks
+
+
+class Moved(_Event, tag="m"):
+    player: str
+    move: str
+
+
+class Stopped(_Event, tag="stopped"):
+    """A player said "done"."""
+
+    player: str
+
+
+class Finished(_Event, tag="finished"):
+    ending: Ending
+
+
+class Cancelled(_Event, tag="cancelled"):
+    pass
+
+
+Event: TypeAlias = (
+    Opened
+    | Configured
+    | Joined
+    | Left
+    | Removed
+    | HostChanged
+    | Presence
+    | Resumed
+    | Readied
+    | Said
+    | CountdownBegan
+    | Dealt
+    | Moved
+    | Stopped
+    | Finished
+    | Cancelled
+)
+
+
+def encode_entry(events: Sequence[Event]) -> bytes:
+    """One entry of a log: the events that were stored together."""
+    return msgpack.packb((FORMAT, msgspec.to_builtins(events)))
+
+
+def decode_entry(entry: bytes) -> list[Event]:
+    version, events = msgpack.unpackb(entry)
+    if version > FORMAT:
+        raise Refusal(Code.UNAVAILABLE, "newer_room")
+    return msgspec.convert(events, list[Event])

@@ -1,0 +1,159 @@
+"""What a room is now: the fold of its events. Events are facts, so nothing here refuses one."""
+
+from collections import Counter, deque
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, assert_never
+
+from solrace_protocol import limits
+from solrace_protocol.messages.to_client import Phase, Remark
+from solrace_server.room import events
+from solrace_server.room.events import Event
+from solrace_server.room.race import Race
+
+ABANDON_MS = 3 * 60_000  # how long those who have finished wait for offline players
+HOST_AWAY_MS = 60_000  # how long the others wait for an offline host
+
+
+class Person(NamedTuple):
+    player: str
+    name: str
+
+
+@dataclass
+class Seat:
+    name: str
+    ready: bool = False
+
+
+class Room:
+    def __init__(self, code: str, opened: events.Opened) -> None:
+        self.code = code
+        self.settings = opened.settings
+        self.host: Person | None = Person(opened.host, opened.host_name)
+        self.phase = Phase.LOBBY
+        self.seats: dict[str, Seat] = {}  # in the order of joining
+        self.online: set[str] = set()  # among the seated and the host
+        self.removed: set[str] = set()
+        self.wins: Counter[str] = Counter()
+        self.chat: deque[Remark] = deque(maxlen=limits.CHAT_HISTORY)
+        self.races = 0
+        self.race: Race | None = None  # running, or finished and not yet followed by a countdown
+        self.last_event_at = opened.at
+        self.starts_at: int | None = None
+        self.closes_at: int | None = None
+        self.host_due_at: int | None = None
+
+    @classmethod
+    def replay(cls, code: str, log: Iterable[Event]) -> "Room":
+        opened, *rest = log
+        assert isinstance(opened, events.Opened)
+        room = cls(code, opened)
+        for event in rest:
+            room.apply(event)
+        return room
+
+    @property
+    def running(self) -> Race | None:
+        return self.race if self.phase is Phase.RACING else None
+
+    @property
+    def between_races(self) -> bool:
+        return self.phase in (Phase.LOBBY, Phase.FINISHED)
+
+    def is_host(self, player: str) -> bool:
+        return self.host is not None and self.host.player == player
+
+    def is_racing(self, player: str) -> bool:
+        return self.race is not None and player in self.race.playing
+
+    def apply(self, event: Event) -> None:
+        self.last_event_at = event.at
+        match event:
+            case events.Moved(at, player, move):
+                assert self.race is not None
+                self.race.play(player, move, at)
+                if player in self.race.playing:
+                    return  # the common case winds no clock
+            case events.Stopped(_, player):
+                self._stop(player)
+            case events.Joined(_, player, name):
+                self.seats[player] = Seat(name)
+            case events.Left(_, player):
+                self._unseat(player)
+            case events.Removed(_, player):
+                self._unseat(player)
+                self.removed.add(player)
+            case events.HostChanged(_, player):
+                self.host = Person(player, self.seats[player].name)
+                self.online &= self.seats.keys()
+            case events.Presence(_, player, online):
+                (self.online.add if online else self.online.discard)(player)
+            case events.Resumed():
+                self.online.clear()
+                self.closes_at = None  # nobody could have returned meanwhile
+            case events.Readied(_, player, ready):
+                self.seats[player].ready = ready
+            case events.Said(at, player, name, text):
+                aside = self.phase is Phase.RACING and not self.is_racing(player)
+                self.chat.append(Remark(player, name, text, at, aside))
+            case events.Configured(_, settings):
+                self.settings = settings
+                self._enter(self.phase)
+            case events.CountdownBegan(_, starts_at):
+                self._enter(Phase.COUNTDOWN)
+                self.race, self.starts_at = None, starts_at
+            case events.Dealt(at, seed):
+                self._deal(seed, at)
+            case events.Finished(at, ending):
+                self._finish(ending, at)
+            case events.Cancelled():
+                self._enter(Phase.LOBBY)
+                self.race = None
+            case events.Opened():
+                raise ValueError("a room is opened only once")
+            case _:
+                assert_never(event)
+        self._wind_clocks(event.at)
+
+    def _enter(self, phase: Phase) -> None:
+        self.phase, self.starts_at = phase, None
+        for seat in self.seats.values():
+            seat.ready = False
+
+    def _deal(self, seed: str, at: int) -> None:
+        self._enter(Phase.RACING)
+        self.races += 1
+        names = {player: seat.name for player, seat in self.seats.items()}
+        self.race = Race(self.races, self.settings, seed, names, at)
+
+    def _finish(self, ending: events.Ending, at: int) -> None:
+        assert self.race is not None
+        self._enter(Phase.FINISHED)
+        self.race.finish(ending, at)
+        self.wins.update(
+            racer.player for rank, racer in self.race.standings() if rank == 1 and racer.best
+        )
+
+    def _stop(self, player: str) -> None:
+        if self.race is not None:
+            self.race.playing.discard(player)
+
+    def _unseat(self, player: str) -> None:
+        self._stop(player)
+        self.seats.pop(player, None)
+        self.online.discard(player)
+        if self.is_host(player):
+            self.host = None
+
+    def _wind_clocks(self, now: int) -> None:
+        """Each clock runs from the moment that its condition came true, while it stays true."""
+        race = self.running
+        if race and len(race.playing) < len(race.racers) and race.playing.isdisjoint(self.online):
+            self.closes_at = self.closes_at or now + ABANDON_MS
+        else:
+            self.closes_at = None
+        if self.host and self.online and self.host.player not in self.online:
+            self.host_due_at = self.host_due_at or now + HOST_AWAY_MS
+        else:
+            self.host_due_at = None

@@ -1,0 +1,76 @@
+"""Names and remarks: what people may type, and when two names could pass for each other."""
+
+import unicodedata
+from functools import cache, lru_cache
+from itertools import groupby
+
+from confusable_homoglyphs.confusables import confusables_data
+
+from solrace_protocol import limits
+from solrace_protocol.errors import Code, Refusal
+
+_JOINERS = "\u200c\u200d"  # invisible, but Persian, Indic scripts and emoji need them
+_BLANKS = "\u115f\u1160\u3164\uffa0\u2800"  # letters and signs that show nothing
+_MOST_STACKED_MARKS = 4  # more would spill over the lines above and below
+
+
+def clean_name(text: str) -> str:
+    name = _tidy(text)
+    if len(name) > limits.NAME_LENGTH:
+        raise Refusal(Code.BAD_NAME, "name_too_long", most=limits.NAME_LENGTH)
+    for char in name:
+        if _is_hidden(char) or unicodedata.category(char) in ("Co", "Cn"):
+            raise Refusal(Code.BAD_NAME, "name_character", character=f"U+{ord(char):04X}")
+    if not _skeleton(name):
+        raise Refusal(Code.BAD_NAME, "name_empty")
+    return name
+
+
+def clean_remark(text: str) -> str:
+    remark = _tidy("".join(char for char in text if char.isspace() or not _is_hidden(char)))
+    if not remark:
+        raise Refusal(Code.BAD_MESSAGE, "chat_empty")
+    if len(remark) > limits.CHAT_LENGTH:
+        raise Refusal(Code.BAD_MESSAGE, "chat_too_long", most=limits.CHAT_LENGTH)
+    return remark
+
+
+def look_alike(name: str, other: str) -> bool:
+    return not _readings(name).isdisjoint(_readings(other))
+
+
+def _tidy(text: str) -> str:
+    spaced = " ".join(unicodedata.normalize("NFC", text).split())
+    runs = groupby(spaced, key=lambda char: unicodedata.category(char).startswith("M"))
+    return "".join("".join(run)[: _MOST_STACKED_MARKS if marks else None] for marks, run in runs)
+
+
+def _is_hidden(char: str) -> bool:
+    steers = unicodedata.category(char) in ("Cc", "Cf", "Cs") and char not in _JOINERS
+    return steers or char in _BLANKS
+
+
+@lru_cache(maxsize=4 * limits.SEATS)
+def _readings(name: str) -> frozenset[str]:
+    """A capital I may stand for an i (ALICE) or for an l (AIice), so a name reads two ways."""
+    return frozenset({_skeleton(name.casefold()), _skeleton(_skeleton(name).casefold())})
+
+
+def _skeleton(text: str) -> str:
+    """Roughly Unicode's TR39 skeleton: what is left of the text for someone who only sees it."""
+    seen = (char for char in unicodedata.normalize("NFKD", text) if not _takes_no_room(char))
+    return " ".join("".join(map(_prototype, seen)).split())
+
+
+def _takes_no_room(char: str) -> bool:
+    selector = unicodedata.category(char) == "Mn" and any(
+        word in unicodedata.name(char, "") for word in ("SELECTOR", "JOINER", "INHERENT")
+    )
+    return selector or char in _JOINERS
+
+
+@cache
+def _prototype(char: str) -> str:
+    """The table links each character to its prototype, and a prototype to all of its class."""
+    kin = [char, *(entry["c"] for entry in confusables_data.get(char, ()))]
+    return max(kin, key=lambda other: (len(confusables_data.get(other, ())), other))
