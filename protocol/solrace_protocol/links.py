@@ -8,6 +8,7 @@ from urllib.parse import quote, urlsplit
 from solrace_protocol.errors import Code, Refusal
 
 DEFAULT_PORT = 8052
+LOCAL_SERVER = f"http://127.0.0.1:{DEFAULT_PORT}"
 
 # No vowels, so no words; nothing that looks like another sign (0 1 5 8 B G S Z); and few that
 # rhyme when read aloud (B D N P V).

@@ -26,6 +26,9 @@ class _Step(NamedTuple):
 
 
 class Seat:
+    line: Line  # as predicted
+    _stored: Line  # as acknowledged
+
     def __init__(self, race: int, game: Game, undo: UndoRule, history: History) -> None:
         self.race = race
         self.game = game

@@ -9,7 +9,7 @@ import msgspec
 from solrace_protocol.errors import Refusal, printable
 from solrace_protocol.locales import catalogue
 from solrace_protocol.rules.board import Board
-from solrace_protocol.rules.cards import Pile
+from solrace_protocol.rules.cards import DECK, Pile
 from solrace_protocol.settings import Settings
 
 
@@ -101,7 +101,11 @@ class Snapshot(Message):
     commitment: str | None = None
     last_move: str | None = None
 
-    def to_board(self, decks: int) -> Board:
+    def to_board(
+        self,
+    ) -> Board:
+        cards = sum(map(len, self.columns)) + len(self.waste) + self.stock + self.score
+        decks = cards // len(DECK)
         return Board.as_seen(self.columns, self.stock, self.waste, self.foundations, decks=decks)
 
 

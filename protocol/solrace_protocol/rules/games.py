@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.rules.cards import DECK
@@ -41,6 +42,15 @@ class Game:
     @property
     def cards(self) -> int:
         return self.decks * len(DECK)
+
+    @property
+    def columns(self) -> int:
+        return self.layout.columns
+
+    @cached_property
+    def stock(self) -> int:
+        """The cards in the stock at the deal."""
+        return len(self.layout.lay(list(DECK * self.decks)).stock)
 
 
 FORTY_THIEVES = Game(

@@ -12,6 +12,9 @@ class Laid(NamedTuple):
 
 
 class Layout(Protocol):
+    @property
+    def columns(self) -> int: ...
+
     def lay(self, pack: list[Card]) -> Laid:
         """Deal from `pack`, using it up."""
 

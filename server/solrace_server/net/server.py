@@ -75,7 +75,7 @@ def _listen(host: str, port: int) -> socket.socket:
             raise PortTaken(
                 f"Port {port} is taken. Stop whatever is using it, or choose another with --port."
             ) from None
-        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such address"
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
         raise SolraceError(f"Cannot listen on {host}, port {port}: {cause}.") from None
 
 
