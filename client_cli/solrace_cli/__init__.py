@@ -1,0 +1,1 @@
+"""The `solrace` command and its terminal screens. Only `solrace_cli.client` is public."""

@@ -1,0 +1,3 @@
+from solrace_cli.commands import main
+
+main()

@@ -1,0 +1,82 @@
+"""One WebSocket to a server, past its `hello`."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.connection import broadcast
+from websockets.exceptions import WebSocketException
+from websockets.typing import Subprotocol
+
+from solrace_protocol.errors import Code, Refusal
+from solrace_protocol.links import is_loopback
+from solrace_protocol.messages import to_client as told
+from solrace_protocol.messages import to_server as ask
+from solrace_protocol.messages.codecs import MSGPACK
+
+_Wanted = TypeVar("_Wanted", bound=told.Message)
+
+
+class Connection:
+    welcome: told.Welcome
+
+    def __init__(self, socket: ClientConnection) -> None:
+        self._socket = socket
+
+    def send(self, request: ask.Request) -> None:
+        """Write without waiting. A dead link shows up in `receive`."""
+        broadcast([self._socket], MSGPACK.encode(request))
+
+    async def receive(self) -> told.AnyMessage:
+        while True:
+            message = MSGPACK.decode_message(await self._socket.recv(decode=False))
+            if message is not None:
+                return message
+
+    async def request(self, request: ask.Request, answer: type[_Wanted]) -> _Wanted:
+        self.send(request)
+        while not isinstance(message := await self.receive(), answer):
+            if isinstance(message, told.Error):
+                raise message.to_refusal()
+        return message
+
+    async def greet(self, name: str | None, token: str | None) -> None:
+        """With both, the name serves when the server does not know the token."""
+        try:
+            self.welcome = await self.request(ask.Hello(name, token), told.Welcome)
+        except Refusal as refusal:
+            if refusal.code != Code.BAD_TOKEN or name is None:
+                raise
+            self.welcome = await self.request(ask.Hello(name), told.Welcome)
+
+
+@asynccontextmanager
+async def connected(url: str, name: str | None, token: str | None) -> AsyncIterator[Connection]:
+    """A link that fails, then or inside the block, raises a `Refusal` with `unavailable`."""
+    place = urlsplit(url)
+    try:
+        socket = await connect(
+            url,
+            subprotocols=[Subprotocol(MSGPACK.subprotocol)],
+            compression=None,
+            proxy=None if is_loopback(place.hostname) else True,
+            open_timeout=5,
+            ping_interval=3,
+            ping_timeout=7,
+            close_timeout=1,
+            max_size=2**24,
+        )
+    except (OSError, WebSocketException, UnicodeError) as error:
+        reason = "unreachable" if isinstance(error, OSError) else "not_a_server"
+        raise Refusal(Code.UNAVAILABLE, reason, server=place.netloc) from error
+    try:
+        connection = Connection(socket)
+        await connection.greet(name, token)
+        yield connection
+    except WebSocketException as error:
+        reason = "server_stopped" if socket.close_code == 1001 else "link_lost"
+        raise Refusal(Code.UNAVAILABLE, reason) from error
+    finally:
+        await socket.close()

@@ -1,0 +1,56 @@
+"""What the commands without a screen print."""
+
+import textwrap
+from collections.abc import Iterable
+from itertools import zip_longest
+
+from solrace_cli.words import command_name, duration, how_to_play, layout_of
+from solrace_protocol.links import DEFAULT_PORT
+from solrace_protocol.locales import Catalogue
+from solrace_protocol.rules.deals import commitment, deal, is_secret
+from solrace_protocol.rules.games import Game
+
+_WIDTH = 79
+
+
+def print_games(words: Catalogue, games: Iterable[Game]) -> None:
+    rows = [(game.id, words.say(f"game.{game.id}"), layout_of(words, game)) for game in games]
+    id_width, name_width = (max(len(row[n]) for row in rows) for n in (0, 1))
+    for game_id, name, layout in rows:
+        print(f"{game_id:{id_width}}  {name:{name_width}}  {layout}")
+    print("\n" + words.say("print.more_on_games", command=command_name()))
+
+
+def print_game(words: Catalogue, game: Game) -> None:
+    limit = duration(words, game.minutes * 60)
+    print(f"{words.say(f'game.{game.id}')}: {layout_of(words, game)}, {limit}")
+    print(textwrap.fill(words.say(f"about.{game.id}"), _WIDTH), end="\n\n")
+    for sentence in how_to_play(words, game):
+        print(textwrap.fill(sentence, _WIDTH, initial_indent="- ", subsequent_indent="  "))
+    print("\n" + textwrap.fill(words.say(f"advice.{game.family}"), _WIDTH))
+
+
+def print_deal(words: Catalogue, game: Game, seed: str) -> None:
+    board = deal(game, seed)
+    print("".join(f"{number:>4}" for number in range(1, len(board.columns) + 1)))
+    for row in zip_longest(*board.columns, fillvalue=""):
+        print("".join(f"{card:>4}" for card in row))
+    if board.stock:
+        print("\n" + textwrap.fill(words.say("print.stock", cards=" ".join(board.stock)), _WIDTH))
+    if is_secret(seed):
+        print("\n" + words.say("print.commitment", commitment=commitment(game.id, seed)))
+
+
+def print_welcome(words: Catalogue, local: str, for_friends: str | None) -> None:
+    command = command_name()
+    server = local.removeprefix("http://").removesuffix(f":{DEFAULT_PORT}")
+    lines = [
+        words.say("print.serving", url=local),
+        words.say("print.friends_at", url=for_friends) if for_friends else words.say("print.local"),
+        "",
+        words.say("print.in_another_terminal"),
+        f"  {command} host --server {server}",
+        "",
+        words.say("print.stop"),
+    ]
+    print("\n".join(lines), flush=True)

@@ -1,0 +1,68 @@
+"""Runs a server from the command line, or inside the terminal client."""
+
+import asyncio
+import itertools
+import logging
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from solrace_protocol.links import DEFAULT_PORT
+from solrace_server.net.addresses import Addresses
+from solrace_server.net.server import Config, PortTaken, running
+from solrace_server.store.sqlite import FolderLocked
+
+__all__ = ["Addresses", "Config", "Embedded", "embed", "serve"]
+
+# Next to the default port, so that `solrace serve` can start before or after.
+_HOSTING_PORTS = range(DEFAULT_PORT + 1, DEFAULT_PORT + 21)
+
+
+def serve(config: Config, on_ready: Callable[[Addresses], None]) -> None:
+    """Serve until SIGINT or SIGTERM."""
+
+    async def until_stopped() -> None:
+        stop = asyncio.Event()
+        with suppress(NotImplementedError):  # Windows has only Ctrl+C, which cancels this task
+            for number in (signal.SIGINT, signal.SIGTERM):
+                asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        async with running(config) as server:
+            on_ready(server.addresses)
+            await stop.wait()
+
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    if sys.platform == "win32":
+        with suppress(KeyboardInterrupt):
+            asyncio.run(until_stopped())
+    else:
+        import uvloop
+
+        uvloop.run(until_stopped())
+
+
+class Embedded(NamedTuple):
+    url: str
+    key: str  # identities belong to its data folder, whatever the port is this time
+
+
+async def embed(stack: AsyncExitStack, data: Path, *, lan: bool, port: int | None) -> Embedded:
+    """Start a server that lasts as long as `stack`, on a folder that no other server is using."""
+    host = "0.0.0.0" if lan else "127.0.0.1"
+    ports = [port] if port is not None else [*_HOSTING_PORTS, 0]
+    folders = (f"embedded/{number}" for number in itertools.count(1))
+    folder = next(folders)
+    while True:
+        try:
+            config = Config(host=host, port=ports[0], data=data / folder)
+            server = await stack.enter_async_context(running(config))
+        except FolderLocked:
+            folder = next(folders)
+        except PortTaken:
+            del ports[0]
+            if not ports:
+                raise
+        else:
+            return Embedded(server.addresses.local, folder)

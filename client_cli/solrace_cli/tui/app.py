@@ -1,0 +1,185 @@
+"""The terminal client's way from a plan to a room: a server, a name, a seat."""
+
+import os
+import sys
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack
+from typing import ClassVar, TypeVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
+
+from solrace_cli.client import Client, Lobby
+from solrace_cli.profile import Profile
+from solrace_cli.tui.dialogs import Question
+from solrace_cli.tui.look import AsciiOnly, Look
+from solrace_cli.tui.menu import MenuScreen
+from solrace_cli.tui.plan import Alone, Enter, Host, Menu, Outing, Plan
+from solrace_cli.tui.room import RoomScreen
+from solrace_cli.words import explain, system_language
+from solrace_protocol.errors import Code, Refusal, SolraceError
+from solrace_protocol.locales import LANGUAGES, catalogue
+from solrace_protocol.messages.to_client import Listing
+
+_T = TypeVar("_T")
+
+
+class Solrace(App[SolraceError | None]):
+    """Returns what went wrong, if anything, for the command to print."""
+
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False  # dragging moves cards
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
+
+    def __init__(self, plan: Plan) -> None:
+        colour = not os.environ.get("NO_COLOR")
+        if colour:
+            os.environ.pop("NO_COLOR", None)  # set but empty means unset, though not to Textual
+        unicode = not plan.ascii and "utf" in getattr(sys.__stdout__, "encoding", "").lower()
+        self._ascii: list[LineFilter] = [] if unicode else [AsciiOnly()]
+        super().__init__(ansi_color=not colour)
+        self.theme = "textual-dark" if colour else "ansi-dark"
+        self.title = "solrace"
+        self._plan = plan
+        self._profile = Profile(plan.data)
+        saved = self._profile.saved
+        language = plan.language or saved.language or system_language()
+        self._look = Look(catalogue(language), colour, saved.four_colours)
+        self._name_in_use = plan.name
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._ascii]
+
+    def on_mount(self) -> None:
+        self.run_worker(self._follow_plan())
+
+    async def action_quit(self) -> None:
+        rooms = [screen for screen in self.screen_stack if isinstance(screen, RoomScreen)]
+        if rooms and self.screen is rooms[0]:
+            rooms[0].action_press("q")
+        elif rooms:
+            self.screen.dismiss(None)
+        else:
+            self.exit()
+
+    async def _follow_plan(self) -> None:
+        try:
+            if isinstance(self._plan.goal, Menu):
+                await self._offer_menu()
+            else:
+                await self._go(self._plan.goal)
+        except SolraceError as error:
+            self.exit(error)
+        else:
+            self.exit()
+        finally:
+            self._profile.release()
+
+    async def _offer_menu(self) -> None:
+        complaint = ""
+        while True:
+            menu = MenuScreen(self._look, self._plan.server, self._list_rooms, complaint)
+            picked, complaint = await self.push_screen_wait(menu), ""
+            if picked == "quit":
+                return
+            try:
+                if picked == "language":
+                    self._switch_language()
+                else:
+                    await self._go(picked)
+            except SolraceError as error:
+                complaint = explain(self._look.words, error)
+
+    def _switch_language(self) -> None:
+        language = LANGUAGES[(LANGUAGES.index(self._look.words.language) + 1) % len(LANGUAGES)]
+        self._look.words = catalogue(language)
+        with self._profile.editing() as saved:
+            saved.language = language
+
+    async def _go(self, goal: Outing) -> None:
+        async with AsyncExitStack() as stack:
+            server = key = goal.link.server if isinstance(goal, Enter) else self._plan.server
+            serves, alone = server is None, isinstance(goal, Alone)
+            if server is None or key is None:
+                from solrace_cli.serving import embed
+
+                lan, port = (goal.lan, goal.port) if isinstance(goal, Host) else (False, 0)
+                server, key = await embed(stack, self._plan.data, lan=lan, port=port)
+
+            async def enter(name: str, token: str | None) -> tuple[Client, str | None]:
+                client = await stack.enter_async_context(await _client(goal, server, name, token))
+                return client, client.token
+
+            client = await self._as_someone(key, enter, ask=not alone)
+            if client is None:
+                return
+            if alone:
+                client.send("start")
+                await client.until(lambda: client.seat)
+            room = RoomScreen(client, self._look, self._profile, serves=serves, alone=alone)
+            await self.push_screen_wait(room)
+            if client.closed and client.trouble:
+                raise client.trouble
+
+    async def _list_rooms(self) -> list[Listing] | None:
+        server = self._plan.server
+        assert server is not None
+
+        async def fetch(name: str, token: str | None) -> tuple[list[Listing], str | None]:
+            lobby = Lobby(server, name=name, token=token)
+            return await lobby.rooms(), lobby.token
+
+        return await self._as_someone(server, fetch, ask=True)
+
+    async def _as_someone(
+        self,
+        server: str,
+        attempt: Callable[[str, str | None], Awaitable[tuple[_T, str | None]]],
+        *,
+        ask: bool,
+    ) -> _T | None:
+        """Try names, each with its token, until the server takes one or the person gives up."""
+        profile = self._profile
+        name, typed = self._name_in_use or self._if_free(profile.saved.name), False
+        if name is None and not ask:
+            name = self._look.say("menu.nameless")
+        elif name is None:
+            name, typed = await self._ask_name(self._if_free(profile.last_name(server))), True
+        while name is not None:
+            try:
+                outcome, token = await attempt(name, profile.token(server, name))
+            except Refusal as refusal:
+                if refusal.code not in (Code.BAD_NAME, Code.NAME_TAKEN):
+                    raise
+                name, typed = await self._ask_name(name, explain(self._look.words, refusal)), True
+                continue
+            profile.remember(server, name, token)
+            if ask:
+                self._name_in_use = name
+                profile.claim(name)
+            if typed and profile.saved.name is None:
+                with profile.editing() as saved:
+                    saved.name = saved.name or name
+            return outcome
+        return None
+
+    def _if_free(self, name: str | None) -> str | None:
+        """While another terminal uses a name, this one most likely belongs to someone else."""
+        return name if name and self._profile.claim(name) else None
+
+    async def _ask_name(self, name: str | None, complaint: str = "") -> str | None:
+        return await self.push_screen_wait(
+            Question(self._look.say("menu.name"), name or "", complaint)
+        )
+
+
+async def _client(goal: Outing, server: str, name: str, token: str | None) -> Client:
+    if isinstance(goal, Enter):
+        return Client(str(goal.link), name=name, token=token, watch=goal.watch)
+    lobby = Lobby(server, name=name, token=token)
+    link = await lobby.create(
+        **goal.settings | ({"countdown": 0} if isinstance(goal, Alone) else {})
+    )
+    return Client(link, token=lobby.token)

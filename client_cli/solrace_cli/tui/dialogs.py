@@ -1,0 +1,125 @@
+"""The small windows: a choice, a question, a page to read, and the chat. Escape closes each."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar, TypeVar
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Input, OptionList, Static
+
+from solrace_cli.tui.keys import key_of
+from solrace_protocol import limits
+
+_T = TypeVar("_T")
+
+
+class Dialog(ModalScreen[_T | None]):
+    BINDINGS: ClassVar[list[BindingType]] = [("escape", "close")]
+
+    def action_close(self) -> None:
+        self.answer(None)
+
+    def answer(self, result: _T | None) -> None:
+        if self.is_active:  # a second click may already be on its way
+            self.dismiss(result)
+
+    def on_click(self, event: events.Click) -> None:
+        if self.get_widget_at(event.screen_x, event.screen_y)[0] is self:  # beside the window
+            self.answer(None)
+
+
+class Choice(Dialog[_T]):
+    def __init__(self, question: str | Text, options: Sequence[tuple[str | Text, _T]]) -> None:
+        super().__init__()
+        self._question = question
+        self._options = options
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="window"):
+            yield Static(self._question, classes="title", markup=False)
+            yield Options(*(label for label, _ in self._options))
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.answer(self._options[event.option_index][1])
+
+
+class Options(OptionList):
+    def __init__(self, *labels: str | Text) -> None:
+        super().__init__(*labels, markup=False, compact=True)
+
+
+class Question(Dialog[str]):
+    def __init__(self, question: str, value: str = "", complaint: str = "") -> None:
+        super().__init__()
+        self._question, self._value, self._complaint = question, value, complaint
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="window"):
+            yield Static(self._question, classes="title", markup=False)
+            yield Input(self._value, compact=True)
+            yield Static(self._complaint, classes="complaint", markup=False)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if event.value.strip():
+            self.answer(event.value.strip())
+
+
+class Page(Dialog[None]):
+    def __init__(self, title: str, body: RenderableType, footer: str) -> None:
+        super().__init__()
+        self._title, self._body, self._footer = title, body, footer
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="window wide"):
+            yield Static(self._title, classes="title", markup=False)
+            with VerticalScroll():
+                yield Static(self._body)
+            yield Static(self._footer, classes="footer", markup=False)
+
+    def on_key(self, event: events.Key) -> None:
+        if key_of(event) in ("enter", "space", "q", "v", "?"):
+            event.stop()
+            self.answer(None)
+
+
+class ChatLog(VerticalScroll, can_focus=False):
+    def compose(self) -> ComposeResult:
+        yield Static()
+
+    def show(self, said: Text) -> None:
+        lines = self.query_one(Static)
+        if lines.content != said:
+            lines.update(said)
+            self.scroll_end(animate=False)
+
+
+class Chat(Dialog[None]):
+    """`say` returns why the line could not be sent, if so. The line then stays in the box."""
+
+    def __init__(self, prompt: str, said: Callable[[], Text], say: Callable[[str], str]) -> None:
+        super().__init__()
+        self._prompt, self._said, self._say = prompt, said, say
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="window wide"):
+            yield ChatLog()
+            yield Input(max_length=limits.CHAT_LENGTH, compact=True)
+            yield Static(self._prompt, classes="footer", markup=False)
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self.redraw)
+
+    def redraw(self) -> None:
+        for log in self.query(ChatLog):
+            log.show(self._said())
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if event.value.strip() and (complaint := self._say(event.value)):
+            self.query_one(".footer", Static).update(complaint)
+        else:
+            self.answer(None)

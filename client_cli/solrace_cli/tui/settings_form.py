@@ -1,0 +1,129 @@
+"""The form in which a host chooses a room's settings."""
+
+import math
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Grid, Horizontal, Vertical
+from textual.widgets import Button, Input, Label, Select, Static
+
+from solrace_cli.tui.dialogs import Dialog
+from solrace_cli.tui.look import Look
+from solrace_protocol import limits
+from solrace_protocol.errors import Code, Refusal
+from solrace_protocol.rules.games import GAMES, Build, Empty, Game
+from solrace_protocol.rules.line import UndoRule
+from solrace_protocol.settings import RANDOM, Boards, Finish, Settings, parse_settings
+
+_RULES: dict[str, Iterable[Any]] = {
+    "build": Build,
+    "groups": (False, True),
+    "empty": Empty,
+    "draw": (1, 3),
+}
+_SHARED: dict[str, Iterable[Any]] = {
+    "finish": Finish,
+    "boards": (Boards.EVERYONE, Boards.NOBODY),
+    "listed": (False, True),
+}
+
+
+class SettingsForm(Dialog[dict[str, Any]]):
+    AUTO_FOCUS = "#submit"  # the defaults are one Enter away
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "step(-1)", priority=True),
+        Binding("down", "step(1)", priority=True),
+    ]
+
+    def __init__(self, look: Look, settings: Settings, button: str, *, alone: bool) -> None:
+        super().__init__()
+        self._look, self._settings, self._button = look, settings, button
+        self._game = GAMES[settings.game]
+        self._shared = {} if alone else _SHARED
+
+    def compose(self) -> ComposeResult:
+        say, settings = self._look.say, self._settings
+        with Vertical(classes="window"):
+            yield Static(say("form.title"), classes="title")
+            with Grid():
+                yield Label(say("form.game"))
+                games = [(say(f"game.{game_id}"), game_id) for game_id in GAMES]
+                yield Select(games, value=settings.game, id="game", allow_blank=False, compact=True)
+                yield Label(say("form.minutes"))
+                yield Input(f"{settings.time_limit / 60:g}", id="minutes", compact=True)
+                yield Label(say("form.deal"))
+                deal = settings.deal if settings.open_deal else ""
+                yield Input(deal, say("form.deal_hint"), id="deal", compact=True)
+                for name, choices in _RULES.items():
+                    yield from self._choice(name, choices, getattr(settings.variant, name))
+                for name, choices in {"undo": UndoRule, **self._shared}.items():
+                    yield from self._choice(name, choices, getattr(settings, name))
+            yield Static(classes="complaint", markup=False)
+            with Horizontal():
+                yield Button(self._button, id="submit", variant="success", compact=True)
+                yield Static(say("form.keys"), classes="footer")
+
+    def _choice(self, name: str, choices: Iterable[Any], value: Any) -> ComposeResult:
+        say = self._look.say
+        options = [(say(f"choice.{name}_{choice}".lower()), choice) for choice in choices]
+        yield Label(say(f"form.{name}"), classes=name)
+        yield Select(options, value=value, id=name, classes=name, allow_blank=False, compact=True)
+
+    def on_mount(self) -> None:
+        self.query(".draw").set(display=self._game.redeal)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """The arrows belong to a list while it is open."""
+        return action != "step" or not any(select.expanded for select in self.query(Select))
+
+    def action_step(self, step: int) -> None:
+        (self.focus_next if step > 0 else self.focus_previous)()
+
+    def on_select_changed(self, event: Select.Changed) -> None:
+        if event.select.id == "game" and event.value != self._game.id:
+            self._take_defaults(GAMES[str(event.value)])
+
+    def _take_defaults(self, game: Game) -> None:
+        self._game = game
+        for name in _RULES:
+            self.query_one(f"#{name}", Select).value = getattr(game, name)
+        self.query_one("#minutes", Input).value = str(game.minutes)
+        self.query(".draw").set(display=game.redeal)
+
+    def on_button_pressed(self) -> None:
+        self._submit()
+
+    def on_input_submitted(self) -> None:
+        self._submit()
+
+    def _submit(self) -> None:
+        try:
+            settings = self._read()
+            parse_settings(settings)
+        except Refusal as refusal:
+            self.query_one(".complaint", Static).update(refusal.explain(self._look.words.language))
+        else:
+            self.answer(settings)
+
+    def _read(self) -> dict[str, Any]:
+        chosen = {select.id or "": select.value for select in self.query(Select)}
+        rules = {name: chosen.pop(name) for name in _RULES}
+        return {
+            **chosen,
+            "rules": {name: v for name, v in rules.items() if v != getattr(self._game, name)},
+            "deal": self.query_one("#deal", Input).value.strip() or RANDOM,
+            "time_limit": _seconds(self.query_one("#minutes", Input).value),
+            "countdown": self._settings.countdown,
+        }
+
+
+def _seconds(minutes: str) -> int:
+    try:
+        seconds = float(minutes.replace(",", ".")) * 60
+    except ValueError:
+        seconds = math.nan
+    if not 1 <= seconds <= limits.LONGEST_RACE:
+        raise Refusal(Code.BAD_SETTINGS, "bad_minutes", most=limits.LONGEST_RACE // 60)
+    return round(seconds)

@@ -1,0 +1,86 @@
+"""Choosing a language, and the sentences that are put together from several entries."""
+
+import locale
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from solrace_protocol.errors import Refusal
+from solrace_protocol.locales import LANGUAGES, Catalogue
+from solrace_protocol.rules.games import Game
+from solrace_protocol.settings import Settings
+
+
+def system_language() -> str:
+    names = [os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")]
+    # Windows has none of these, and says "Russian_Russia".
+    chosen = next(filter(None, names), None) or locale.getlocale()[0] or ""
+    return chosen[:2].lower() if chosen[:2].lower() in LANGUAGES else "en"
+
+
+def explain(words: Catalogue, error: Exception) -> str:
+    return error.explain(words.language) if isinstance(error, Refusal) else str(error)
+
+
+def command_name() -> str:
+    """How to run us again from here: `make run` leaves the command in .venv, off the PATH."""
+    path = Path(sys.argv[0]).absolute()
+    if path.stem != "solrace" or shutil.which("solrace") == str(path):
+        return "solrace"
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def clock_face(milliseconds: float) -> str:
+    minutes, seconds = divmod(max(0, int(milliseconds // 1000)), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def duration(words: Catalogue, seconds: float) -> str:
+    if seconds % 60:
+        return words.say("time.seconds", count=round(seconds))
+    return words.say("time.minutes", count=int(seconds // 60))
+
+
+def layout_of(words: Catalogue, game: Game) -> str:
+    parts = [
+        words.say("rules.decks", count=game.decks),
+        words.say("rules.columns", count=game.columns),
+        words.say("rules.stock", count=game.stock) if game.stock else "",
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def how_to_play(words: Catalogue, game: Game) -> list[str]:
+    """The rules of a game as it is played here, a sentence an item."""
+    keys = [
+        "how.goal",
+        f"how.build_{game.build}",
+        "how.groups" if game.groups else "how.singles",
+        f"how.empty_{game.empty}",
+    ]
+    if game.face_down:
+        keys.append("how.face_down")
+    if game.stock:
+        keys.append(f"how.redeal_{game.draw}" if game.redeal else "how.one_pass")
+    return [words.say(key, cards=game.cards) for key in keys]
+
+
+def room_rules(words: Catalogue, settings: Settings) -> str:
+    """A room's settings in one sentence."""
+    game = settings.variant
+    parts = [
+        words.say(f"rules.build_{game.build}"),
+        words.say("rules.groups" if game.groups else "rules.singles"),
+        words.say(f"rules.empty_{game.empty}"),
+        words.say("rules.draw_three") if game.draw > 1 else "",
+        words.say(f"rules.undo_{settings.undo}"),
+        words.say("rules.finish_first") if settings.finish == "first" else "",
+        words.say("rules.boards_nobody") if settings.boards == "nobody" else "",
+        words.say("rules.open_deal", deal=settings.deal) if settings.open_deal else "",
+    ]
+    time_limit = duration(words, settings.time_limit)
+    return words.say(
+        "rules.sentence", game=game.id, time=time_limit, rules=", ".join(filter(None, parts))
+    )
