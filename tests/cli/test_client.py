@@ -1,0 +1,132 @@
+import asyncio
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from solrace_cli.client import Client, Lobby, Refusal
+from solrace_protocol.rules.notation import Action
+from tests.support.cards import WIN, WINNABLE
+from tests.support.processes import free_port
+from tests.support.relay import Relay
+
+
+async def test_the_bot_in_the_docs_races(site, tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "client.md").read_text()
+    source = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
+    assert len([line for line in source.splitlines() if line.strip()]) <= 20
+    (tmp_path / "bot.py").write_text(source)
+
+    code, ann = await site.room("Ann", deal="1")
+    await ann.send("ready")
+    bot = await asyncio.create_subprocess_exec(
+        sys.executable, tmp_path / "bot.py", site.link(code), stdout=asyncio.subprocess.PIPE
+    )
+    await ann.take_board()
+    await ann.send("done")
+    winner, _ = (await ann.expect("results"))["standings"]
+    assert (winner["name"], winner["best"] > 0) == ("Robot", True)
+    assert f"1 Robot {winner['best']}" in (await bot.communicate())[0].decode()
+    assert bot.returncode == 0
+
+
+async def test_a_client_makes_a_room_and_wins_in_it(site):
+    lobby = Lobby(site.url, name="Ann")
+    link = await lobby.create(countdown=0, listed=True, **WINNABLE)
+    async with Client(link, token=lobby.token) as client:
+        assert [room.host_name for room in await lobby.rooms()] == ["Ann"]
+        client.send("start")
+        await client.until(lambda: client.racing)
+        with pytest.raises(Refusal, match="can't go"):
+            await client.play("2-f")
+        for move in WIN:
+            await client.play(move)
+        results = await client.until(lambda: client.results)
+        assert (results.standings[0].best, client.racing) == (52, False)
+
+
+async def test_moves_made_over_a_dying_link_and_then_offline_count_once(site):
+    code, bob = await site.room("Bob")
+    async with Relay(site.url) as relay, Client(f"{relay.url}/r/{code}", name="Ann") as ann:
+        await bob.send("start")
+        await ann.until(lambda: ann.racing)
+        await bob.send("done")
+        await bob.expect("progress", lambda m: any(row["done"] for row in m["players"]))
+        await bob.send("follow", players=[ann.player])
+
+        relay.deaf = True
+        ann.act(lambda seat: seat.play(Action.DRAW))
+        await bob.expect("live_board", seq=1)
+        relay.cut()
+        await ann.until(lambda: not ann.online)
+        ann.act(lambda seat: seat.play(Action.DRAW))
+        ann.done()
+        assert (ann.seat.pending, ann.seat.board.waste) == (2, ("??", "??"))
+        with pytest.raises(Refusal, match="needs a connection"):
+            ann.send("chat", text="anyone?")
+
+        relay.restore()
+        results = await ann.until(lambda: ann.results)
+        assert [row.moves for row in results.standings] == [0, 2]
+        assert list(ann.seat.board.waste) == (await bob.expect("live_board", seq=2))["waste"]
+
+
+async def test_a_client_that_was_away_wakes_to_the_next_race_with_no_old_move(site):
+    code, bob = await site.room("Bob")
+    async with Relay(site.url) as relay, Client(f"{relay.url}/r/{code}", name="Ann") as ann:
+        await bob.send("start")
+        await ann.until(lambda: ann.racing)
+        relay.cut()
+        ann.act(lambda seat: seat.play(Action.DRAW))
+        await bob.send("end")
+        await bob.send("start")
+        await bob.expect("board", race=2)
+        relay.restore()
+        await ann.until(lambda: ann.seat and ann.seat.race == 2)
+        assert (ann.seat.pending, ann.seat.board.waste) == (0, ())
+
+
+async def test_a_spectator_follows_a_board_across_a_reconnect(site):
+    code, ann = await site.race("Ann")
+    async with (
+        Relay(site.url) as relay,
+        Client(f"{relay.url}/r/{code}", name="Fan", watch=True) as fan,
+    ):
+        fan.follow([ann.player])
+        await fan.until(lambda: fan.boards)
+        relay.cut()
+        await ann.play("d", "d")
+        relay.restore()
+        await fan.until(lambda: fan.boards[ann.player].seq == 2)
+        assert len(fan.room.players) == 1
+
+
+async def test_a_replaced_client_does_not_fight_back(site):
+    code, _ = await site.room("Bob")
+    async with (
+        Client(site.link(code), name="Ann") as older,
+        Client(site.link(code), token=older.token),
+    ):
+        with pytest.raises(Refusal, match="another window"):
+            await older.until(lambda: False)
+
+
+async def test_a_forgotten_token_falls_back_to_the_name(site):
+    code, _ = await site.room("Bob")
+    async with Client(site.link(code), name="Ann", token="stale") as ann:
+        assert ann.token != "stale"
+
+
+async def test_what_keeps_a_client_out_is_raised(site):
+    code, _ = await site.room("Bob")
+    attempts = {
+        "name_taken": Client(site.link(code), name="bob"),
+        "bad_token": Client(site.link(code), token="stale"),
+        "no_such_room": Client(site.link("CCCCCC"), name="Ann"),
+        "unavailable": Client(f"http://127.0.0.1:{free_port()}/r/{code}", name="Ann"),
+    }
+    for expected, client in attempts.items():
+        with pytest.raises(Refusal) as refused:
+            await client.__aenter__()
+        assert refused.value.code == expected

@@ -1,0 +1,78 @@
+import json
+import socket
+
+import pytest
+import typer
+
+from solrace_cli.commands import app
+from tests.support.cards import PYSOLFC
+from tests.support.processes import ServerProcess, free_port, solrace
+
+
+def assert_one_clear_line(done, *words):
+    assert done.returncode != 0
+    [line] = (done.stdout + done.stderr).splitlines()
+    assert all(word in line for word in words), line
+    return line
+
+
+def test_every_flag_has_a_variable():
+    commands = typer.main.get_command(app).commands.values()
+    options = [p for command in commands for p in command.params if p.opts[0].startswith("--")]
+    assert len(options) > 20
+    for option in options:
+        assert option.envvar == "SOLRACE_" + option.opts[0][2:].upper().replace("-", "_")
+
+
+def test_deal_prints_all_cards():
+    row = PYSOLFC["deals"][0]
+    printed = json.loads(solrace("deal", row["game"], row["deal"], "--json").stdout)
+    assert " ".join(printed["stock"]) == row["stock"]
+    assert row["stock"][:20] in solrace("deal", row["game"], row["deal"]).stdout
+
+
+def test_games_are_listed_and_explained_in_the_locales_language():
+    assert "big-bakers-dozen  Big Baker's Dozen" in solrace("games").stdout
+    assert "only a king" in solrace("games", "klondike").stdout
+    assert "Косынка" in solrace("games", LANG="ru_RU.UTF-8").stdout
+    assert "Klondike" in solrace("games", "--lang", "en", LANG="ru_RU.UTF-8").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["games", "spider"], "spider"),
+        (["games", "spider", "--lang", "ru"], "Игры «spider» нет"),
+        (["deal", "klondike", "0"], "not a deal"),
+        (["join", "nonsense"], "neither a room's link nor a code"),
+        (["play", "--server", "ftp://x"], "not a server's address"),
+        (["play"], "needs a terminal"),
+        (["serve", "--port", 0, "--redis", "http://:hunter2@x"], "--redis needs a URL"),
+    ],
+)
+def test_a_mistake_gets_one_line(arguments, cause):
+    assert_one_clear_line(solrace(*arguments), cause)
+
+
+def test_a_taken_port():
+    with socket.create_server(("127.0.0.1", 0)) as squatter:
+        port = str(squatter.getsockname()[1])
+        assert_one_clear_line(solrace("serve", SOLRACE_PORT=port), f"Port {port} is taken")
+
+
+def test_an_unreachable_redis_and_its_password():
+    done = solrace("serve", "--port", 0, "--redis", f"redis://:hunter2@127.0.0.1:{free_port()}/0")
+    assert "hunter2" not in assert_one_clear_line(done, "Cannot use Redis")
+
+
+def test_a_locked_data_folder(tmp_path):
+    with ServerProcess("--data", tmp_path):
+        done = solrace("serve", "--port", 0, "--data", tmp_path)
+    assert_one_clear_line(done, "Another solrace", str(tmp_path))
+
+
+def test_a_data_folder_that_is_something_else(tmp_path):
+    (tmp_path / "solrace.sqlite3").write_text("shopping list " * 100)
+    assert_one_clear_line(solrace("serve", "--port", 0, "--data", tmp_path), "not a database")
+    done = solrace("serve", "--port", 0, "--data", tmp_path / "solrace.sqlite3")
+    assert_one_clear_line(done, "Cannot use the data folder")

@@ -1,0 +1,39 @@
+import pytest
+
+from solrace_cli.profile import Profile
+from solrace_protocol.errors import Refusal
+
+
+def test_two_terminals_do_not_lose_each_others_identities(tmp_path):
+    first, second = Profile(tmp_path), Profile(tmp_path)
+    first.remember("http://localhost:8052", "Ann", "a")
+    second.remember("http://127.0.0.1:8052", "Bob", "b")
+    later = Profile(tmp_path)
+    assert [later.token("http://127.0.0.1:8052", name) for name in ("Ann", "Bob")] == ["a", "b"]
+    assert later.token("http://other.test:8052", "Ann") is None
+    assert (tmp_path / "profile.json").stat().st_mode & 0o077 == 0
+
+
+def test_a_name_is_in_use_until_it_is_released(tmp_path):
+    first, second = Profile(tmp_path), Profile(tmp_path)
+    assert (first.claim("Ann"), second.claim("Ann")) == (True, False)
+    first.release()
+    assert second.claim("Ann")
+    second.release()
+
+
+def test_format_1_opens(tmp_path):
+    (tmp_path / "profile.json").write_text(
+        '{"format": 1, "name": "Ann", "language": "ru", "four_colours": true, "send_safe": true,'
+        ' "tokens": {"embedded/1": {"Ann": "a"}}}'
+    )
+    profile = Profile(tmp_path)
+    assert (profile.saved.language, profile.token("embedded/1", "Ann")) == ("ru", "a")
+
+
+@pytest.mark.parametrize(("text", "cause"), [("{oops", "Mend or move"), ('{"format": 2}', "newer")])
+def test_a_file_that_cannot_be_read_is_left_alone(tmp_path, text, cause):
+    (tmp_path / "profile.json").write_text(text)
+    with pytest.raises(Refusal, match=cause):
+        Profile(tmp_path)
+    assert (tmp_path / "profile.json").read_text() == text

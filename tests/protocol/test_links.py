@@ -1,0 +1,28 @@
+import pytest
+
+from solrace_protocol.errors import Refusal
+from solrace_protocol.links import RoomLink
+
+
+@pytest.mark.parametrize(
+    ("typed", "server", "socket"),
+    [
+        ("http://box.test:9000/r/CFH234", None, "ws://box.test:9000/ws/CFH234"),
+        (" https://Box.test/r/cfh234/?from=chat#top ", None, "wss://box.test/ws/CFH234"),
+        ("ws://box.test:9000/ws/CFH234", None, "ws://box.test:9000/ws/CFH234"),
+        ("box.test/r/CFH234", None, "ws://box.test:8052/ws/CFH234"),
+        ("http://[::1]:9000/r/CFH234", "elsewhere.test", "ws://[::1]:9000/ws/CFH234"),
+        ("cfh 234", "box.test", "ws://box.test:8052/ws/CFH234"),
+        ("CFH-234", "wss://box.test/ws", "wss://box.test/ws/CFH234"),
+    ],
+)
+def test_links_and_codes_as_people_paste_them(typed, server, socket):
+    assert RoomLink.parse(typed, server).socket == socket
+
+
+@pytest.mark.parametrize(
+    "typed", ["", "CFH23", "http://box.test", "ftp://box.test/r/CFH234", "box.test:port/r/CFH234"]
+)
+def test_anything_else_is_refused(typed):
+    with pytest.raises(Refusal):
+        RoomLink.parse(typed, "box.test")

@@ -1,0 +1,139 @@
+import logging
+import socket
+
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from solrace_protocol.links import CODE_ALPHABET
+from solrace_server.net import link, session
+from solrace_server.net.server import Config, running
+from tests.support.wire import Site, eventually, http
+
+
+async def test_a_token_is_the_same_player_and_a_wrong_one_costs_the_seat_nothing(site):
+    code, ann = await site.race("Ann")
+    stranger = await site.connect(code)
+    assert (await stranger.refusal("hello", token=ann.token[::-1]))["code"] == "bad_token"
+    assert (await (await site.connect()).hello(token=ann.token)).welcome["name"] == "Ann"
+    assert (await ann.play("d"))[0]["seq"] == 1
+
+
+async def test_tokens_and_seeds_are_in_no_log_and_tokens_not_in_the_store(site, tmp_path, caplog):
+    caplog.set_level(logging.DEBUG)
+    caplog.set_level(logging.INFO, "websockets.client")
+    _, ann = await site.race("Ann")
+    await ann.send("done")
+    seed = (await ann.expect("results"))["seed"]
+    stored = b"".join(path.read_bytes() for path in (tmp_path / "server").iterdir())
+    assert (seed.encode() in stored, ann.token.encode() in stored) == (True, False)
+    assert seed not in caplog.text
+    assert ann.token not in caplog.text
+
+
+async def test_each_message_has_its_place(site):
+    code, _ = await site.room("Ann")
+    lobby, room = await site.connect(), await site.connect(code)
+    assert "begin with hello" in (await lobby.refusal("create"))["message"]
+    assert "a name or a token" in (await lobby.refusal("hello"))["message"]
+    for peer in (lobby, room):
+        await peer.hello(name="Bob")
+    assert "already said hello" in (await lobby.refusal("hello", name="Bob"))["message"]
+    assert "/ws/CODE" in (await lobby.refusal("join"))["message"]
+    assert "in the lobby" in (await room.refusal("create"))["message"]
+    assert "join or watch first" in (await room.refusal("chat", text="hi"))["message"]
+
+
+async def test_a_silent_connection_is_closed(site, monkeypatch):
+    monkeypatch.setattr(session, "HELLO_SECONDS", 0)
+    peer = await site.connect()
+    assert (await peer.next())["code"] == "bad_message"
+    with pytest.raises(ConnectionClosed):
+        await peer.next()
+
+
+@pytest.mark.parametrize("frame", ["", "[]", '{"type": "move"}', b"\x80", "x" * 5000])
+async def test_a_bad_frame_gets_an_error_and_play_goes_on(site, frame):
+    _, ann = await site.race("Ann")
+    await ann.socket.send(frame)
+    assert (await ann.expect("error"))["code"] == "bad_message"
+    assert (await ann.play("d"))[0]["seq"] == 1
+
+
+async def test_a_huge_frame_costs_only_the_connection(site):
+    code, ann = await site.race("Ann")
+    await ann.socket.send("x" * 100_000)
+    await ann.socket.wait_closed()
+    assert (await (await site.enter(code, token=ann.token)).take_board())["seq"] == 0
+
+
+async def test_codes_are_easy_to_say_and_forgiving_to_type(site):
+    code, _ = await site.room("Ann")
+    assert set(code) <= set(CODE_ALPHABET)
+    typed = f"{code[:3]}%20{code[3:]}".lower()
+    assert (await site.enter(typed, name="Bob")).room["room"] == code
+
+
+@pytest.mark.parametrize("code", ["CCCCCC", "ZZZZZZ", "%00%ff%1b", "x" * 999])
+async def test_a_wrong_code_is_said_in_a_frame(site, code):
+    peer = await (await site.connect(code)).hello(name="Bob")
+    assert (await peer.expect("error"))["code"] == "no_such_room"
+    assert (await peer.refusal("join"))["code"] == "no_such_room"
+
+
+async def test_only_listed_rooms_are_listed(site):
+    await site.room("Private")
+    code, _, _ = await site.room("Ann", "Bob", listed=True)
+    lobby = await (await site.connect()).hello(name="Cat")
+    await lobby.send("list_rooms")
+    [room] = (await lobby.expect("rooms"))["rooms"]
+    assert (room["room"], room["host_name"], room["players"]) == (code, "Ann", 2)
+
+
+async def test_chat_is_limited_and_recovers(timed_site, clock):
+    _, ann = await timed_site.room("Ann")
+    for _ in range(10):
+        await ann.send("chat", text="hi")
+    assert (await ann.refusal("chat", text="hi"))["code"] == "rate_limited"
+    clock.advance(5000)
+    await ann.send("chat", text="again")
+    await ann.expect("chat", lambda m: m["remark"]["text"] == "again")
+
+
+async def test_a_spectator_who_stops_reading_is_cut_off_and_nobody_else_notices(site, monkeypatch):
+    monkeypatch.setattr(link, "BACKLOG_BYTES", 10_000)
+    code, ann = await site.race("Ann")
+    fan = await site.enter(code, "watch", name="Fan")
+    audience = site.server.rooms._running[code]._audience
+    [watcher] = audience.watchers
+    for transport in (watcher.link.socket.transport, fan.socket.transport):
+        for buffer in (socket.SO_SNDBUF, socket.SO_RCVBUF):
+            transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, buffer, 4096)
+    fan.socket.transport.pause_reading()
+    for _ in range(500):
+        if audience.watchers:
+            await ann.send("ready")
+            await ann.send("cancel")
+            await ann.send("start")
+            await ann.take_board()
+            await ann.play("d")
+    await eventually(lambda: not audience.watchers)
+    fan.socket.transport.abort()
+    assert (await ann.play("d"))[0]["seq"] == 2
+
+
+async def test_health(site):
+    assert (await http(site.url, "/healthz"))[::2] == (200, b"OK\n")
+    assert (await http(site.url, "/healthz", "HEAD"))[::2] == (200, b"")
+    assert (await http(site.url, "/healthz", "POST"))[0] == 405
+    assert (await http(site.url, "/elsewhere"))[0] == 404
+
+
+async def test_only_our_own_pages_may_connect(tmp_path):
+    config = Config(port=0, data=tmp_path, public_url="https://cards.test")
+    async with running(config) as server, Site(server) as site:
+        for origin in (site.url, "https://cards.test"):
+            peer = await (await site.connect(origin=origin)).hello(name="Ann")
+            assert peer.welcome["invite_url"] == "https://cards.test"
+        for origin in ("https://other.test", "null"):
+            with pytest.raises(InvalidStatus, match="403"):
+                await site.connect(origin=origin)

@@ -1,0 +1,78 @@
+import random
+from contextlib import suppress
+
+import msgpack
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from solrace_protocol.errors import Refusal
+from solrace_protocol.messages import to_server as ask
+from solrace_protocol.rules.games import GAMES
+from solrace_server.room import views
+from solrace_server.room.consequences import next_deadline
+from solrace_server.room.events import FORMAT, decode_entry, encode_entry
+from solrace_server.room.state import Room
+from tests.support.cards import random_move
+from tests.support.rooms import ANN, BOB, CAT, SEED, Driven, started_race
+
+
+def an_evening(rng):
+    """Three people doing anything at all, in any order."""
+    driven = Driven(ANN, BOB)
+    for _ in range(300):
+        person, other = rng.choice([ANN, BOB, CAT]), rng.choice([ANN, BOB, CAT])
+        settings = {"game": rng.choice(list(GAMES)), "countdown": rng.choice([0, 3])}
+        often = [ask.Join(), ask.Ready(), ask.Start(), ask.Say("hi"), ask.Configure(settings)]
+        seldom = [ask.Leave(), ask.Done(), ask.End(), ask.Cancel(), ask.HandOver(other.player)]
+        commands = often * 10 + seldom * 3 + [ask.Remove(other.player)]
+        with suppress(Refusal):
+            if driven.room.is_racing(person.player) and rng.random() < 0.8:
+                line = driven.race.racers[person.player].line
+                driven.play(person, str(random_move(line, rng)))
+            else:
+                driven.ask(person, rng.choice(commands))
+        driven.connect(other, online=rng.random() < 0.8)
+        driven.wait(rng.choice([0, 1, 500, 2000] * 5 + [200_000]))
+        yield driven
+
+
+def everything_shown(room):
+    race = room.race
+    return (
+        views.room_state(room, []),
+        list(room.chat),
+        room.removed,
+        next_deadline(room),
+        race and [views.board(room, player, player) for player in race.racers],
+        race and views.progress_rows(race, race.racers),
+        race and race.ending and views.results(race),
+    )
+
+
+@given(st.integers())
+def test_a_replayed_log_equals_the_live_room(seed):
+    for step, driven in enumerate(an_evening(random.Random(seed)), 1):
+        if step % 100 == 0:
+            replayed = Room.replay("CCCCCC", decode_entry(encode_entry(driven.log)))
+            assert everything_shown(replayed) == everything_shown(driven.room)
+
+
+@given(st.integers())
+def test_a_room_with_seats_has_a_host_and_a_race_with_players_has_a_deadline(seed):
+    for driven in an_evening(random.Random(seed)):
+        room = driven.room
+        assert room.host or not room.seats
+        assert room.between_races or next_deadline(room) > driven.now
+        assert not room.running or room.running.playing <= room.seats.keys()
+
+
+def test_a_newer_log_is_refused_in_words():
+    with pytest.raises(Refusal, match="newer solrace"):
+        decode_entry(msgpack.packb([FORMAT + 1, [["unheard of"]]]))
+
+
+def test_no_repr_holds_the_seed():
+    driven = started_race(ANN, deal="random")
+    assert driven.race.seed == SEED
+    assert SEED not in repr([driven.log, driven.room, driven.race, driven.race.racers])

@@ -1,0 +1,63 @@
+import pytest
+
+from solrace_protocol.errors import Refusal
+from solrace_protocol.messages import to_server as ask
+from solrace_protocol.rules.legality import legal_moves
+from solrace_server.room import views
+from tests.support.rooms import ANN, BOB, CAT, DAN, Driven, started_race
+
+
+def who_sees_ann(driven):
+    def sees(person):
+        try:
+            return views.board(driven.room, person.player, "ann").player == "ann"
+        except Refusal:
+            return False
+
+    return [person.name for person in (ANN, BOB, CAT, DAN) if sees(person)]
+
+
+@pytest.mark.parametrize(
+    ("boards", "viewers"), [("everyone", ["Ann", "Cat", "Dan"]), ("nobody", ["Ann"])]
+)
+def test_who_may_see_a_live_board(boards, viewers):
+    driven = started_race(ANN, BOB, CAT, boards=boards)  # Dan only watches
+    driven.ask(CAT, ask.Done())
+    assert who_sees_ann(driven) == viewers
+    driven.ask(ANN, ask.End())
+    assert who_sees_ann(driven) == ["Ann", "Bob", "Cat", "Dan"]
+
+
+def test_only_ones_own_board_comes_with_its_history():
+    driven = started_race(ANN)
+    assert views.board(driven.room, "ann", "ann").history is not None
+    assert views.board(driven.room, "dan", "ann").history is None
+
+
+def test_racers_hear_each_other_but_hear_spectators_only_afterwards():
+    driven = started_race(ANN, BOB)
+    driven.ask(BOB, ask.Say("good luck"))
+    driven.ask(CAT, ask.Say("move the seven"))
+
+    def heard(person):
+        return [remark.text for remark in views.chat_history(driven.room, person.player).remarks]
+
+    assert (heard(ANN), heard(DAN)) == (["good luck"], ["good luck", "move the seven"])
+    driven.ask(ANN, ask.End())
+    assert heard(ANN) == heard(DAN)
+
+
+def test_a_room_is_listed_only_if_asked_and_while_someone_is_in_it():
+    assert views.listing(Driven(ANN).room) is None
+    driven = Driven(ANN, listed=True)
+    assert views.listing(driven.room).host_name == "Ann"
+    driven.connect(ANN, online=False)
+    assert views.listing(driven.room) is None
+
+
+def test_a_dead_end_shows_in_the_progress():
+    driven = started_race(ANN, rules={"build": "suit"})
+    racer = driven.race.racers["ann"]
+    while not views.progress_rows(driven.race, ["ann"])[0].stuck:
+        driven.play(ANN, str(next(legal_moves(racer.line.game, racer.line.board))))
+    assert not list(legal_moves(racer.line.game, racer.line.board))

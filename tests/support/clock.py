@@ -1,0 +1,41 @@
+import asyncio
+from dataclasses import dataclass
+
+
+@dataclass
+class Alarm:
+    at: int
+    callback: object
+    live: bool = True
+
+    def cancel(self):
+        self.live = False
+
+    def ring(self):
+        if self.live:
+            self.live = False
+            self.callback()
+
+
+class ManualClock:
+    def __init__(self):
+        self.time = 1_000_000
+        self.alarms = []
+
+    def now(self):
+        return self.time
+
+    def call_at(self, at, callback):
+        alarm = Alarm(at, callback)
+        if at <= self.time:
+            asyncio.get_running_loop().call_soon(alarm.ring)
+        self.alarms.append(alarm)
+        return alarm
+
+    def advance(self, milliseconds):
+        until = self.time + milliseconds
+        while due := [alarm for alarm in self.alarms if alarm.live and alarm.at <= until]:
+            alarm = min(due, key=lambda alarm: alarm.at)
+            self.time = max(self.time, alarm.at)
+            alarm.ring()
+        self.time = until
