@@ -135,12 +135,12 @@ class Controls:
 
     async def quit(self) -> None:
         client, screen, say = self._client, self._screen, self._look.say
-        racing = client.room.phase is Phase.RACING
         leave: bool | None  # False keeps the seat, and None stays in the room
         if screen.serves and not screen.alone:
             leave = await self._confirm("stop_server") or None
-            if leave and racing and client.is_host and client.online:
+            if leave and client.room.phase is Phase.RACING and client.is_host and client.online:
                 client.send("end")  # so that the others are left with results
+                await client.until(lambda: client.results or not client.is_host or client.trouble)
         elif client.racing and screen.alone:
             leave = await self._confirm("give_up") or None
         elif client.racing:
