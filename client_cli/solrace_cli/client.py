@@ -19,6 +19,7 @@ from solrace_protocol.links import RoomLink, is_loopback, lobby_socket, parse_se
 from solrace_protocol.messages import to_client as told
 from solrace_protocol.messages import to_server as ask
 from solrace_protocol.messages.codecs import REQUESTS
+from solrace_protocol.rules.games import Game, find_game
 from solrace_protocol.rules.notation import parse_move
 from solrace_protocol.seat import Seat
 
@@ -105,6 +106,21 @@ class Client:
     def racing(self) -> bool:
         """Whether this player may move now."""
         return self.room.phase is told.Phase.RACING and self.seat is not None and self.seat.playing
+
+    @property
+    def game(self) -> Game:
+        """The game on the table: the last race's, even if the host has since chosen another."""
+        if self.results and self.results.game != self.room.settings.game:
+            return find_game(self.results.game)
+        return self.room.settings.variant
+
+    @property
+    def has_unsent(self) -> bool:
+        """Whether closing now would lose moves, or a "done"."""
+        seat, row = self.seat, self.progress.get(self.player)
+        if seat is None or not self._is_current(seat):
+            return False
+        return seat.pending > 0 or (seat.done and not (row and row.done))
 
     @property
     def is_host(self) -> bool:
@@ -223,7 +239,6 @@ class Client:
                 self._hear_own_board(message, history)
             case told.BoardState() | told.LiveBoard():
                 self.boards[message.player] = message
-                self.commitment = message.commitment
             case told.Ack() if self.seat:
                 self.seat.acknowledge(message)
             case told.Progress():
@@ -248,7 +263,8 @@ class Client:
         self.room = room
         race = room.race if room.phase in (told.Phase.RACING, told.Phase.FINISHED) else 0
         if race != self._race:
-            self._race, self.seat, self.results, self.commitment = race, None, None, None
+            self._race, self.seat, self.results = race, None, None
+            self.commitment = room.commitment
             self.progress, self.boards, self._following = {}, {}, []
 
     def _hear_own_board(self, board: told.BoardState, history: told.History) -> None:
@@ -257,7 +273,7 @@ class Client:
             self.seat = Seat(board.race, settings.variant, settings.undo, history)
         else:
             self.seat.reconcile(history)
-        self.commitment, self._seat_is_current = board.commitment, True
+        self._seat_is_current = True
 
     def _hear_refused_move(self, seat: Seat, code: str, seq: int) -> None:
         if code != Code.OUT_OF_ORDER:

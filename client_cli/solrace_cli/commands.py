@@ -176,9 +176,12 @@ def serve(
         flag("advertise", "This node's address for others. Not used yet.", metavar="URL"),
     ] = None,
     unlimited: Annotated[bool, flag("unlimited", "Lift the rate limits, for tests.")] = False,
+    open_browser: Annotated[
+        bool, flag("open", "Open the front page, where there is a desktop.")
+    ] = False,
     lang: Language = None,
 ) -> None:
-    """Run a server."""
+    """Run a server, with the browser client."""
     from solrace_cli import serving
     from solrace_cli.printing import print_welcome
 
@@ -190,7 +193,13 @@ def serve(
         public_url=parse_server(public_url) if public_url else None,
         unlimited=unlimited,
     )
-    serving.serve(config, lambda at: print_welcome(_words(), at.local, at.public or at.network))
+
+    def on_ready(addresses: serving.Addresses) -> None:
+        print_welcome(_words(), addresses.local, addresses.public or addresses.network)
+        if open_browser:
+            serving.open_on_desktop(addresses.local)
+
+    serving.serve(config, on_ready)
 
 
 def _words() -> Catalogue:

@@ -20,6 +20,7 @@ class Saved(msgspec.Struct):
     four_colours: bool = False
     send_safe: bool = False
     tokens: dict[str, dict[str, str]] = {}  # by server, then by name; the latest name last
+    hosting: dict[str, str] = {}  # by embedded server, the room that its host has not closed
 
 
 class Profile:

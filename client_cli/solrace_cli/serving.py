@@ -3,8 +3,11 @@
 import asyncio
 import itertools
 import logging
+import os
 import signal
 import sys
+import threading
+import webbrowser
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
@@ -15,7 +18,7 @@ from solrace_server.net.addresses import Addresses
 from solrace_server.net.server import Config, PortTaken, running
 from solrace_server.store.sqlite import FolderLocked
 
-__all__ = ["Addresses", "Config", "Embedded", "embed", "serve"]
+__all__ = ["Addresses", "Config", "Embedded", "embed", "open_on_desktop", "serve"]
 
 # Next to the default port, so that `solrace serve` can start before or after.
 _HOSTING_PORTS = range(DEFAULT_PORT + 1, DEFAULT_PORT + 21)
@@ -43,16 +46,25 @@ def serve(config: Config, on_ready: Callable[[Addresses], None]) -> None:
         uvloop.run(until_stopped())
 
 
+def open_on_desktop(url: str) -> None:
+    """Without a desktop, `webbrowser` might start a text browser in the server's own terminal."""
+    has_display = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+    if has_display or sys.platform in ("darwin", "win32"):
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+
 class Embedded(NamedTuple):
     url: str
     key: str  # identities belong to its data folder, whatever the port is this time
 
 
-async def embed(stack: AsyncExitStack, data: Path, *, lan: bool, port: int | None) -> Embedded:
+async def embed(
+    stack: AsyncExitStack, data: Path, family: str, *, lan: bool, port: int | None
+) -> Embedded:
     """Start a server that lasts as long as `stack`, on a folder that no other server is using."""
     host = "0.0.0.0" if lan else "127.0.0.1"
     ports = [port] if port is not None else [*_HOSTING_PORTS, 0]
-    folders = (f"embedded/{number}" for number in itertools.count(1))
+    folders = (f"{family}/{number}" for number in itertools.count(1))
     folder = next(folders)
     while True:
         try:

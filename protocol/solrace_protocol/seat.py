@@ -186,3 +186,4 @@ class Seat:
             if move is None:
                 return
             self._take(_Step(move, automatic=True))
+            self._undone.clear()  # those moves were for another board

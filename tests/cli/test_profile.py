@@ -25,10 +25,10 @@ def test_a_name_is_in_use_until_it_is_released(tmp_path):
 def test_format_1_opens(tmp_path):
     (tmp_path / "profile.json").write_text(
         '{"format": 1, "name": "Ann", "language": "ru", "four_colours": true, "send_safe": true,'
-        ' "tokens": {"embedded/1": {"Ann": "a"}}}'
+        ' "tokens": {"hosted/1": {"Ann": "a"}}}'
     )
     profile = Profile(tmp_path)
-    assert (profile.saved.language, profile.token("embedded/1", "Ann")) == ("ru", "a")
+    assert (profile.saved.language, profile.token("hosted/1", "Ann")) == ("ru", "a")
 
 
 @pytest.mark.parametrize(("text", "cause"), [("{oops", "Mend or move"), ('{"format": 2}', "newer")])

@@ -3,6 +3,7 @@
 from contextlib import asynccontextmanager
 
 import pytest
+from textual import events
 
 from solrace_cli.profile import Profile
 from solrace_cli.tui.app import Solrace
@@ -12,7 +13,9 @@ from solrace_cli.tui.room import RoomScreen
 from solrace_protocol.links import RoomLink
 from solrace_protocol.rules.collect import collect_order
 from solrace_protocol.rules.notation import parse_move
+from solrace_server.net.server import Config, running
 from tests.support.cards import WIN, WINNABLE
+from tests.support.processes import free_port
 from tests.support.relay import Relay
 from tests.support.wire import Site, eventually
 
@@ -62,6 +65,9 @@ def terminal(tmp_path):
         app = Solrace(Plan(goal, tmp_path / "client", **{"name": "Ann", **plan}))
         async with app.run_test(size=size) as pilot:
             yield Terminal(pilot)
+        await eventually(
+            lambda: app._profile._claim is None
+        )  # its last act, after its server stops
 
     return open_terminal
 
@@ -296,3 +302,67 @@ async def test_ascii_and_no_color(terminal, monkeypatch):
         assert all(
             c is None or c.is_default for style in styles for c in (style.color, style.bgcolor)
         )
+
+
+async def test_keys_in_a_burst_after_t_are_chat_and_not_commands(terminal, site):
+    code, bob = await site.race("Bob")
+    await bob.send("done")
+    async with terminal(entering(site, code)) as ann:
+        await ann.shows("r rematch")
+        for key in "tqrs":
+            ann.app.post_message(events.Key(key, key))
+        await ann.press("enter")
+        assert (await bob.expect("chat"))["remark"]["text"] == "qrs"
+
+
+async def test_quitting_with_unsent_moves_is_asked_about(terminal, site):
+    code, bob = await site.room("Bob", **THIEVES)
+    async with Relay(site.url) as relay, terminal(entering(relay, code)) as ann:
+        await ann.shows("r ready")
+        await bob.send("start")
+        await ann.shows("0/104")
+        relay.cut()
+        await ann.press("L", "o", "down", "enter")
+        await ann.shows("Offline")
+        await ann.press("q")
+        await ann.shows("If you quit, they are lost")
+
+
+async def test_a_host_whose_terminal_died_gets_the_room_back(terminal):
+    async with terminal(Host({"countdown": 0}, port=0)) as ann:
+        await ann.shows("s start")
+        await ann.press("s")
+        await ann.shows("0/104")
+        await ann.room.client.play("d")
+    async with terminal(Host({}, port=0), name=None) as ann:
+        await ann.click("Go back to it")
+        await ann.shows("╰43─╯")
+
+
+async def test_the_invitation_brings_back_a_host_who_came_by_another_address(terminal, tmp_path):
+    port = free_port()
+    async with Relay(f":{port}") as relay:
+        config = Config(port=port, data=tmp_path / "server", public_url=relay.url)
+        async with running(config) as server:
+            async with terminal(Host({}), server=server.addresses.local) as ann:
+                await ann.shows(relay.url)
+                link = RoomLink.parse(ann.room.client.invitation)
+            async with terminal(Enter(link)) as ann:
+                await ann.shows("Ann (host)")
+
+
+async def test_the_last_races_boards_keep_their_game(terminal, site):
+    code, bob = await site.race("Bob")
+    await bob.send("done")
+    await bob.send("configure", settings={"game": "bakers-dozen"})
+    await bob.expect("room", lambda m: m["settings"]["game"] == "bakers-dozen")
+    async with terminal(entering(site, code, watch=True)) as fan:
+        await fan.shows("Race 1 is over")
+        await fan.press("right")
+        await fan.shows("Sixty Thieves", "╰44─╯")
+
+
+async def test_a_small_window_is_said_to_be_so(terminal, site):
+    code, _ = await site.room("Bob")
+    async with terminal(entering(site, code), size=(50, 12)) as ann:
+        await ann.shows("80×24")

@@ -54,6 +54,11 @@ def test_an_unknown_reason_is_said_in_the_servers_words():
         (JSON, b'{"type": 5}', "a map with"),
         (JSON, b'{"type": "\\u001b[2J"}', "no message of type “?[2J”"),
         (JSON, b" " * 4097, "at most 4096 bytes"),
+        (
+            MSGPACK,
+            b"\x82\xa4type\xa6create\xa8settings\x81\xa4game" + b"\x91" * 999 + b"\x01",
+            "nested",
+        ),
         (MSGPACK, b"\xc1", "not valid msgpack"),
         (MSGPACK, b"\x91" * 4000, "not valid msgpack"),
         (MSGPACK, b"\xdd\xff\xff\xff\xff", "not valid msgpack"),

@@ -33,7 +33,9 @@ def test_a_catalogue_has_every_entry_and_needs_no_other_details(language):
 def test_every_entry_that_the_source_names_exists():
     sections = "|".join({key.partition(".")[0] for key in ENGLISH})
     named = set(re.findall(rf'"((?:{sections})\.[\w-]+)"', SOURCE))
-    reasons = re.findall(r'(?:Refusal\(\s*Code\.\w+,|IllegalMove\()\s*"(\w+)"', SOURCE)
+    reasons = re.findall(
+        r'(?:Refusal\(\s*Code\.\w+,|IllegalMove\(|new Refusal\()\s*"(\w+)"', SOURCE
+    )
     assert len(named) > 50 < len(reasons)
     assert (named | {f"refusal.{reason}" for reason in reasons}) - set(ENGLISH) == set()
 

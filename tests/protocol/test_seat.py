@@ -145,6 +145,14 @@ def test_cards_that_undo_brought_down_do_not_fly_up_again():
     assert (seat.board.score, driven.race.racers[ANN.player].best) == (0, 1)
 
 
+def test_a_card_that_goes_up_by_itself_forgets_what_could_be_redone():
+    seat = seat_in(started_race(ANN))
+    seat.play(parse_move("1-12"))
+    seat.undo()
+    seat.send_safe_cards(True)
+    assert (seat.board.score > 0, seat.can_redo) == (True, False)
+
+
 def test_a_new_move_forgets_what_could_be_redone():
     seat = seat_in(started_race(ANN, **THIEVES))
     seat.play(Action.DRAW)

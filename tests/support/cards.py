@@ -7,6 +7,7 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 from solrace_protocol.rules.board import Board
+from solrace_protocol.rules.cards import RANKS
 from solrace_protocol.rules.games import GAMES, Build, Empty
 from solrace_protocol.rules.legality import legal_moves
 from solrace_protocol.rules.notation import Action
@@ -51,3 +52,22 @@ def random_move(line, rng):
     going_back = [Action.UNDO] * (rng.random() < 0.3) + [Action.RESTART] * (rng.random() < 0.02)
     moves += [move for move in going_back if line.allows(move)]
     return rng.choice(moves) if moves else None
+
+
+def endgame(rng):
+    """A won game played backwards for a while, with a few cards swapped."""
+    decks = rng.choice([1, 2, 2, 2])
+    heights = {(suit, n): 13 for suit in "CSHD" for n in range(decks)}
+    active = [key for key in heights if key[0] in "CSHD"[: rng.randint(1, 3)]]
+    piles = [[] for _ in range(rng.randint(2, 6))]
+    for _ in range(rng.randint(4, 12 * decks)):
+        if heights[key := rng.choice(active)]:
+            heights[key] -= 1
+            rng.choice(piles).append(RANKS[heights[key]] + key[0])
+    for _ in range(rng.randint(0, 5)):
+        pile = rng.choice(piles)
+        if len(pile) > 1:
+            n = rng.randrange(len(pile) - 1)
+            pile[n : n + 2] = pile[n + 1], pile[n]
+    up = [RANKS[height - 1] + suit for (suit, _), height in heights.items() if height]
+    return Board.as_seen(piles[1:], 0, piles[0], up, decks=decks)

@@ -1,28 +1,39 @@
 """The terminal client's way from a plan to a room: a server, a name, a seat."""
 
 import os
+import shlex
 import sys
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack
-from typing import ClassVar, TypeVar
+from typing import ClassVar, NamedTuple, TypeVar
+from urllib.parse import urlsplit
 
+from rich.text import Text
+from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 
 from solrace_cli.client import Client, Lobby
 from solrace_cli.profile import Profile
-from solrace_cli.tui.dialogs import Question
+from solrace_cli.tui.dialogs import Choice, Question
 from solrace_cli.tui.look import AsciiOnly, Look
 from solrace_cli.tui.menu import MenuScreen
 from solrace_cli.tui.plan import Alone, Enter, Host, Menu, Outing, Plan
 from solrace_cli.tui.room import RoomScreen
-from solrace_cli.words import explain, system_language
+from solrace_cli.words import command_name, explain, system_language
 from solrace_protocol.errors import Code, Refusal, SolraceError
+from solrace_protocol.links import RoomLink, is_loopback
 from solrace_protocol.locales import LANGUAGES, catalogue
 from solrace_protocol.messages.to_client import Listing
 
 _T = TypeVar("_T")
+
+
+class _Venue(NamedTuple):
+    url: str
+    key: str  # under which its identities are kept
+    embedded: bool
 
 
 class Solrace(App[SolraceError | None]):
@@ -48,12 +59,24 @@ class Solrace(App[SolraceError | None]):
         language = plan.language or saved.language or system_language()
         self._look = Look(catalogue(language), colour, saved.four_colours)
         self._name_in_use = plan.name
+        self._farewell: Text | None = None
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii]
 
     def on_mount(self) -> None:
         self.run_worker(self._follow_plan())
+
+    async def on_event(self, event: events.Event) -> None:
+        """A room takes its keys here: queued on its screen, they would outrun its dialogs."""
+        if (
+            isinstance(event, events.Key)
+            and not (event.is_forwarded or event.key.startswith("ctrl+"))
+            and isinstance(self.screen, RoomScreen)
+        ):
+            await self.screen.take_key(event)
+        else:
+            await super().on_event(event)
 
     async def action_quit(self) -> None:
         rooms = [screen for screen in self.screen_stack if isinstance(screen, RoomScreen)]
@@ -73,7 +96,7 @@ class Solrace(App[SolraceError | None]):
         except SolraceError as error:
             self.exit(error)
         else:
-            self.exit()
+            self.exit(message=self._farewell)
         finally:
             self._profile.release()
 
@@ -100,28 +123,55 @@ class Solrace(App[SolraceError | None]):
 
     async def _go(self, goal: Outing) -> None:
         async with AsyncExitStack() as stack:
-            server = key = goal.link.server if isinstance(goal, Enter) else self._plan.server
-            serves, alone = server is None, isinstance(goal, Alone)
-            if server is None or key is None:
-                from solrace_cli.serving import embed
-
-                lan, port = (goal.lan, goal.port) if isinstance(goal, Host) else (False, 0)
-                server, key = await embed(stack, self._plan.data, lan=lan, port=port)
+            venue = await self._venue(goal, stack)
+            if isinstance(goal, Host) and (unclosed := self._profile.saved.hosting.get(venue.key)):
+                say = self._look.say
+                options = [(say("ask.reopen_yes"), True), (say("ask.reopen_no"), False)]
+                if await self.push_screen_wait(Choice(say("ask.reopen", code=unclosed), options)):
+                    self._name_in_use = self._name_in_use or self._profile.last_name(venue.key)
+                    goal = Enter(RoomLink(venue.url, unclosed))
 
             async def enter(name: str, token: str | None) -> tuple[Client, str | None]:
-                client = await stack.enter_async_context(await _client(goal, server, name, token))
+                client = await stack.enter_async_context(
+                    await _client(goal, venue.url, name, token)
+                )
+                # Our own machine goes by several addresses, and each should bring the seat back.
+                if is_loopback(urlsplit(venue.url).hostname):
+                    for address in (venue.url, RoomLink.parse(client.invitation).server):
+                        self._profile.remember(address, name, client.token)
                 return client, client.token
 
-            client = await self._as_someone(key, enter, ask=not alone)
-            if client is None:
-                return
-            if alone:
-                client.send("start")
-                await client.until(lambda: client.seat)
-            room = RoomScreen(client, self._look, self._profile, serves=serves, alone=alone)
-            await self.push_screen_wait(room)
-            if client.closed and client.trouble:
-                raise client.trouble
+            alone = isinstance(goal, Alone)
+            if client := await self._as_someone(venue.key, enter, ask=not alone):
+                await self._stay(client, venue, alone=alone)
+
+    async def _venue(self, goal: Outing, stack: AsyncExitStack) -> _Venue:
+        if server := (goal.link.server if isinstance(goal, Enter) else self._plan.server):
+            return _Venue(server, server, embedded=False)
+        from solrace_cli.serving import embed
+
+        if isinstance(goal, Host):
+            url, key = await embed(stack, self._plan.data, "hosted", lan=goal.lan, port=goal.port)
+        else:
+            url, key = await embed(stack, self._plan.data, "alone", lan=False, port=0)
+        return _Venue(url, key, embedded=True)
+
+    async def _stay(self, client: Client, venue: _Venue, *, alone: bool) -> None:
+        if alone:
+            client.send("start")
+        elif venue.embedded:
+            with self._profile.editing() as saved:
+                saved.hosting[venue.key] = client.room.room
+        room = RoomScreen(client, self._look, self._profile, serves=venue.embedded, alone=alone)
+        has_seat = await self.push_screen_wait(room)
+        if venue.embedded:
+            with self._profile.editing() as saved:
+                saved.hosting.pop(venue.key, None)
+        if client.closed and client.trouble:
+            raise client.trouble
+        if has_seat:
+            words = [command_name(), "join", client.invitation, "--name", self._name_in_use or ""]
+            self._farewell = Text(self._look.say("print.come_back", command=shlex.join(words)))
 
     async def _list_rooms(self) -> list[Listing] | None:
         server = self._plan.server

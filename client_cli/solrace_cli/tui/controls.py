@@ -6,12 +6,12 @@ column's, so that a race that ends under someone's fingers sets nothing off.
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
 
 from solrace_cli.tui import look as colours
-from solrace_cli.tui.dialogs import Chat, Choice, Dialog, Page
+from solrace_cli.tui.dialogs import Chat, Choice, Page
 from solrace_cli.tui.lobby import invitation, remarks
 from solrace_cli.tui.pages import help_page, waste_page
 from solrace_cli.tui.settings_form import SettingsForm
@@ -23,8 +23,6 @@ from solrace_protocol.seat import Seat
 
 if TYPE_CHECKING:
     from solrace_cli.tui.room import RoomScreen
-
-_T = TypeVar("_T")
 
 
 class Control(NamedTuple):
@@ -109,7 +107,9 @@ class Controls:
             for control in self.available()
             if control.label != "menu"
         ]
-        if chosen := await self._ask(Choice(self._look.say("do.menu").capitalize(), options)):
+        if chosen := await self._screen.ask(
+            Choice(self._look.say("do.menu").capitalize(), options)
+        ):
             self._screen.perform(chosen)
 
     def _menu_line(self, control: Control) -> Text:
@@ -136,7 +136,9 @@ class Controls:
     async def quit(self) -> None:
         client, screen, say = self._client, self._screen, self._look.say
         leave: bool | None  # False keeps the seat, and None stays in the room
-        if screen.serves and not screen.alone:
+        if client.trouble and client.has_unsent:
+            leave = False if await self._confirm("drop_unsent") else None
+        elif screen.serves and not screen.alone:
             leave = await self._confirm("stop_server") or None
             if leave and client.room.phase is Phase.RACING and client.is_host and client.online:
                 client.send("end")  # so that the others are left with results
@@ -147,15 +149,15 @@ class Controls:
             options = [
                 (say("ask.stay"), None),
                 (say("ask.keep_seat"), False),
-                (say("ask.leave"), True),
+                *([(say("ask.leave"), True)] if client.online else []),
             ]
-            leave = await self._ask(Choice(say("ask.quit"), options))
+            leave = await self._screen.ask(Choice(say("ask.quit"), options))
         else:
             leave = True
         if leave and client.online:
             client.send("leave")
         if leave is not None:
-            screen.close()
+            screen.close(keeping_seat=not leave)
 
     def _stand_up(self) -> None:
         self._client.send("leave")
@@ -163,7 +165,7 @@ class Controls:
 
     async def _configure(self) -> None:
         settings, save = self._client.room.settings, self._look.say("form.save")
-        if chosen := await self._ask(
+        if chosen := await self._screen.ask(
             SettingsForm(self._look, settings, save, alone=self._screen.alone)
         ):
             self._client.send("configure", settings=chosen)
@@ -177,8 +179,9 @@ class Controls:
         if room.phase in (Phase.RACING, Phase.COUNTDOWN):
             options.append((say("host.cancel"), ("cancel", {})))
         seated = {seat.player: seat.name for seat in room.players}
-        talkers = {remark.player: remark.name for remark in client.chat}
-        for request, people in (("hand_over", seated), ("remove", talkers | seated)):
+        others = {remark.player: remark.name for remark in client.chat}
+        others |= {spectator.player: spectator.name for spectator in room.spectators}
+        for request, people in (("hand_over", seated), ("remove", others | seated)):
             options += [
                 (say(f"host.{request}", name=printable(name)), (request, {"player": player}))
                 for player, name in people.items()
@@ -186,10 +189,12 @@ class Controls:
             ]
         if not options:
             self._screen.tell(Text(say("host.nothing")))
-        elif chosen := await self._ask(Choice(say("host.title"), [(o[0], o) for o in options])):
+        elif chosen := await self._screen.ask(
+            Choice(say("host.title"), [(o[0], o) for o in options])
+        ):
             label, (request, fields) = chosen
             answers = [(say("ask.no"), False), (say("ask.yes"), True)]
-            if await self._ask(Choice(f"{label}?", answers)):
+            if await self._screen.ask(Choice(f"{label}?", answers)):
                 client.send(request, **fields)
 
     async def _chat(self) -> None:
@@ -203,21 +208,21 @@ class Controls:
         client = self._client
         aside = client.room.phase is Phase.RACING and not client.racing
         prompt = self._look.say("chat.prompt_aside" if aside else "chat.prompt")
-        await self._ask(Chat(prompt, lambda: remarks(client, client.chat), say))
+        await self._screen.ask(Chat(prompt, lambda: remarks(client, client.chat), say))
 
     async def _invite(self) -> None:
         self._screen.app.copy_to_clipboard(self._client.invitation)
         say = self._look.say
-        await self._ask(
+        await self._screen.ask(
             Page(say("page.invite"), invitation(self._look, self._client), say("page.copied"))
         )
 
     async def _help(self) -> None:
-        await self._ask(help_page(self._look, self._client.room.settings.variant))
+        await self._screen.ask(help_page(self._look, self._client.room.settings.variant))
 
     async def _show_waste(self) -> None:
         if board := self._screen.table.board:
-            await self._ask(waste_page(self._look, board.waste))
+            await self._screen.ask(waste_page(self._look, board.waste))
 
     def _switch_safe(self) -> None:
         with self._screen.profile.editing() as saved:
@@ -232,7 +237,4 @@ class Controls:
     async def _confirm(self, what: str) -> bool:
         say = self._look.say
         options = [(say("ask.stay"), False), (say(f"ask.{what}_yes"), True)]
-        return bool(await self._ask(Choice(say(f"ask.{what}"), options)))
-
-    async def _ask(self, dialog: Dialog[_T]) -> _T | None:
-        return await self._screen.app.push_screen_wait(dialog)
+        return bool(await self._screen.ask(Choice(say(f"ask.{what}"), options)))

@@ -21,6 +21,11 @@ _T = TypeVar("_T")
 class Dialog(ModalScreen[_T | None]):
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "close")]
 
+    def on_mount(self) -> None:
+        """Textual would give the focus a moment later, too late for keys that are on their way."""
+        widgets = self.query(self.AUTO_FOCUS or "*")
+        self.set_focus(next((widget for widget in widgets if widget.focusable), None))
+
     def action_close(self) -> None:
         self.answer(None)
 
@@ -88,13 +93,13 @@ class Page(Dialog[None]):
 
 
 class ChatLog(VerticalScroll, can_focus=False):
-    def compose(self) -> ComposeResult:
-        yield Static()
+    def __init__(self) -> None:
+        self._lines = Static()
+        super().__init__(self._lines)
 
     def show(self, said: Text) -> None:
-        lines = self.query_one(Static)
-        if lines.content != said:
-            lines.update(said)
+        if self.is_mounted and self._lines.content != said:
+            self._lines.update(said)
             self.scroll_end(animate=False)
 
 

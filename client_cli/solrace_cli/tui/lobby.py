@@ -33,7 +33,11 @@ def invitation(look: Look, client: Client) -> Text:
     command = "solrace" if client.reachable else command_name()
     lines = [
         Text(look.say("lobby.invite", code=f"{code[:3]} {code[3:]}"), "bold"),
-        Text(f"  {command} join {client.invitation}", f"bold {colours.ACCENT}"),
+        Text.assemble(
+            (f"  {client.invitation}", f"bold {colours.ACCENT}"),
+            f"  {look.say('lobby.in_browser')}",
+        ),
+        Text(f"  {command} join {client.invitation}"),
         Text(f"  {command} watch {client.invitation}", colours.QUIET),
     ]
     if not client.reachable:

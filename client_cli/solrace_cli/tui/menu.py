@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.screen import Screen
 from textual.widgets import OptionList, Static
+from textual.worker import Worker
 
 from solrace_cli.tui import look as colours
 from solrace_cli.tui.dialogs import Choice, Options, Question
@@ -37,6 +38,7 @@ class MenuScreen(Screen[Picked]):
         super().__init__()
         self._look, self._server, self._complaint = look, server, complaint
         self._list_rooms = list_rooms
+        self._picking: Worker[None] | None = None
         self._items: dict[str, Callable[[], Awaitable[Picked | None]] | Picked] = {
             "alone": self._alone,
             "friends": self._friends,
@@ -66,7 +68,9 @@ class MenuScreen(Screen[Picked]):
         self.remove_class("covered")
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.run_worker(self._pick(list(self._items.values())[event.option_index]))
+        if self._picking is None or self._picking.is_finished:  # not on a second Enter
+            item = list(self._items.values())[event.option_index]
+            self._picking = self.run_worker(self._pick(item))
 
     async def _pick(self, item: Callable[[], Awaitable[Picked | None]] | Picked) -> None:
         try:

@@ -1,8 +1,10 @@
 """A room on screen. All that it shows is drawn afresh from the client whenever that changes."""
 
+import asyncio
 import math
 import time
 from collections.abc import Awaitable
+from typing import TypeVar
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -30,12 +32,17 @@ from solrace_protocol.ranking import ranked
 from solrace_protocol.rules.notation import Move
 from solrace_protocol.settings import Boards
 
+_T = TypeVar("_T")
+
+_SMALLEST = (80, 24)
 _NOTICE_SECONDS = 6
 _WIDE = 124  # from this width the bars and the chat stand beside the table
 _SIDE = 32
 
 
-class RoomScreen(Screen[None]):
+class RoomScreen(Screen[bool]):
+    """Its result says whether the person has kept a seat to come back to."""
+
     AUTO_FOCUS = ""
 
     def __init__(
@@ -52,6 +59,8 @@ class RoomScreen(Screen[None]):
         self._notice: tuple[Text, float] | None = None
         self._redraw_is_due = False
         self._is_over = False
+        self._ready_for_keys = asyncio.Event()
+        self._ready_for_keys.set()
 
     def compose(self) -> ComposeResult:
         yield Static(id="headline")
@@ -84,10 +93,11 @@ class RoomScreen(Screen[None]):
 
     # From the player.
 
-    def on_key(self, event: events.Key) -> None:
+    async def take_key(self, event: events.Key) -> None:
+        """If the key opens a dialog, return only once that is ready for the keys after it."""
         key = key_of(event)
         if self.table.take_key(key) or self.action_press(key.lower()):
-            event.stop()
+            await self._ready_for_keys.wait()
         elif key in ("up", "down", "pageup", "pagedown"):
             lines = (10 if "page" in key else 1) * (-1 if "up" in key else 1)
             self.query_one("#notices").scroll_relative(y=lines, animate=False)
@@ -104,14 +114,23 @@ class RoomScreen(Screen[None]):
                 await dialogue
             except Refusal as refusal:
                 self.complain(refusal)
+            finally:
+                self._ready_for_keys.set()
 
         self._notice = None
         try:
             if (dialogue := control.run()) is not None:
+                self._ready_for_keys.clear()
                 self.app.run_worker(finish(dialogue))
         except Refusal as refusal:
             self.complain(refusal)
         self._draw_soon()
+
+    async def ask(self, dialog: Dialog[_T]) -> _T | None:
+        answer: asyncio.Future[_T | None] = asyncio.get_running_loop().create_future()
+        await self.app.push_screen(dialog, answer.set_result)
+        self._ready_for_keys.set()
+        return await answer
 
     def play(self, move: Move) -> None:
         self._notice = None
@@ -139,11 +158,11 @@ class RoomScreen(Screen[None]):
     def complain(self, refusal: Refusal) -> None:
         self.tell(Text(refusal.explain(self.look.words.language), colours.BAD))
 
-    def close(self) -> None:
+    def close(self, *, keeping_seat: bool = False) -> None:
         if not self._is_over:
             self._is_over = True
             self._close_dialogs(keep=())
-            self.dismiss()
+            self.dismiss(keeping_seat)
 
     # From the client.
 
@@ -200,11 +219,12 @@ class RoomScreen(Screen[None]):
         if client.room.phase is Phase.RACING and viewable and self._shown not in viewable:
             leaders = (row.player for _, row in ranked(client.progress.values()))
             return self._show(client.player if client.seat else next(leaders))
-        game = client.room.settings.variant
         if client.seat and self._shown == client.player:
             return self.table.show(client.seat.game, client.seat.board, playable=client.racing)
         snapshot = client.boards.get(self._shown or "")
-        return self.table.show(game, snapshot.to_board() if snapshot else None, playable=False)
+        return self.table.show(
+            client.game, snapshot.to_board() if snapshot else None, playable=False
+        )
 
     # Drawing.
 
@@ -249,6 +269,10 @@ class RoomScreen(Screen[None]):
         if self._notice and self._notice[1] < time.monotonic():
             self._notice = None
         notice = self._notice[0] if self._notice else status.standing_notice(look, client)
+        if notice is None and any(
+            has < needs for has, needs in zip(self.size, _SMALLEST, strict=True)
+        ):
+            notice = Text(look.say("notice.too_small"), colours.QUIET)
         self._update("#notice", notice or Text())
         if client.room.starts_at is not None:
             seconds = max(1, math.ceil((client.room.starts_at - client.now()) / 1000))

@@ -23,7 +23,7 @@ _LAST_MINUTE_MS = 60_000
 
 def headline(look: Look, client: Client, shown: str | None, width: int, *, alone: bool) -> Text:
     room = client.room
-    left = Text(look.say(f"game.{room.settings.game}"), "bold")
+    left = Text(look.say(f"game.{client.game.id}"), "bold")
     if room.settings.open_deal:
         left.append(f" · {look.say('status.open_deal')}", colours.QUIET)
     if not alone:
@@ -70,7 +70,7 @@ def bars(look: Look, client: Client, width: int, rows: int) -> Text:
 
 def _bar(look: Look, client: Client, rank: int, row: ProgressRow, width: int, pad: int) -> Text:
     colour = colours.ACCENT if row.player == client.player else colours.GOOD
-    total = client.room.settings.variant.cards
+    total = client.game.cards
     name = Text(printable(row.name), f"bold {colour}" if row.player == client.player else "")
     name.truncate(pad, overflow="ellipsis", pad=True)
     state = _state(client, row, total)

@@ -12,6 +12,8 @@ from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages.to_client import AnyMessage, Message
 from solrace_protocol.messages.to_server import AnyRequest, Request
 
+_DEEPEST_SETTINGS = 8
+
 REQUESTS: dict[str, type[AnyRequest]] = {
     kind.__struct_config__.tag: kind for kind in get_args(AnyRequest)
 }
@@ -37,6 +39,9 @@ class Codec:
         fields = self._fields(frame)
         if fields["type"] not in REQUESTS:
             raise Refusal(Code.BAD_MESSAGE, "unknown_type", text=fields["type"])
+        # Settings are the one field that has no fixed shape at this point.
+        if "settings" in fields and _nests_deeper(fields["settings"], _DEEPEST_SETTINGS):
+            raise Refusal(Code.BAD_MESSAGE, "too_deep")
         try:
             return msgspec.convert(fields, REQUESTS[fields["type"]])
         except msgspec.ValidationError as error:
@@ -60,6 +65,13 @@ class Codec:
         if not isinstance(fields, dict) or not isinstance(fields.get("type"), str):
             raise Refusal(Code.BAD_MESSAGE, "no_type")
         return fields
+
+
+def _nests_deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    items = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_nests_deeper(item, levels - 1) for item in items)
 
 
 def _bad_field(fields: dict[str, Any], error: msgspec.ValidationError) -> Refusal:

@@ -84,6 +84,7 @@ class RoomState(Message, tag="room"):
     starts_at: int | None = None  # in a countdown
     ends_at: int | None = None  # in a race
     closes_at: int | None = None  # the race ends then, unless an offline player returns
+    commitment: str | None = None  # in a race on a secret seed
 
 
 class Snapshot(Message):

@@ -130,9 +130,7 @@ def _as_host(room: Room, command: ask.HostRequest, now: int) -> list[Event]:
         case ask.Remove(player):
             if room.is_host(player):
                 raise Refusal(Code.FORBIDDEN, "remove_self")
-            if player not in room.seats and all(said.player != player for said in room.chat):
-                raise Refusal(Code.BAD_MESSAGE, "no_such_player")
-            return [events.Removed(now, player)]
+            return [events.Removed(now, player)]  # a spectator too, or someone who just left
         case ask.HandOver(player):
             if player not in room.seats:
                 raise Refusal(Code.BAD_MESSAGE, "no_such_player")

@@ -52,8 +52,9 @@ def _is_hidden(char: str) -> bool:
 
 @lru_cache(maxsize=4 * limits.SEATS)
 def _readings(name: str) -> frozenset[str]:
-    """A capital I may stand for an i (ALICE) or for an l (AIice), so a name reads two ways."""
-    return frozenset({_skeleton(name.casefold()), _skeleton(_skeleton(name).casefold())})
+    """A capital I may stand for an i (ALICE) or for an l (AIice), so a name has several."""
+    spellings = (name, name.casefold(), name.upper(), _skeleton(name).casefold())
+    return frozenset(map(_skeleton, spellings))
 
 
 def _skeleton(text: str) -> str:

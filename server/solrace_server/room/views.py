@@ -36,6 +36,7 @@ def room_state(room: Room, spectators: Collection[Person]) -> tell.RoomState:
         starts_at=room.starts_at,
         ends_at=room.running.ends_at if room.running else None,
         closes_at=room.closes_at,
+        commitment=room.running.commitment if room.running else None,
     )
 
 

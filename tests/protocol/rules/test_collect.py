@@ -5,15 +5,13 @@ import pytest
 
 from solrace_protocol.errors import IllegalMove
 from solrace_protocol.rules import collect
-from solrace_protocol.rules.board import Board
-from solrace_protocol.rules.cards import RANKS
 from solrace_protocol.rules.collect import check_collect, collect_order
 from solrace_protocol.rules.effects import effect_of
 from solrace_protocol.rules.games import SIXTY_THIEVES
 from solrace_protocol.rules.legality import legal_moves
 from solrace_protocol.rules.line import Line, UndoRule
 from solrace_protocol.rules.notation import FOUNDATION, Action
-from tests.support.cards import board
+from tests.support.cards import board, endgame
 
 OTHER_SUITS = "KC KC KS KS KD KD"
 
@@ -32,25 +30,6 @@ def wins_by_brute_force(position):
     return position.won or any(
         wins_by_brute_force(effect_of(SIXTY_THIEVES, position, move).board) for move in ups
     )
-
-
-def endgame(rng):
-    """A won game played backwards for a while, with a few cards swapped."""
-    decks = rng.choice([1, 2, 2, 2])
-    heights = {(suit, n): 13 for suit in "CSHD" for n in range(decks)}
-    active = [key for key in heights if key[0] in "CSHD"[: rng.randint(1, 3)]]
-    piles = [[] for _ in range(rng.randint(2, 6))]
-    for _ in range(rng.randint(4, 12 * decks)):
-        if heights[key := rng.choice(active)]:
-            heights[key] -= 1
-            rng.choice(piles).append(RANKS[heights[key]] + key[0])
-    for _ in range(rng.randint(0, 5)):
-        pile = rng.choice(piles)
-        if len(pile) > 1:
-            n = rng.randrange(len(pile) - 1)
-            pile[n : n + 2] = pile[n + 1], pile[n]
-    up = [RANKS[height - 1] + suit for (suit, _), height in heights.items() if height]
-    return Board.as_seen(piles[1:], 0, piles[0], up, decks=decks)
 
 
 def test_it_agrees_with_brute_force_and_its_order_wins():

@@ -103,9 +103,8 @@ def test_a_removed_player_is_done_and_cannot_come_back():
         driven.join(BOB)
 
 
-def test_a_spectator_who_has_spoken_can_be_removed():
+def test_a_spectator_can_be_removed():
     driven = Driven(ANN)
-    driven.ask(CAT, ask.Say("spam"))
     driven.ask(ANN, ask.Remove("cat"))
     assert driven.room.removed == {"cat"}
 

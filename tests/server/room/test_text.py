@@ -32,6 +32,8 @@ def test_a_name_must_be_short_and_visible(name):
         *(("Alice", other) for other in ("alice", "ALICE", "AIice", "A1ice", "Аlice", "Ａlice")),
         ("Alice", "Ali\u200dce"),
         ("Alice", "Alice\ufe0f"),
+        ("Alice", "ALlCE"),
+        ("Мама", "Mama"),
         ("Bob", "B0b"),
         ("Tom", "Torn"),
         ("Вера", "Bepa"),

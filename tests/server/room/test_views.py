@@ -2,9 +2,10 @@ import pytest
 
 from solrace_protocol.errors import Refusal
 from solrace_protocol.messages import to_server as ask
+from solrace_protocol.rules.deals import commitment
 from solrace_protocol.rules.legality import legal_moves
 from solrace_server.room import views
-from tests.support.rooms import ANN, BOB, CAT, DAN, Driven, started_race
+from tests.support.rooms import ANN, BOB, CAT, DAN, SEED, Driven, started_race
 
 
 def who_sees_ann(driven):
@@ -26,6 +27,11 @@ def test_who_may_see_a_live_board(boards, viewers):
     assert who_sees_ann(driven) == viewers
     driven.ask(ANN, ask.End())
     assert who_sees_ann(driven) == ["Ann", "Bob", "Cat", "Dan"]
+
+
+def test_everyone_gets_the_commitment_though_they_see_no_board():
+    driven = started_race(ANN, deal="random", boards="nobody")
+    assert views.room_state(driven.room, []).commitment == commitment("bakers-dozen", SEED)
 
 
 def test_only_ones_own_board_comes_with_its_history():
