@@ -3,30 +3,39 @@
 BIN := .venv/bin
 INSTALLED := .venv/installed
 INSTALLED_DEV := .venv/installed-dev
+WEB_TOOLS := tests/browser/node_modules/.bin
 
-.PHONY: run test check format clean
+.PHONY: run test check check-web format clean
 
 # LAN=1 opens the server to the local network. ARGS passes flags to `solrace serve`.
 run: $(INSTALLED)
-	@$(BIN)/solrace serve $(if $(filter-out 0,$(LAN)),--host 0.0.0.0) $(ARGS)
+	@$(BIN)/solrace serve --open $(if $(filter-out 0,$(LAN)),--host 0.0.0.0) $(ARGS)
 
 # ARGS passes flags to pytest.
 test: check
 	@.ci/install-program redis-server redis-server redis
+	@.ci/install-program "chromium chromium-browser google-chrome" chromium
 	$(BIN)/pytest $(ARGS)
 
-check: $(INSTALLED_DEV)
+check: $(INSTALLED_DEV) check-web
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-format: $(INSTALLED_DEV)
+check-web: $(WEB_TOOLS)
+	@if [ -d $(WEB_TOOLS) ]; then set -ex; \
+		$(WEB_TOOLS)/tsc --project tests/browser; \
+		$(WEB_TOOLS)/biome check --error-on-warnings; \
+	else echo "SKIPPED: checking the browser client needs npm"; [ -z "$$CI" ]; fi
+
+format: $(INSTALLED_DEV) $(WEB_TOOLS)
+	$(WEB_TOOLS)/biome check --write
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 
 clean:
-	rm -rf .venv dist
+	rm -rf .venv dist tests/browser/node_modules
 
 $(BIN)/pip:
 	@.ci/make-venv $(PYTHON)
@@ -40,3 +49,7 @@ $(INSTALLED_DEV): pyproject.toml | $(BIN)/pip
 	@echo "Installing solrace and its test tools into .venv"
 	@$(BIN)/pip install --quiet --editable '.[dev]'
 	@touch $@ $(INSTALLED)
+
+$(WEB_TOOLS): tests/browser/package.json
+	@.ci/install-program npm npm node
+	@if command -v npm >/dev/null; then cd tests/browser && npm install --silent && touch ../../$@; fi

@@ -3,12 +3,15 @@
 import asyncio
 from contextlib import suppress
 
+from tests.support.wire import eventually
+
 
 class Relay:
     def __init__(self, url):
         self._port = int(url.rpartition(":")[2])
         self._writers = set()
         self._up = True
+        self._lost = b""
         self.deaf = False  # the client's bytes arrive, and the server's are lost
 
     async def __aenter__(self):
@@ -28,6 +31,9 @@ class Relay:
     def restore(self):
         self._up, self.deaf = True, False
 
+    async def lost(self, data):
+        await eventually(lambda: data in self._lost)
+
     async def _relay(self, reader, writer):
         with suppress(OSError):
             if self._up:
@@ -42,6 +48,8 @@ class Relay:
     async def _pump(self, reader, writer, lost):
         with suppress(OSError):
             while self._up and (data := await reader.read(65536)):
-                if not lost():
+                if lost():
+                    self._lost += data
+                else:
                     writer.write(data)
         writer.close()

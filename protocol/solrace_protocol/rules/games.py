@@ -80,6 +80,13 @@ GAMES = {
     for game in (SIXTY_THIEVES, BIG_BAKERS_DOZEN, FORTY_THIEVES, JOSEPHINE, BAKERS_DOZEN, KLONDIKE)
 }
 
+# The variants that players know by name, as overrides of a game's options.
+VARIANTS: dict[str, dict[str, dict[str, object]]] = {
+    SIXTY_THIEVES.id: {"soft": {"groups": True}},
+    BIG_BAKERS_DOZEN.id: {"by_suit": {"build": Build.SUIT}, "kings_only": {"empty": Empty.KINGS}},
+    KLONDIKE.id: {"draw_three": {"draw": 3}},
+}
+
 
 def find_game(game_id: str) -> Game:
     if game_id not in GAMES:

@@ -100,7 +100,7 @@ async def _serve(listener: socket.socket, addresses: Addresses, services: Servic
         converse,
         sock=listener,
         backlog=1024,
-        process_request=Router(services.store, addresses.public),
+        process_request=Router(services, addresses),
         select_subprotocol=_select_subprotocol,
         server_header=None,
         compression=None,  # it takes 50 KiB a connection

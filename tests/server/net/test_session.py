@@ -7,7 +7,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from solrace_protocol.links import CODE_ALPHABET
 from solrace_server.net import link, session
 from solrace_server.net.server import Config, running
-from tests.support.wire import Site, eventually, http
+from tests.support.wire import Site, eventually
 
 
 async def test_a_token_is_the_same_player_and_a_wrong_one_costs_the_seat_nothing(site):
@@ -119,13 +119,6 @@ async def test_a_spectator_who_stops_reading_is_cut_off_and_nobody_else_notices(
     await eventually(lambda: not audience.watchers)
     fan.socket.transport.abort()
     assert (await ann.play("d"))[0]["seq"] == 2
-
-
-async def test_health(site):
-    assert (await http(site.url, "/healthz"))[::2] == (200, b"OK\n")
-    assert (await http(site.url, "/healthz", "HEAD"))[::2] == (200, b"")
-    assert (await http(site.url, "/healthz", "POST"))[0] == 405
-    assert (await http(site.url, "/elsewhere"))[0] == 404
 
 
 async def test_only_our_own_pages_may_connect(tmp_path):

@@ -1,0 +1,82 @@
+"""The browser client's files, read and compressed once.
+
+A request is looked up in a table that is made from the package. It never becomes a path, so
+nothing outside the folder can be served.
+"""
+
+import gzip
+import hashlib
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from io import BytesIO
+from pathlib import Path
+from typing import Self
+
+import msgspec
+import segno
+
+from solrace_protocol.locales import LANGUAGES, catalogue
+from solrace_protocol.rules.games import GAMES, VARIANTS, Game
+
+_WEB = Path(__file__).parent.parent / "web"
+_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".json": "application/json",
+    ".svg": "image/svg+xml",
+}
+
+
+@dataclass(frozen=True)
+class File:
+    content_type: str
+    body: bytes
+    gzipped: bytes
+    etag: str
+
+    @classmethod
+    def of(cls, suffix: str, body: bytes) -> Self:
+        # Weak, since it stands for both encodings.
+        etag = f'W/"{hashlib.sha256(body).hexdigest()[:20]}"'
+        return cls(_TYPES[suffix], body, gzip.compress(body, mtime=0), etag)
+
+    @classmethod
+    def json(cls, data: object) -> Self:
+        return cls.of(".json", msgspec.json.encode(data))
+
+
+@cache
+def static_files() -> dict[str, File]:
+    """By the path in a URL."""
+    files = {
+        f"/static/{path.relative_to(_WEB).as_posix()}": File.of(path.suffix, path.read_bytes())
+        for path in sorted(_WEB.rglob("*"))
+        if path.suffix in (".css", ".js", ".svg")
+    }
+    for language in LANGUAGES:
+        files[f"/static/locales/{language}.json"] = File.json(catalogue(language).entries)
+    files["/static/games.json"] = File.json({game.id: _row(game) for game in GAMES.values()})
+    return files
+
+
+@cache
+def page() -> File:
+    """It names every module, so that a browser need not find them one import after another."""
+    modules = (path for path in static_files() if path.endswith(".js"))
+    links = "".join(f'<link rel="modulepreload" href="{path}">' for path in modules)
+    html = (_WEB / "index.html").read_text(encoding="utf-8").replace("<!-- modules -->", links)
+    return File.of(".html", html.encode())
+
+
+@lru_cache(maxsize=128)
+def qr_code(link: str) -> File:
+    image = BytesIO()
+    segno.make_qr(link).save(image, kind="svg", light="#fff", omitsize=True)
+    return File.of(".svg", image.getvalue())
+
+
+def _row(game: Game) -> dict[str, object]:
+    names = "id family decks columns stock minutes build groups empty draw face_down redeal"
+    row = {name: getattr(game, name) for name in names.split()}
+    return row | {"variants": VARIANTS.get(game.id, {})}

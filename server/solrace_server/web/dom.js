@@ -1,0 +1,73 @@
+// Building elements. A string is only ever a text node, so nobody's words can become markup.
+
+/** @typedef {Node | string | number | false | null | undefined} Child */
+/** @typedef {Record<string, string | number | boolean | undefined | ((event: any) => unknown)>} Attributes */
+
+/** @template {Element} E @param {E} element @param {Attributes} attributes @param {Child[]} children */
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    else if (value === true) element.setAttribute(name, "");
+    else if (value !== false && value !== undefined) element.setAttribute(name, String(value));
+  }
+  return put(element, ...children);
+}
+
+/** Replace an element's children. @template {Element} E @param {E} element @param {Child[]} children */
+export function put(element, ...children) {
+  const present = children.filter((child) => child || child === 0);
+  element.replaceChildren(
+    ...present.map((child) => (child instanceof Node ? child : String(child))),
+  );
+  return element;
+}
+
+/** @template {keyof HTMLElementTagNameMap} Tag @param {Tag} tag @param {Attributes} attributes @param {Child[]} children */
+export const h = (tag, attributes = {}, ...children) =>
+  fill(document.createElement(tag), attributes, children);
+
+/** @param {string} tag @param {Attributes} attributes @param {Child[]} children */
+export const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+/** Someone's name, which cannot reorder the text around it. @param {string} name */
+export const person = (name) => h("bdi", {}, name);
+
+/** @param {Child} text @param {() => unknown} onclick */
+export const button = (text, onclick, kind = "") =>
+  h("button", { type: "button", class: kind || undefined, onclick }, text);
+
+/** Leaves equal text alone, so that screen readers do not repeat it. @param {Element} element @param {string} text */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** @type {WeakMap<Element, string>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * Rebuild an element's children, but only when `facts` have changed: that keeps focus and clicks.
+ * A control with a `data-id` gets the focus back if it had it.
+ * @param {Element} element @param {unknown} facts @param {() => Child[]} build
+ */
+export function redraw(element, facts, build) {
+  const signature = JSON.stringify(facts);
+  if (drawnFrom.get(element) === signature) return;
+  drawnFrom.set(element, signature);
+  const focused = element.querySelector(":focus")?.getAttribute("data-id");
+  put(element, ...build());
+  const heir = focused && element.querySelector(`[data-id="${CSS.escape(focused)}"]`);
+  if (heir instanceof HTMLElement) heir.focus();
+}
+
+export const motionIsReduced = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** @param {number} milliseconds */
+export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+
+/** Say something to screen readers only. @param {string} text */
+export function announce(text) {
+  const line = h("p", {}, text);
+  document.getElementById("announcer")?.append(line);
+  setTimeout(() => line.remove(), 10_000);
+}

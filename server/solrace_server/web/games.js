@@ -1,0 +1,17 @@
+// The table of games, which the server sends so that it stands in one place.
+
+/** @type {Record<string, Game>} */
+export const GAMES = {};
+
+export async function loadGames() {
+  Object.assign(GAMES, await (await fetch("/static/games.json")).json());
+}
+
+/** The game as a room plays it. @param {Pick<Settings, "game" | "rules">} settings @returns {Game} */
+export const variantOf = (settings) => ({ ...GAMES[settings.game], ...settings.rules });
+
+/** @param {Game} game */
+export const cardsIn = (game) => game.decks * 52;
+
+/** @param {Settings} settings */
+export const isOpenDeal = (settings) => /^[0-9a-f]+$/.test(settings.deal);

@@ -1,0 +1,81 @@
+// What this browser remembers: tastes, identities, and the moves of races under way.
+
+const FORMAT = "solrace.1.";
+const ROOMS_KEPT = 20;
+
+/** Stands in where storage is forbidden or full, for as long as the page lives. @type {Map<string, string>} */
+const unsaved = new Map();
+
+/** @template T @param {string} key @param {T} defaults @returns {T} */
+function read(key, defaults) {
+  try {
+    return {
+      ...defaults,
+      ...JSON.parse(unsaved.get(key) ?? localStorage.getItem(FORMAT + key) ?? "{}"),
+    };
+  } catch {
+    return defaults;
+  }
+}
+
+/** @param {string} key @param {object} value */
+function write(key, value) {
+  try {
+    localStorage.setItem(FORMAT + key, JSON.stringify(value));
+    unsaved.delete(key);
+  } catch {
+    unsaved.set(key, JSON.stringify(value));
+  }
+}
+
+const DEFAULT_TASTES = {
+  name: "",
+  language: "",
+  theme: "auto",
+  tap: "best",
+  fourColours: false,
+  sendSafe: false,
+  sound: false,
+};
+
+export const tastes = read("tastes", { ...DEFAULT_TASTES });
+
+/** @param {Partial<typeof tastes>} change */
+export function changeTastes(change) {
+  write("tastes", Object.assign(tastes, read("tastes", tastes), change));
+}
+
+/** Each name is an identity of its own. @param {string} name @returns {string | undefined} */
+export const tokenOf = (name) =>
+  read("tokens", /** @type {Record<string, string>} */ ({}))[`:${name}`];
+
+/** @param {string} name @param {string} token */
+export function rememberToken(name, token) {
+  write("tokens", { ...read("tokens", {}), [`:${name}`]: token });
+}
+
+/**
+ * @typedef {object} Visit
+ * @property {string} [name] who this browser is in the room
+ * @property {boolean} [alone] whether the room was made to play alone in
+ * @property {import("./link/seat.js").Kept} [seat]
+ * @property {{race: number, commitment: string}} [promise]
+ */
+
+/** @param {string} code @returns {Visit} */
+export const visitTo = (code) => read(`room.${code}`, {});
+
+/** @param {string} code @param {Visit} change */
+export function rememberVisit(code, change) {
+  write(`room.${code}`, { ...visitTo(code), ...change });
+  const { codes } = read("rooms", { codes: /** @type {string[]} */ ([]) });
+  if (codes[0] === code) return;
+  const recent = [code, ...codes.filter((other) => other !== code)];
+  for (const old of recent.splice(ROOMS_KEPT)) forget(`room.${old}`);
+  write("rooms", { codes: recent });
+}
+
+/** @param {string} key */
+function forget(key) {
+  if (!unsaved.delete(key)) localStorage.removeItem(FORMAT + key);
+}

@@ -1,0 +1,56 @@
+// Everyone's best score over the time of a race.
+
+import { svg } from "../dom.js";
+import { clockFace, say } from "../words.js";
+
+const [WIDTH, HEIGHT] = [420, 220];
+const PLOT = { left: 34, right: WIDTH - 22, top: 10, bottom: HEIGHT - 26 };
+const SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600];
+const COLOURS = 8;
+
+/** The class that colours the nth of the standings. Beyond the first few, lines are grey. @param {number} n */
+export const seriesOf = (n) => (n < COLOURS ? `series-${n}` : "series-rest");
+
+/** From 0 to at most `most`, in no more than five of one of `steps`. @param {number} most @param {number[]} steps */
+function ticks(most, steps) {
+  const step = steps.find((size) => most / size <= 5) ?? most;
+  return Array.from({ length: Math.floor(most / step) + 1 }, (_, n) => n * step);
+}
+
+/** @param {Results} results @param {string} viewer */
+export function chart({ standings, duration_ms }, viewer) {
+  const highest = Math.max(4, standings[0].best);
+  const longest = Math.max(1000, duration_ms);
+  const x = (/** @type {number} */ ms) =>
+    Math.round(PLOT.left + (ms / longest) * (PLOT.right - PLOT.left));
+  const y = (/** @type {number} */ cards) =>
+    Math.round(PLOT.bottom - (cards / highest) * (PLOT.bottom - PLOT.top));
+
+  const across = ticks(highest, [1, 2, 5, 10, 13, 26]).flatMap((cards) => [
+    svg("path", { class: "grid", d: `M${PLOT.left} ${y(cards)}H${PLOT.right}` }),
+    svg("text", { x: PLOT.left - 7, y: y(cards) + 4, "text-anchor": "end" }, cards),
+  ]);
+  const along = ticks(longest / 1000, SECONDS).map((seconds) =>
+    svg(
+      "text",
+      { x: x(seconds * 1000), y: HEIGHT - 7, "text-anchor": "middle" },
+      clockFace(seconds * 1000),
+    ),
+  );
+  const lines = standings.map(({ player, name, timeline }, n) => {
+    const steps = timeline.map((ms, before) => `H${x(ms)}V${y(before + 1)}`).join("");
+    const kind = `line ${seriesOf(n)}${player === viewer ? " me" : ""}`;
+    return svg(
+      "path",
+      { class: kind, d: `M${x(0)} ${y(0)}${steps}H${x(longest)}` },
+      svg("title", {}, name),
+    );
+  });
+  const frame = {
+    class: "chart",
+    viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+    role: "img",
+    "aria-label": say("web.chart"),
+  };
+  return svg("svg", frame, ...across, ...along, ...lines.reverse());
+}

@@ -1,0 +1,62 @@
+import { h, person, redraw, setText } from "../dom.js";
+import { say } from "../words.js";
+import { form } from "./fields.js";
+
+const CHAT_LENGTH = 500;
+
+export class Chat {
+  #log = h("div", {
+    class: "remarks",
+    role: "group",
+    tabindex: 0,
+    "aria-label": say("web.chat_history"),
+  });
+  #hint = h("p", { class: "muted small" });
+  input = h("input", {
+    maxlength: CHAT_LENGTH,
+    autocomplete: "off",
+    enterkeyhint: "send",
+    "aria-label": say("web.chat_message"),
+    placeholder: say("web.chat_message"),
+  });
+
+  /** @param {import("./room.js").RoomPage} page */
+  constructor(page) {
+    this.client = page.client;
+    const send = () =>
+      page.attempt(() => {
+        if (this.input.value.trim()) this.client.send("chat", { text: this.input.value });
+        this.input.value = "";
+      });
+    const line = form("row", send, this.input, h("button", {}, say("web.send")));
+    this.element = h("div", { class: "chat" }, this.#log, this.#hint, line);
+    new ResizeObserver(() => this.#scrollToEnd()).observe(this.#log);
+  }
+
+  update() {
+    const { client } = this;
+    setText(
+      this.#hint,
+      client.room.phase === "racing" && !client.racing ? say("web.chat_aside") : "",
+    );
+    redraw(this.#log, client.chat, () => {
+      queueMicrotask(() => this.#scrollToEnd());
+      return client.chat.map((remark) => this.#line(remark));
+    });
+  }
+
+  /** A spectator's name is in brackets, since nothing keeps it from being a player's. @param {Remark} remark */
+  #line({ player, name, text }) {
+    const seated = this.client.room.players.some((seat) => seat.player === player);
+    const who = h(
+      "strong",
+      { class: player === this.client.player ? "me" : undefined },
+      person(seated ? name : `(${name})`),
+    );
+    return h("p", {}, who, " ", h("bdi", {}, text));
+  }
+
+  #scrollToEnd() {
+    this.#log.scrollTop = this.#log.scrollHeight;
+  }
+}

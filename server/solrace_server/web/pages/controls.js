@@ -1,0 +1,148 @@
+// What a person can do during a race besides moving cards. The buttons, the menu and the keys are
+// all drawn from one list.
+
+import { isWon } from "../rules/board.js";
+import { COLLECT, RESTART, UNDO } from "../rules/notation.js";
+import { label, say } from "../words.js";
+import { confirmThen, openChoices, openDialog, openHowToPlay } from "./dialogs.js";
+import { openHostTools } from "./host.js";
+import { invitation } from "./invitation.js";
+import { openPreferences } from "./preferences.js";
+
+/**
+ * @typedef {object} Control
+ * @property {string} id
+ * @property {string} text
+ * @property {() => void} run may throw a `Refusal`
+ * @property {string} [key]
+ * @property {string} [icon] the outline, in a box of 24, of a control that is in the toolbar
+ * @property {boolean} [idle] it would only be refused
+ */
+
+const ICONS = {
+  undo: "M9 5L4 10l5 5M4 10h10a5 5 0 0 1 0 10h-3",
+  redo: "M15 5l5 5-5 5M20 10H10a5 5 0 0 0 0 10h3",
+  waste: "M11 5h10v14H11zM7 5v14M3 5v14",
+  chat: "M4 5h16v11H10l-4 4v-4H4z",
+  done: "M6 21V4M6 5h13l-3 4 3 4H6",
+  results: "M6 20v-7M12 20V5M18 20V9",
+  menu: "M4 6h16M4 12h16M4 18h16",
+};
+
+/** @param {import("./race.js").Race} race @returns {Control[]} */
+export function controlsOf(race) {
+  const { page, table } = race;
+  const { client } = page;
+  /** @type {(Control | false)[]} */
+  const controls = [
+    ...racing(race),
+    page.game.stock > 0 && {
+      id: "waste",
+      text: label("do.waste"),
+      key: "v",
+      icon: ICONS.waste,
+      run: () => race.fanWaste(),
+      idle: !table.board?.waste.length,
+    },
+    !page.alone && {
+      id: "chat",
+      text: label("do.chat"),
+      key: "t",
+      icon: ICONS.chat,
+      run: () => race.openChat(),
+    },
+    Boolean(client.results) && {
+      id: "results",
+      text: say("web.results"),
+      icon: ICONS.results,
+      run: () => page.showBoard(null),
+    },
+    { id: "help", text: say("web.how_to_play"), key: "?", run: () => openHowToPlay(page.game) },
+    {
+      id: "tastes",
+      text: say("taste.title"),
+      run: () => openPreferences(() => page.followTastes()),
+    },
+    !page.alone && {
+      id: "invite",
+      text: say("page.invite"),
+      run: () => void openDialog(say("page.invite"), invitation(client)),
+    },
+    client.isHost &&
+      !page.alone && {
+        id: "host",
+        text: say("host.title"),
+        key: "p",
+        run: () => openHostTools(page),
+      },
+    { id: "leave", text: say("web.leave"), key: "q", run: () => page.leave() },
+    { id: "menu", text: label("do.menu"), icon: ICONS.menu, run: () => openMenu(race) },
+  ];
+  return controls.filter((control) => control !== false);
+}
+
+/** @param {import("./race.js").Race} race @returns {Control[]} */
+function racing({ page }) {
+  const { client } = page;
+  const { seat } = client;
+  if (!seat || !client.racing || isWon(seat.board)) return [];
+  /** The question may outlast the race. @param {string} what @param {() => void} action */
+  const confirmed = (what, action) =>
+    confirmThen(
+      say(`ask.${what}`),
+      say(`ask.${what}_yes`),
+      () => seat === client.seat && page.attempt(() => client.act(action)),
+    );
+  const restart = () => {
+    seat.line.check(RESTART);
+    confirmed("restart", () => seat.play(RESTART));
+  };
+  const undoes = client.room.settings.undo !== "off";
+  return [
+    {
+      id: "undo",
+      text: label("do.undo"),
+      key: "u",
+      icon: undoes ? ICONS.undo : undefined,
+      run: () => client.act(() => seat.undo()),
+      idle: !seat.line.allows(UNDO),
+    },
+    {
+      id: "redo",
+      text: label("do.redo"),
+      key: "y",
+      icon: undoes ? ICONS.redo : undefined,
+      run: () => client.act(() => seat.redo()),
+      idle: !seat.canRedo,
+    },
+    {
+      id: "collect",
+      text: label("do.collect"),
+      key: "x",
+      run: () => client.act(() => seat.play(COLLECT)),
+    },
+    {
+      id: "restart",
+      text: label("do.restart"),
+      key: "n",
+      run: restart,
+      idle: !seat.line.allows(RESTART),
+    },
+    {
+      id: "done",
+      text: label("do.done"),
+      key: "o",
+      icon: ICONS.done,
+      run: () => confirmed("done", () => seat.stop()),
+    },
+  ];
+}
+
+/** @param {import("./race.js").Race} race */
+function openMenu(race) {
+  const listed = controlsOf(race).filter((control) => !control.icon && !control.idle);
+  openChoices(
+    label("do.menu"),
+    listed.map(({ id, text }) => [text, () => race.run(id)]),
+  );
+}

@@ -1,0 +1,84 @@
+// Modal windows, on the browser's own <dialog>: it traps the focus and closes on Escape.
+
+import { button, h } from "../dom.js";
+import { howToPlay, say } from "../words.js";
+
+let opened = 0;
+
+/** @param {string} title @param {import("../dom.js").Child[]} content */
+export function openDialog(title, ...content) {
+  const id = `dialog-${opened++}`;
+  const close = h(
+    "button",
+    {
+      type: "button",
+      class: "close",
+      "aria-label": say("web.close"),
+      onclick: () => dialog.close(),
+    },
+    "×",
+  );
+  /** @type {HTMLDialogElement} */
+  const dialog = h(
+    "dialog",
+    { "aria-labelledby": id },
+    h("div", { class: "stack" }, h("h2", { id }, title), ...content, close),
+  );
+  dialog.addEventListener("close", () => dialog.remove());
+  dialog.addEventListener("pointerdown", (event) => event.target === dialog && dialog.close());
+  document.body.appendChild(dialog).showModal();
+  return dialog;
+}
+
+/** A list of things to do, each of which closes it. @param {string} title @param {[string, () => unknown][]} choices */
+export function openChoices(title, choices) {
+  const buttons = choices.map(([text, choose]) =>
+    button(text, () => {
+      dialog.close();
+      choose();
+    }),
+  );
+  const dialog = openDialog(title, h("div", { class: "choices" }, ...buttons));
+}
+
+/** @param {string} question @param {string} yes @param {() => unknown} onYes */
+export function confirmThen(question, yes, onYes) {
+  const agree = () => {
+    dialog.close();
+    onYes();
+  };
+  const answers = [button(say("ask.stay"), () => dialog.close()), button(yes, agree, "primary")];
+  const dialog = openDialog(question, h("div", { class: "row end" }, ...answers));
+  dialog.classList.add("question");
+}
+
+/** @param {Game} game */
+export function openHowToPlay(game) {
+  const keys = [
+    ["a…m, w", "help.pick"],
+    ["Shift + a…m, w", "help.send"],
+    ["← →, Enter", "web.help_arrows"],
+    ...(game.groups ? [["↑ ↓", "help.part"]] : []),
+    ...(game.stock ? [[say("key.space"), "help.draw"]] : []),
+    ["u y n x v o t", "web.help_letters"],
+  ];
+  const dialog = openDialog(
+    say(`game.${game.id}`),
+    h("p", { tabindex: -1, autofocus: true }, say(`about.${game.id}`)),
+    h("ul", {}, ...howToPlay(game).map((sentence) => h("li", {}, sentence))),
+    h("p", {}, say("how.race")),
+    h("p", { class: "advice" }, say(`advice.${game.family}`)),
+    h("p", {}, say("web.help_pointer")),
+    h(
+      "details",
+      {},
+      h("summary", {}, say("web.help_keys")),
+      h(
+        "dl",
+        {},
+        ...keys.flatMap(([key, meaning]) => [h("dt", {}, key), h("dd", {}, say(meaning))]),
+      ),
+    ),
+  );
+  dialog.classList.add("wide");
+}

@@ -1,0 +1,41 @@
+// Labelled form controls.
+
+import { h } from "../dom.js";
+
+/** @param {string} text @param {HTMLElement} control */
+export const labelled = (text, control) =>
+  h("label", { class: "field" }, h("span", {}, text), control);
+
+/**
+ * @template T
+ * @param {string} text @param {[T, string][]} options @param {T} value @param {(value: T) => void} onChange
+ */
+export function choice(text, options, value, onChange) {
+  /** @type {HTMLSelectElement} */
+  const select = h(
+    "select",
+    { "data-id": text, onchange: () => onChange(options[select.selectedIndex][0]) },
+    ...options.map(([option, name]) => h("option", { selected: option === value }, name)),
+  );
+  return labelled(text, select);
+}
+
+/** @param {string} text @param {boolean} checked @param {(checked: boolean) => void} onChange */
+export function toggle(text, checked, onChange) {
+  /** @type {HTMLInputElement} */
+  const box = h("input", { type: "checkbox", checked, onchange: () => onChange(box.checked) });
+  return h("label", { class: "toggle" }, box, text);
+}
+
+/** A form that never navigates. @param {string} kind @param {() => unknown} onSubmit @param {import("../dom.js").Child[]} children */
+export function form(kind, onSubmit, ...children) {
+  /** @param {SubmitEvent} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    onSubmit();
+  };
+  return h("form", { class: kind, onsubmit }, ...children);
+}
+
+/** Where a refusal is shown. */
+export const complaintLine = () => h("p", { class: "complaint", role: "alert" });

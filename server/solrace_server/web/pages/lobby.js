@@ -1,0 +1,171 @@
+// A room between races: the last results, who is here and ready, the rules, the invitation, chat.
+
+import { button, h, person, redraw, setText } from "../dom.js";
+import { variantOf } from "../games.js";
+import { label, roomRules, say } from "../words.js";
+import { Chat } from "./chat.js";
+import { openHowToPlay } from "./dialogs.js";
+import { openHostTools, openSettings } from "./host.js";
+import { invitation } from "./invitation.js";
+import { masthead } from "./preferences.js";
+import { resultsBody, verdict, whyItEnded } from "./results.js";
+
+export class Lobby {
+  #title = h("h1");
+  #subtitle = h("p");
+  #actions = h("div", { class: "row launch" });
+  #waiting = h("p", { class: "small" });
+  #results = h("section", { class: "panel results" });
+  #rules = h("div", { class: "stack" });
+  #players = h("div", { class: "stack" });
+  #invitation = h("div");
+
+  /** @param {import("./room.js").RoomPage} page */
+  constructor(page) {
+    this.page = page;
+    this.client = page.client;
+    this.chat = new Chat(page);
+    /** @param {string} title @param {HTMLElement} body */
+    const panel = (title, body) => h("section", { class: "panel stack" }, h("h2", {}, title), body);
+    const rules = panel(say("web.rules"), this.#rules);
+    const panels = page.alone
+      ? rules
+      : h(
+          "div",
+          { class: "quarters" },
+          panel(say("web.players"), this.#players),
+          panel(say("page.invite"), this.#invitation),
+          rules,
+          panel(label("do.chat"), this.chat.element),
+        );
+    const heading = h(
+      "div",
+      { class: "hero" },
+      h("div", {}, this.#title, this.#subtitle),
+      h("div", { class: "stack next" }, this.#actions, this.#waiting),
+    );
+    this.element = h(
+      "div",
+      { class: "page" },
+      masthead(),
+      h("main", { class: "stack" }, heading, this.#results, panels),
+    );
+  }
+
+  update() {
+    const { client, page } = this;
+    const { room, results, isHost, me } = client;
+    setText(
+      this.#title,
+      results ? verdict(results, client.player) : say(`game.${room.settings.game}`),
+    );
+    setText(this.#subtitle, results ? whyItEnded(results) : say("web.room", { code: room.room }));
+    setText(this.#waiting, page.alone ? "" : this.#whatIsAwaited());
+    this.#results.hidden = !results;
+    redraw(this.#results, results?.race, () => (results ? resultsBody(page, results) : []));
+    redraw(this.#actions, [me?.ready, isHost, Boolean(results), room.players.length > 1], () =>
+      this.#buttons(),
+    );
+    redraw(this.#rules, [room.settings, isHost], () => this.#rulesBody());
+    redraw(this.#players, [room.players, room.host, room.spectators, room.watching], () =>
+      this.#playersBody(),
+    );
+    redraw(this.#invitation, client.origin, () => (page.alone ? [] : [invitation(client)]));
+    this.chat.update();
+  }
+
+  #whatIsAwaited() {
+    const { players } = this.client.room;
+    if (players.length < 2) return say("web.waiting_for_friends");
+    return say("web.ready_count", {
+      ready: players.filter((seat) => seat.ready).length,
+      of: players.length,
+    });
+  }
+
+  #buttons() {
+    const { page } = this;
+    const { me, isHost, results, room } = this.client;
+    const start = () => page.send("start");
+    if (page.alone) return [button(label("do.again"), start, "primary")];
+    const ready = me?.ready ? "do.not_ready" : results ? "do.rematch" : "web.ready";
+    const first = me
+      ? button(
+          label(ready),
+          () => page.send("ready", { ready: !me.ready }),
+          me.ready ? "" : "primary",
+        )
+      : button(label("do.sit"), () => page.send("join"), "primary");
+    first.dataset.id = "ready";
+    return [
+      first,
+      isHost && button(say(room.players.length > 1 ? "web.start_now" : "web.start_alone"), start),
+    ];
+  }
+
+  #rulesBody() {
+    const { settings } = this.client.room;
+    return [
+      h("p", {}, roomRules(settings)),
+      h(
+        "div",
+        { class: "row" },
+        button(say("web.how_to_play"), () => openHowToPlay(variantOf(settings))),
+        this.client.isHost && button(say("web.change_settings"), () => openSettings(this.page)),
+      ),
+    ];
+  }
+
+  #playersBody() {
+    const { page, client } = this;
+    const { players, spectators, watching } = client.room;
+    const names = [
+      ...spectators.map(({ name }) => name),
+      ...(watching > spectators.length ? [`+${watching - spectators.length}`] : []),
+    ];
+    return [
+      h("ul", { class: "players" }, ...players.map((seat) => this.#playerRow(seat))),
+      watching > 0 &&
+        h("p", { class: "muted" }, say("lobby.watching", { names: names.join(", ") })),
+      h(
+        "div",
+        { class: "row" },
+        client.me && button(label("do.stand"), () => page.standUp(), "link"),
+        button(say("web.leave"), () => page.leave(), "link"),
+        client.isHost &&
+          watching > 0 &&
+          button(say("host.title"), () => openHostTools(page), "link"),
+      ),
+    ];
+  }
+
+  /** @param {Seated} seat */
+  #playerRow({ player, name, ready, online, wins }) {
+    const { client } = this;
+    const state = !online ? "offline" : ready ? "ready" : "not_ready";
+    const notes = [
+      player === client.room.host && say("lobby.host"),
+      wins > 0 && say("web.wins", { count: wins }),
+    ];
+    const tools = {
+      type: "button",
+      class: "quiet more",
+      "data-id": player,
+      "aria-label": say("web.manage", { name }),
+    };
+    return h(
+      "li",
+      { class: player === client.player ? "me" : undefined },
+      h(
+        "div",
+        {},
+        h("strong", {}, person(name)),
+        h("small", {}, notes.filter(Boolean).join(" · ")),
+      ),
+      client.isHost &&
+        player !== client.player &&
+        h("button", { ...tools, onclick: () => openHostTools(this.page, player) }, "⋯"),
+      h("span", { class: `badge ${state}` }, say(`state.${state}`)),
+    );
+  }
+}

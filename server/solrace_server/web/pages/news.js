@@ -1,0 +1,65 @@
+// The race's news for those who are not looking at it: screen readers, a hidden tab, the speakers.
+
+import { announce } from "../dom.js";
+import { clockFace, say } from "../words.js";
+import { ranked, stateOf } from "./bars.js";
+import { verdict } from "./results.js";
+import { beep } from "./sound.js";
+
+/** The whole seconds left of a countdown. @param {import("../link/client.js").Client} client */
+export const secondsToStart = (client) =>
+  Math.max(1, Math.ceil(((client.room.starts_at ?? 0) - client.now()) / 1000));
+
+export class News {
+  /** The last that was said of each subject. @type {Map<string, string>} */
+  #said = new Map();
+
+  /** @param {import("../link/client.js").Client} client */
+  constructor(client) {
+    this.client = client;
+  }
+
+  update() {
+    const { client } = this;
+    const { room, results } = client;
+    const headline = this.#headline();
+    document.title = `${document.hidden && headline ? headline : say(`game.${room.settings.game}`)} · solrace`;
+
+    const count = room.phase === "countdown" ? secondsToStart(client) : 0;
+    if (this.#report("count", count && count <= 5 ? say("lobby.countdown", { count }) : ""))
+      beep(440);
+    if (this.#report("start", room.phase === "racing" ? say("race.go") : "")) beep(880, 0.5);
+    this.#report("end", results ? verdict(results, client.player) : "");
+    this.#report(
+      "time",
+      room.ends_at && room.ends_at - client.now() < 60_000 ? say("race.last_minute") : "",
+    );
+    if (room.phase !== "racing" || client.progress.size < 2) return;
+
+    const standing = ranked(client.progress.values());
+    const [leader] = standing;
+    this.#report("lead", leader.best ? say("race.leader", { name: leader.name }) : "");
+    for (const row of standing.slice(0, 8)) {
+      const state = stateOf(room, row);
+      this.#report(row.player, state && `${row.name}: ${say(`state.${state}`)}`);
+    }
+  }
+
+  #headline() {
+    const { client } = this;
+    const { room, results } = client;
+    if (results) return verdict(results, client.player);
+    if (room.phase === "countdown")
+      return say("lobby.countdown", { count: secondsToStart(client) });
+    if (room.ends_at) return `${say("race.go")} ${clockFace(room.ends_at - client.now())}`;
+    return say("listing.players", { count: room.players.length });
+  }
+
+  /** Announce `text` unless it is old news. @param {string} subject @param {string} text */
+  #report(subject, text) {
+    const isNews = Boolean(text) && text !== this.#said.get(subject);
+    this.#said.set(subject, text);
+    if (isNews) announce(text);
+    return isNews;
+  }
+}

@@ -1,0 +1,300 @@
+// A room's page: it asks for a name, keeps the client, and shows the lobby or the race.
+
+import { announce, button, h, put, setText } from "../dom.js";
+import { variantOf } from "../games.js";
+import { Client } from "../link/client.js";
+import { refusalOf } from "../link/connection.js";
+import { changeTastes, rememberVisit, tastes, visitTo } from "../memory.js";
+import { goTo, reopen } from "../navigation.js";
+import { Refusal } from "../rules/refusal.js";
+import { explain, say } from "../words.js";
+import { ranked } from "./bars.js";
+import { confirmThen } from "./dialogs.js";
+import { Lobby } from "./lobby.js";
+import { nameForm } from "./name.js";
+import { News } from "./news.js";
+import { masthead } from "./preferences.js";
+import { Race } from "./race.js";
+
+const TOAST_MS = 4500;
+
+export class RoomPage {
+  /** Whose board is on the table. @type {string | null} */
+  shown = null;
+  #view = h("div");
+  #toast = h("p", { class: "toast", role: "status" });
+  #banner = h("p", { class: "banner", role: "status" });
+  element = h("div", {}, this.#view, h("div", { class: "overlay" }, this.#banner, this.#toast));
+  /** @type {Client | undefined} */
+  #client;
+  /** @type {Lobby | undefined} */
+  #lobby;
+  /** @type {Race | undefined} */
+  #race;
+  /** @type {News | undefined} */
+  #news;
+  #stage = "";
+  /** @type {((problem: string) => void) | undefined} */
+  #awaited;
+  /** @type {number | undefined} */
+  #toastTimer;
+  #ticker = setInterval(() => this.#tick(), 250);
+  #lifetime = new AbortController();
+
+  /** @param {string} code @param {boolean} watch */
+  constructor(code, watch) {
+    const visit = visitTo(code);
+    this.code = code;
+    this.watch = watch;
+    this.alone = Boolean(visit.alone);
+    const { signal } = this.#lifetime;
+    addEventListener("keydown", (event) => this.#takeKey(event), { signal });
+    addEventListener("resize", () => this.update(), { signal });
+    document.addEventListener("visibilitychange", () => this.#tick(), { signal });
+    const name = visit.name ?? tastes.name;
+    if (name) this.#enter(name);
+    else this.#askName("", "");
+  }
+
+  get client() {
+    if (!this.#client) throw new Error("Nobody has entered yet");
+    return this.#client;
+  }
+
+  /** The game on the table: the last race's, even if the host has since chosen another. */
+  get game() {
+    const { seat, results, room } = this.client;
+    const changed = results && results.game !== room.settings.game;
+    return seat?.game ?? variantOf(changed ? { game: results.game, rules: {} } : room.settings);
+  }
+
+  close() {
+    this.#client?.close();
+    this.#lifetime.abort();
+    clearInterval(this.#ticker);
+  }
+
+  // What the views ask for.
+
+  /** Run an action, and say why if it is refused. @param {() => void} action */
+  attempt(action) {
+    try {
+      this.tell("");
+      action();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.tell(explain(error));
+    }
+  }
+
+  /** @param {string} type @param {Record<string, unknown>} [fields] */
+  send(type, fields) {
+    this.attempt(() => this.client.send(type, fields));
+  }
+
+  /** Send a request that `room` answers. @param {string} type @param {Record<string, unknown>} fields @returns {Promise<string>} what was wrong, if anything */
+  request(type, fields) {
+    if (!this.client.online) return Promise.resolve(say("refusal.offline"));
+    this.client.send(type, fields);
+    return new Promise((resolve) => {
+      this.#awaited = resolve;
+    });
+  }
+
+  /** @param {string} text */
+  tell(text) {
+    clearTimeout(this.#toastTimer);
+    setText(this.#toast, text);
+    this.#toastTimer = setTimeout(() => setText(this.#toast, ""), TOAST_MS);
+  }
+
+  /** @param {string} player */
+  mayView(player) {
+    const { client } = this;
+    if (client.results || player === client.player) return true;
+    return !client.racing && client.room.settings.boards === "everyone";
+  }
+
+  /** After a race, null goes back to the results. @param {string | null} player */
+  showBoard(player) {
+    const { client } = this;
+    this.shown = player;
+    client.follow(player && !(player === client.player && client.seat) ? [player] : []);
+    this.update();
+  }
+
+  followTastes() {
+    if (this.client.racing) this.client.act((seat) => seat.sendSafeCards(tastes.sendSafe));
+  }
+
+  standUp() {
+    this.send("leave");
+    this.send("watch");
+  }
+
+  leave() {
+    const { client } = this;
+    const go = () => {
+      if (client.online) client.send("leave");
+      goTo("/");
+    };
+    if (!client.online) confirmThen(say("web.leave_offline"), say("web.leave"), go);
+    else if (client.racing) confirmThen(say("ask.quit"), say("ask.leave"), go);
+    else go();
+  }
+
+  // Getting in.
+
+  /** @param {string} name @param {string} complaint */
+  #askName(name, complaint) {
+    const action = say(this.watch ? "web.watch" : "web.join");
+    this.#showCard(
+      say("web.room", { code: this.code }),
+      h("p", {}, say("web.invited")),
+      nameForm(name, complaint, action, (typed) => this.#enter(typed)),
+    );
+  }
+
+  /** @param {string} name */
+  #enter(name) {
+    this.#client?.close();
+    this.#showCard(say("web.room", { code: this.code }), h("p", {}, say("web.connecting")));
+    this.#client = new Client(this.code, name, this.watch, (message) => this.#hear(name, message));
+  }
+
+  /** @param {string} name @param {Refusal} cause */
+  #turnedAway(name, cause) {
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    setText(this.#banner, "");
+    if (cause.code === "bad_name" || cause.code === "name_taken")
+      return this.#askName(name, explain(cause));
+    const mayReturn = cause.reason === "replaced" || cause.reason === "racing_cannot_watch";
+    const back =
+      mayReturn &&
+      button(
+        say("web.play_here"),
+        () => (this.watch ? goTo(`/r/${this.code}`) : reopen()),
+        "primary",
+      );
+    this.#showCard(
+      say("web.room", { code: this.code }),
+      h("p", { role: "alert" }, explain(cause)),
+      h(
+        "div",
+        { class: "row" },
+        back,
+        button(say("web.front_page"), () => goTo("/")),
+      ),
+    );
+  }
+
+  /** @param {string} title @param {HTMLElement[]} body */
+  #showCard(title, ...body) {
+    put(
+      this.#view,
+      h(
+        "div",
+        { class: "page" },
+        masthead(),
+        h("main", { class: "panel stack door" }, h("h1", {}, title), ...body),
+      ),
+    );
+  }
+
+  // From the client.
+
+  /** @param {string} name @param {Message | null} message */
+  #hear(name, message) {
+    const { client } = this;
+    if (client.closed && client.trouble) return this.#turnedAway(name, client.trouble);
+    if (message?.type === "room" && !this.#news) this.#arrive(name);
+    if (message?.type === "board" && message.history) this.followTastes();
+    if (message?.type === "chat") this.#hearRemark(message.remark);
+    const problem = message?.type === "error" ? explain(refusalOf(message)) : "";
+    if (this.#awaited && (problem || message?.type === "room")) {
+      this.#awaited(problem);
+      this.#awaited = undefined;
+    } else if (problem) {
+      this.tell(problem);
+    }
+    this.update();
+  }
+
+  /** @param {string} name */
+  #arrive(name) {
+    const { client } = this;
+    this.#news = new News(client);
+    rememberVisit(this.code, { name });
+    if (!this.alone && !tastes.name) changeTastes({ name });
+    if (this.alone && client.room.phase === "lobby") client.send("start");
+  }
+
+  /** @param {Remark} remark */
+  #hearRemark({ player, name, text }) {
+    if (player === this.client.player) return;
+    if (this.#race?.element.isConnected && !this.#race.showsChat) {
+      this.#race.missChat();
+      this.tell(`${name}: ${text}`);
+    } else {
+      announce(`${name}: ${text}`);
+    }
+  }
+
+  update() {
+    const client = this.#client;
+    if (!client || client.closed) return;
+    const queued = client.seat?.pending
+      ? ` ${say("status.queued", { count: client.seat.pending })}.`
+      : "";
+    setText(
+      this.#banner,
+      client.trouble ? `${queued || explain(client.trouble)} ${say("notice.reconnecting")}` : "",
+    );
+    if (!client.hasEntered) return;
+
+    this.#followStage();
+    const { phase } = client.room;
+    if (phase === "racing" && !this.shown) {
+      const first = client.seat ? client.player : ranked(client.progress.values())[0]?.player;
+      if (first && this.mayView(first)) return this.showBoard(first);
+    }
+    const atTable =
+      phase === "countdown" || phase === "racing" || this.shown || this.#race?.celebrating;
+    this.#lobby ??= new Lobby(this);
+    if (atTable) this.#race ??= new Race(this);
+    const view = (atTable && this.#race) || this.#lobby;
+    if (!view.element.isConnected) {
+      put(this.#view, view.element);
+      scrollTo(0, 0);
+    }
+    view.update();
+    this.#news?.update();
+  }
+
+  /** When the phase changes, whatever belonged to the last one goes. */
+  #followStage() {
+    const { phase, race } = this.client.room;
+    const [wasPhase, wasRace] = this.#stage.split(" ");
+    if (phase === wasPhase && `${race}` === wasRace) return;
+    this.#stage = `${phase} ${race}`;
+    this.shown = null;
+    if (wasPhase && phase === "lobby") this.tell(say("notice.cancelled"));
+    if (phase !== "finished" || `${race}` !== wasRace) this.#race = undefined;
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  }
+
+  #tick() {
+    if (!this.#client?.hasEntered || this.#client.closed) return;
+    if (this.#race?.element.isConnected) this.#race.tick();
+    this.#news?.update();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #takeKey(event) {
+    const { target } = event;
+    if (event.altKey || document.querySelector("dialog[open]") || !this.#race?.element.isConnected)
+      return;
+    if (!(target instanceof HTMLInputElement)) this.#race.takeKey(event);
+    else if (event.key === "Escape") target.blur();
+  }
+}

@@ -1,0 +1,144 @@
+// The fields in which a host chooses a room's settings: game, variant and time, then the rest.
+
+import { button, h, put, redraw } from "../dom.js";
+import { GAMES, isOpenDeal, variantOf } from "../games.js";
+import { duration, layoutOf, say } from "../words.js";
+import { openHowToPlay } from "./dialogs.js";
+import { choice, labelled } from "./fields.js";
+
+const MINUTES = [3, 5, 10, 15, 20, 25, 30, 35, 45, 60, 90];
+/** @type {Record<keyof Rules, (string | number | boolean)[]>} */
+const RULES = {
+  build: ["suit", "any", "alternate"],
+  groups: [false, true],
+  empty: ["any", "kings", "none"],
+  draw: [1, 3],
+};
+const ROOM = {
+  undo: ["unlimited", "no-peek", "off"],
+  finish: ["all", "first"],
+  boards: ["everyone", "nobody"],
+  listed: [false, true],
+};
+
+/** @returns {Settings} */
+export function defaultSettings() {
+  const [game] = Object.values(GAMES);
+  const room = { undo: "unlimited", finish: "all", boards: "everyone", listed: false };
+  return {
+    game: game.id,
+    rules: {},
+    deal: "random",
+    countdown: 5,
+    time_limit: game.minutes * 60,
+    ...room,
+  };
+}
+
+/** Edits `settings` in place. @param {Settings} settings */
+export function settingsFields(settings) {
+  const main = h("div", { class: "fields" });
+  const more = h("div", { class: "fields" });
+  const about = h("p", { class: "muted" });
+  /** @type {HTMLInputElement} */
+  const deal = h("input", {
+    value: isOpenDeal(settings) ? settings.deal : "",
+    placeholder: say("form.deal_hint"),
+    maxlength: 32,
+    autocomplete: "off",
+    oninput: () => Object.assign(settings, { deal: deal.value.trim() || defaultSettings().deal }),
+  });
+
+  /** @param {Partial<Settings>} changes */
+  function change(changes) {
+    Object.assign(settings, changes);
+    const game = variantOf(settings);
+    put(
+      about,
+      `${say(`about.${game.id}`)} `,
+      button(say("web.how_to_play"), () => openHowToPlay(game), "link"),
+    );
+    redraw(main, settings, () => [variantField(), timeField()]);
+    redraw(more, settings, () => [
+      ...ruleFields(game),
+      ...roomFields(),
+      labelled(say("form.deal"), deal),
+    ]);
+  }
+
+  /** @param {Game} game */
+  function gameTile(game) {
+    const onchange = () => change({ game: game.id, rules: {}, time_limit: game.minutes * 60 });
+    const radio = h("input", {
+      type: "radio",
+      name: "game",
+      checked: game.id === settings.game,
+      onchange,
+    });
+    return h(
+      "label",
+      { class: "tile" },
+      radio,
+      h("strong", {}, say(`game.${game.id}`)),
+      h("small", {}, layoutOf(game)),
+    );
+  }
+
+  function variantField() {
+    const variants = { standard: {}, ...GAMES[settings.game].variants };
+    const played = JSON.stringify(variantOf(settings));
+    const named = Object.entries(variants).find(
+      ([, rules]) => JSON.stringify(variantOf({ ...settings, rules })) === played,
+    );
+    const known = named ? variants : { ...variants, custom: settings.rules };
+    /** @type {[Partial<Rules>, string][]} */
+    const options = Object.entries(known).map(([name, rules]) => [rules, say(`variant.${name}`)]);
+    return choice(say("form.variant"), options, named?.[1] ?? settings.rules, (rules) =>
+      change({ rules }),
+    );
+  }
+
+  function timeField() {
+    const limits = [...new Set([...MINUTES.map((minutes) => minutes * 60), settings.time_limit])];
+    /** @type {[number, string][]} */
+    const options = limits.sort((a, b) => a - b).map((seconds) => [seconds, duration(seconds)]);
+    return choice(say("form.time"), options, settings.time_limit, (time_limit) =>
+      change({ time_limit }),
+    );
+  }
+
+  /** @param {Game} game */
+  const ruleFields = (game) =>
+    Object.entries(RULES)
+      .filter(([name]) => name !== "draw" || game.redeal)
+      .map(([name, values]) =>
+        field(name, values, Reflect.get(game, name), (value) =>
+          change({ rules: { ...settings.rules, [name]: value } }),
+        ),
+      );
+
+  const roomFields = () =>
+    Object.entries(ROOM).map(([name, values]) =>
+      field(name, values, Reflect.get(settings, name), (value) => change({ [name]: value })),
+    );
+
+  change({});
+  return [
+    h(
+      "fieldset",
+      { class: "tiles" },
+      h("legend", { class: "unseen" }, say("form.game")),
+      ...Object.values(GAMES).map(gameTile),
+    ),
+    about,
+    main,
+    h("details", {}, h("summary", {}, say("form.more")), more),
+  ];
+}
+
+/** @param {string} name @param {unknown[]} values @param {unknown} value @param {(value: unknown) => void} onChange */
+function field(name, values, value, onChange) {
+  /** @type {[unknown, string][]} */
+  const options = values.map((option) => [option, say(`choice.${name}_${option}`)]);
+  return choice(say(`form.${name}`), options, value, onChange);
+}

@@ -1,0 +1,10 @@
+/** Something turned down. `reason` names a `refusal.` entry of the catalogues. */
+export class Refusal extends Error {
+  /** @param {string} reason @param {Details} [details] */
+  constructor(reason, details = {}, code = "illegal_move") {
+    super(reason);
+    this.reason = reason;
+    this.details = details;
+    this.code = code;
+  }
+}

@@ -1,0 +1,62 @@
+// The table by keyboard alone. The letters are the terminal's; the arrows walk among the piles.
+
+import { FOUNDATION, WASTE } from "../rules/notation.js";
+import { STOCK } from "./layout.js";
+import { COLUMN_KEYS } from "./table.js";
+
+/** The Latin letter of a key, on a Russian layout too. @param {KeyboardEvent} event */
+export function keyOf(event) {
+  if (event.key.length > 1 || event.key <= "~") return event.key.toLowerCase();
+  return event.code.replace("Key", "").toLowerCase();
+}
+
+/**
+ * Screen readers, and Enter on a focused pile, press the pile's button with no pointer.
+ * @param {import("./hand.js").Hand} hand @param {(action: () => void) => void} attempt
+ */
+export function listenToPiles(hand, attempt) {
+  const { table } = hand;
+  table.element.addEventListener("click", ({ target, detail }) => {
+    const place = target instanceof HTMLElement && target.dataset.place;
+    if (place && detail === 0) attempt(() => hand.press({ place }));
+  });
+  table.element.addEventListener("focusin", ({ target }) => {
+    if (!(target instanceof HTMLElement) || !target.matches(":focus-visible")) return;
+    for (const pile of table.element.querySelectorAll("button"))
+      pile.tabIndex = pile === target ? 0 : -1;
+    table.markKin({ place: target.dataset.place ?? STOCK });
+  });
+}
+
+/** What a key does on the table, if anything. @param {import("./hand.js").Hand} hand @param {KeyboardEvent} event */
+export function tableAction(hand, event) {
+  const { table, held, game } = hand;
+  const key = keyOf(event);
+  const focus = document.activeElement;
+  const onButton = focus instanceof HTMLButtonElement;
+  const onPile = onButton && table.element.contains(focus);
+  if (!hand.board) return null;
+
+  const column = COLUMN_KEYS.slice(0, game.columns).indexOf(key) + 1;
+  if (column || (key === WASTE && game.stock)) {
+    const place = column ? `${column}` : WASTE;
+    return () => {
+      table.pileOf(place)?.focus();
+      if (event.shiftKey) hand.send({ place });
+      else hand.press({ place });
+    };
+  }
+  if (key === "arrowleft" || key === "arrowright") {
+    const ids = table.spreads.map((spread) => spread.id);
+    const step = key === "arrowleft" ? -1 : 1;
+    const next = onPile ? ids.at((ids.indexOf(focus.dataset.id ?? "") + step) % ids.length) : "1";
+    return () => table.pileOf(next ?? "1")?.focus();
+  }
+  if (key === " " && game.stock && (onPile || !onButton)) return () => hand.send({ place: STOCK });
+  if (!held) return null;
+  if (key === "escape") return () => hand.drop();
+  if (key === "enter" && !onButton) return () => hand.putOn(FOUNDATION);
+  if (key === "arrowup") return () => hand.resize(held.cards + 1);
+  if (key === "arrowdown") return () => hand.resize(held.cards - 1);
+  return /^[1-9]$/.test(key) ? () => hand.resize(Number(key)) : null;
+}

@@ -1,0 +1,156 @@
+// Where each pile and card lies, for a table of any size. Nothing here touches the page.
+
+import { foundationPile } from "../rules/board.js";
+import { UNKNOWN } from "../rules/cards.js";
+import { FOUNDATION, WASTE } from "../rules/notation.js";
+
+export const STOCK = "stock";
+
+const FINE_FROM = 54; // cards this wide have pips and court figures
+const INDEX_HEIGHT = 0.3; // of the card's width, before the index is enlarged
+const READABLE_INDEX = 15; // pixels
+
+/**
+ * @typedef {{x: number, y: number}} Point
+ * @typedef {Point & {width: number, height: number}} Box
+ * @typedef {object} Spread one pile on the table
+ * @property {string} id
+ * @property {Place} place what a move calls it: all foundations are `f`
+ * @property {Pile} cards
+ * @property {Point[]} points one for each card
+ * @property {Box} box where a press means this pile
+ */
+
+/** @param {Game} game @param {Board} board @param {number} width @param {number} height @param {boolean} fanned */
+export function layOut(game, board, width, height, fanned) {
+  const size = measure(game, width, height);
+  const { card, pitch, margin } = size;
+  const tray =
+    fanned && board.waste.length ? fanOut(board.waste.length, size, width, height) : null;
+  const floor = (tray?.box.y ?? height) - margin;
+  const left = (width - size.slots * pitch + size.gap) / 2;
+
+  /** The nth place of the row above the columns, or of the block beside them. @param {number} n */
+  const slot = (n) =>
+    size.beside
+      ? { x: left + (n % 2) * pitch, y: margin + Math.floor(n / 2) * (card.height + size.gap) }
+      : { x: left + n * pitch, y: margin };
+
+  /** @param {string} id @param {Place} place @param {Pile} cards @param {Point} at @returns {Spread} */
+  const stacked = (id, place, cards, at) => ({
+    id,
+    place,
+    cards,
+    points: cards.map(() => at),
+    box: { ...at, ...card },
+  });
+
+  const spreads = [];
+  const count = board.foundations.length;
+  const above = game.stock ? size.slots - count : (size.slots - count) / 2;
+  const firstFoundation = size.beside ? (game.stock ? 2 : 0) : above;
+  if (game.stock) {
+    spreads.push(
+      stacked(
+        STOCK,
+        STOCK,
+        board.stock.map(() => UNKNOWN),
+        slot(0),
+      ),
+    );
+    const waste = stacked(WASTE, WASTE, board.waste, slot(1));
+    if (tray) Object.assign(waste, tray);
+    else fanTop(waste, (firstFoundation - 2.25) * pitch, size.fanStep);
+    spreads.push(waste);
+  }
+  for (let n = 0; n < count; n++) {
+    spreads.push(stacked(`f${n}`, FOUNDATION, foundationPile(board, n), slot(firstFoundation + n)));
+  }
+
+  const top = size.beside ? margin : margin + card.height + Math.max(8, card.width * 0.3);
+  const indent = size.beside ? size.slots - game.columns : (size.slots - game.columns) / 2;
+  for (const [index, cards] of board.columns.entries()) {
+    const x = left + (indent + index) * pitch;
+    const drops = cascade(
+      cards.length,
+      board.faceDown[index],
+      floor - top - card.height,
+      size.step,
+    );
+    const box = { x, y: top, width: card.width, height: Math.max(card.height, floor - top) };
+    const id = `${index + 1}`;
+    spreads.push({
+      id,
+      place: id,
+      cards,
+      points: drops.map((drop) => ({ x, y: top + drop })),
+      box,
+    });
+  }
+  return { ...size, spreads };
+}
+
+/** @param {Game} game @param {number} width @param {number} height */
+function measure(game, width, height) {
+  // On a phone held sideways, height is too dear to spend on a row above the columns.
+  const beside = height < 460 && width > 1.3 * height;
+  const slots = beside
+    ? game.columns + 2.25
+    : Math.max(game.columns, game.decks * 4 + (game.stock ? 3 : 0));
+  const margin = width < 700 ? 3 : 16;
+  const pitch = Math.max(8, Math.min((width - margin) / slots, height / (beside ? 7.2 : 5.9), 150));
+  const gap = pitch < 32 ? 1.5 : pitch * 0.08;
+  const cardWidth = pitch - gap;
+  const index = Math.min(1.8, Math.max(1, READABLE_INDEX / (INDEX_HEIGHT * cardWidth)));
+  const tall = cardWidth < 36 && !beside; // a narrow card gets more height to be tapped on
+  return {
+    beside,
+    slots,
+    pitch,
+    gap,
+    index,
+    margin: Math.max(margin, 6),
+    card: { width: cardWidth, height: cardWidth * (tall ? 1.8 : 1.4) },
+    fine: cardWidth >= FINE_FROM,
+    step: cardWidth * INDEX_HEIGHT * index * (tall ? 1.75 : cardWidth >= FINE_FROM ? 1.2 : 1.3),
+    fanStep: cardWidth * 0.55 * index,
+  };
+}
+
+/**
+ * How far each card of a column lies below the first. A long column closes up to fit `room`.
+ * @param {number} cards @param {number} faceDown @param {number} room @param {number} widestStep
+ */
+function cascade(cards, faceDown, room, widestStep) {
+  /** @param {number} n */
+  const steps = (n) => Math.min(n, faceDown) * 0.3 + Math.max(0, n - faceDown);
+  const step = Math.min(widestStep, Math.max(0, room) / Math.max(1, steps(cards - 1)));
+  return Array.from({ length: cards }, (_, n) => steps(n) * step);
+}
+
+/** Spread the last few cards of the waste into `room`. @param {Spread} waste @param {number} room @param {number} step */
+function fanTop(waste, room, step) {
+  const covered = Math.max(0, Math.min(waste.cards.length - 1, Math.floor(room / step), 2));
+  const first = waste.cards.length - 1 - covered;
+  waste.points = waste.points.map(({ x, y }, n) => ({ x: x + Math.max(0, n - first) * step, y }));
+  waste.box.width += covered * step;
+}
+
+/**
+ * The whole waste in rows along the bottom edge, oldest first.
+ * @param {number} cards @param {ReturnType<typeof measure>} size @param {number} width @param {number} height
+ */
+function fanOut(cards, { card, fanStep, margin, index, beside, pitch }, width, height) {
+  const x = margin + (beside ? 2.25 * pitch : 0);
+  const perRow = Math.max(1, Math.floor((width - x - margin - card.width) / fanStep) + 1);
+  const rowStep = card.width * INDEX_HEIGHT * index * 1.15;
+  const trayHeight = (Math.ceil(cards / perRow) - 1) * rowStep + card.height;
+  const y = height - margin - trayHeight;
+  return {
+    box: { x, y, width: width - x - margin, height: trayHeight },
+    points: Array.from({ length: cards }, (_, n) => ({
+      x: x + (n % perRow) * fanStep,
+      y: y + Math.floor(n / perRow) * rowStep,
+    })),
+  };
+}

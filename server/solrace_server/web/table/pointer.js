@@ -1,0 +1,125 @@
+// Fingers and mice: tap, tap and tap, drag, and pointing.
+
+import { tastes } from "../memory.js";
+import { WASTE } from "../rules/notation.js";
+import { STOCK } from "./layout.js";
+
+const DRAG_FROM = 7; // pixels
+const LONG_PRESS_MS = 400;
+
+/** @typedef {import("./table.js").Spot} Spot */
+/** @typedef {{id: number, x: number, y: number, at: number, spot: Spot, lifts: boolean, dragged: HTMLElement[]}} Press */
+
+/**
+ * @param {import("./hand.js").Hand} hand
+ * @param {(action: () => void) => void} attempt runs an action, and shows its refusal if any
+ */
+export function listenToPointer(hand, attempt) {
+  const { table } = hand;
+  const { element } = table;
+  /** @type {Press | null} */
+  let press = null;
+
+  element.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0 || press) return;
+    const spot = table.spotAt(event.clientX, event.clientY);
+    table.markKin(spot);
+    if (!spot) return hand.drop();
+    // With a card in hand, a press on another pile says where to put it.
+    const lifts = !hand.held && hand.canLift(spot);
+    if (lifts) hand.pick({ ...spot, cards: spot.cards ?? 1 });
+    press = {
+      id: event.pointerId,
+      x: event.clientX,
+      y: event.clientY,
+      at: event.timeStamp,
+      spot,
+      lifts,
+      dragged: [],
+    };
+    element.setPointerCapture(event.pointerId);
+  });
+
+  element.addEventListener("pointermove", (event) => {
+    if (press?.id === event.pointerId)
+      drag(press, event.clientX - press.x, event.clientY - press.y);
+    else if (event.pointerType === "mouse") point(table.spotAt(event.clientX, event.clientY));
+  });
+
+  element.addEventListener("pointerup", (event) => {
+    if (press?.id !== event.pointerId) return;
+    const ended = press;
+    const target = ended.dragged.length ? dropTarget(ended, event) : null;
+    letGo();
+    attempt(() => {
+      if (!ended.dragged.length) tap(ended, event.timeStamp - ended.at >= LONG_PRESS_MS);
+      else if (target) hand.putOn(target);
+      else hand.drop();
+    });
+  });
+
+  element.addEventListener("pointercancel", () => {
+    letGo();
+    hand.drop();
+  });
+  element.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && point(null));
+  element.addEventListener("contextmenu", (event) => event.preventDefault());
+
+  /** @param {Spot | null} spot */
+  function point(spot) {
+    table.markKin(spot);
+    element.classList.toggle(
+      "can-lift",
+      spot !== null && (hand.canLift(spot) || spot.place === STOCK),
+    );
+  }
+
+  /** @param {Press} ended @param {boolean} long */
+  function tap({ spot, lifts }, long) {
+    if (!hand.board) return;
+    if (lifts) {
+      if (!long && tastes.tap === "best") hand.sendHeld();
+    } else if (hand.held || spot.place === STOCK || !long) {
+      hand.press(spot); // a long press on a buried card only points at it
+    }
+  }
+
+  /** @param {Press} current @param {number} dx @param {number} dy */
+  function drag(current, dx, dy) {
+    if (!current.dragged.length) {
+      if (Math.hypot(dx, dy) < DRAG_FROM || !hand.canLift(current.spot)) return;
+      const cards = current.spot.cards ?? 1;
+      hand.pick({ ...current.spot, cards });
+      current.dragged = table.cardsOf(current.spot.place).slice(-cards);
+    }
+    for (const card of current.dragged) {
+      card.classList.add("dragged");
+      card.style.transform = `translate(${dx}px, ${dy}px)`;
+    }
+  }
+
+  /** A legal pile that the card touches, else the pile under the pointer. @param {Press} ended @param {PointerEvent} event */
+  function dropTarget({ dragged, spot }, event) {
+    const { left, right, top, bottom } = dragged[0].getBoundingClientRect();
+    const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+    const probes = [
+      [event.clientX, event.clientY],
+      [x, y],
+      [left, y],
+      [right, y],
+      [x, top],
+    ];
+    const touched = probes.map(([px, py]) => table.spotAt(px, py)?.place);
+    const target = touched.find((place) => place && hand.targets.includes(place)) ?? touched[0];
+    return target && ![spot.place, STOCK, WASTE].includes(target) ? target : null;
+  }
+
+  function letGo() {
+    element.classList.remove("still");
+    for (const card of press?.dragged ?? []) {
+      card.classList.remove("dragged");
+      card.style.transform = "";
+    }
+    press = null;
+  }
+}

@@ -1,0 +1,237 @@
+// Shows a board. Each card is one element that lives as long as the table, so moving it animates.
+
+import { h, put } from "../dom.js";
+import { foundationFor, foundationSuit } from "../rules/board.js";
+import { UNKNOWN } from "../rules/cards.js";
+import { buildsOn, canDraw } from "../rules/legality.js";
+import { FOUNDATION, WASTE } from "../rules/notation.js";
+import { cardName, say } from "../words.js";
+import { cardElement, paint, suitSign } from "./art.js";
+import { layOut, STOCK } from "./layout.js";
+
+export const COLUMN_KEYS = "abcdefghijklm";
+const FLIGHT_MS = 260;
+
+/** @typedef {import("./layout.js").Spread} Spread */
+/** @typedef {{place: Place, cards?: number}} Spot `cards` counts from the exposed card to the one meant */
+
+export class Table {
+  element = h("div", { class: "table", role: "group", "aria-label": say("table.name") });
+  /** @type {Board | null} */
+  board = null;
+  fanned = false;
+  /** @type {Spread[]} */
+  spreads = [];
+  /** @type {Map<string, HTMLElement[]>} */
+  #cards = new Map();
+  /** @type {Map<string, HTMLElement>} */
+  #piles = new Map();
+  #cardWidth = 0;
+
+  /** @param {Game} game */
+  constructor(game) {
+    this.game = game;
+    new ResizeObserver(() => this.draw({ animated: false })).observe(this.element);
+  }
+
+  /** @param {Board} board */
+  show(board, { animated = true } = {}) {
+    if (board === this.board) return;
+    const isFirst = !this.board;
+    this.board = board;
+    this.draw({ animated: animated && !isFirst });
+  }
+
+  draw({ animated = true } = {}) {
+    const { element, board } = this;
+    if (!board || !element.clientWidth) return;
+    const layout = layOut(this.game, board, element.clientWidth, element.clientHeight, this.fanned);
+    this.spreads = layout.spreads;
+    this.#cardWidth = layout.card.width;
+    element.classList.toggle("still", !animated);
+    element.classList.toggle("fine", layout.fine);
+    element.classList.toggle("keyed", layout.fine && !layout.beside);
+    element.style.setProperty("--card-width", `${layout.card.width}px`);
+    element.style.setProperty("--card-height", `${layout.card.height}px`);
+    element.style.setProperty("--index", `${layout.index}`);
+    element.style.setProperty("--length", `${(100 * layout.card.height) / layout.card.width}px`);
+
+    const arrivals = this.#dealElements();
+    for (const spread of this.spreads) {
+      this.#drawPile(spread, board);
+      for (const [n, card] of this.cardsOf(spread.id).entries()) {
+        this.#drawCard(card, spread, n, animated && arrivals.has(card));
+      }
+    }
+  }
+
+  /** @param {string} id */
+  cardsOf(id) {
+    return this.#cards.get(id) ?? [];
+  }
+
+  /** @param {string} id */
+  pileOf(id) {
+    return this.#piles.get(id);
+  }
+
+  /** What is under a point of the viewport. @param {number} clientX @param {number} clientY @returns {Spot | null} */
+  spotAt(clientX, clientY) {
+    const frame = this.element.getBoundingClientRect();
+    const [x, y] = [clientX - frame.left, clientY - frame.top];
+    const slack = this.#cardWidth * 0.05 + 1;
+    const spread = this.spreads.find(
+      ({ box }) =>
+        x >= box.x - slack &&
+        x < box.x + box.width + slack &&
+        y >= box.y - slack &&
+        y < box.y + box.height + slack,
+    );
+    if (!spread) return null;
+    // By the layout, not by the elements: a quick second tap must not hit a card in flight.
+    const index = spread.points.findLastIndex(
+      (point) =>
+        x >= point.x - slack && x < point.x + this.#cardWidth + slack && y >= point.y - slack,
+    );
+    return { place: spread.place, cards: index < 0 ? undefined : spread.cards.length - index };
+  }
+
+  /** Show what is picked up and where it may go. @param {Spot | null} held @param {Place[]} targets */
+  markHand(held, targets) {
+    const lifted = held ? this.cardsOf(held.place).slice(-(held.cards ?? 1)) : [];
+    const exposed = lifted.at(-1)?.dataset.card;
+    const ids = targets.map((place) =>
+      place === FOUNDATION && this.board && exposed
+        ? `f${foundationFor(this.board, exposed)}`
+        : place,
+    );
+    this.#mark("held", lifted);
+    this.#mark(
+      "target",
+      ids.map((id) => this.cardsOf(id).at(-1) ?? this.pileOf(id)),
+    );
+    for (const [id, pile] of this.#piles)
+      pile.setAttribute("aria-pressed", `${id === held?.place}`);
+  }
+
+  /** Show a card's twin, and the cards that it can go on. @param {Spot | null} spot */
+  markKin(spot) {
+    const pointed = spot && this.cardsOf(spot.place).at(-(spot.cards ?? 1));
+    const card = pointed?.dataset.card ?? UNKNOWN;
+    const others =
+      card === UNKNOWN ? [] : [...this.#cards.values()].flat().filter((e) => e !== pointed);
+    const inPlay = others.filter((other) => other.dataset.place !== FOUNDATION);
+    this.#mark(
+      "twin",
+      others.filter((other) => other.dataset.card === card),
+    );
+    this.#mark(
+      "base",
+      inPlay.filter((other) => buildsOn(this.game, card, other.dataset.card ?? UNKNOWN)),
+    );
+  }
+
+  /** @param {string} name @param {(Element | undefined)[]} elements */
+  #mark(name, elements) {
+    for (const marked of this.element.querySelectorAll(`.${name}`)) marked.classList.remove(name);
+    for (const element of elements) element?.classList.add(name);
+  }
+
+  /**
+   * Give each card of the new layout an element, and return those that changed pile.
+   * Cards have no identity but their face, so a pile keeps the elements that still fit it, and
+   * the rest go to wherever a card of their face has appeared.
+   */
+  #dealElements() {
+    /** @type {HTMLElement[]} */
+    const loose = [];
+    for (const { id, cards } of this.spreads) {
+      const elements = this.cardsOf(id);
+      const misfit = elements.findIndex(
+        ({ dataset: { card } }, n) =>
+          !cards[n] || (card !== cards[n] && card !== UNKNOWN && cards[n] !== UNKNOWN),
+      );
+      if (misfit >= 0) loose.push(...elements.splice(misfit).reverse());
+      this.#cards.set(id, elements);
+    }
+    const arrivals = new Set(loose);
+    // The stock is served last, from whatever is left over: it turns any card face down.
+    for (const { id, cards } of [...this.spreads].reverse()) {
+      const elements = this.cardsOf(id);
+      for (const card of cards.slice(elements.length)) {
+        const same = loose.findIndex((element) => element.dataset.card === card);
+        const back = loose.findIndex((element) => element.dataset.card === UNKNOWN);
+        const [found] = loose.splice(same >= 0 ? same : Math.max(0, back), 1);
+        elements.push(found ?? this.element.appendChild(cardElement(card)));
+      }
+    }
+    return arrivals;
+  }
+
+  /** @param {HTMLElement} element @param {Spread} spread @param {number} n @param {boolean} flies */
+  #drawCard(element, { place, cards, points }, n, flies) {
+    if (element.dataset.card !== cards[n]) {
+      paint(element, cards[n]).classList.add("turning");
+      element.onanimationend = () => element.classList.remove("turning");
+    }
+    if (flies) {
+      element.classList.add("flying");
+      setTimeout(() => element.classList.remove("flying"), FLIGHT_MS);
+    }
+    const isCovered = points[n + 1]?.x === points[n].x && points[n + 1].y === points[n].y;
+    element.dataset.place = place;
+    element.style.setProperty("--depth", `${n + 1}`);
+    element.style.translate = `${points[n].x}px ${points[n].y}px`;
+    element.classList.toggle("covered", isCovered);
+    element.classList.toggle("overlapped", n < cards.length - 1);
+    element.setAttribute("role", "img");
+    element.setAttribute("aria-hidden", `${isCovered}`);
+    element.setAttribute("aria-label", cardName(cards[n]));
+  }
+
+  /** @param {Spread} spread @param {Board} board */
+  #drawPile({ id, place, cards, box }, board) {
+    let pile = this.#piles.get(id);
+    if (!pile) {
+      const key = COLUMN_KEYS[Number(id) - 1];
+      const tabindex = id === "1" ? 0 : -1; // the arrows lead to the others
+      pile = h("button", {
+        type: "button",
+        class: "pile",
+        tabindex,
+        "data-id": id,
+        "data-place": place,
+        "data-key": key,
+      });
+      this.#piles.set(id, this.element.appendChild(pile));
+      if (place === FOUNDATION) put(pile, suitSign(foundationSuit(board, Number(id.slice(1)))));
+    }
+    Object.assign(pile.style, {
+      left: `${box.x}px`,
+      top: `${box.y}px`,
+      width: `${box.width}px`,
+      height: `${box.height}px`,
+    });
+    if (place === STOCK) {
+      pile.dataset.count = cards.length ? `${cards.length}` : canDraw(this.game, board) ? "↻" : "";
+    }
+    pile.setAttribute("aria-label", this.#nameOf(id, place, cards, board));
+  }
+
+  /** @param {string} id @param {Place} place @param {Pile} cards @param {Board} board */
+  #nameOf(id, place, cards, board) {
+    if (place === STOCK) return say("table.stock", { count: cards.length });
+    const shown =
+      place === FOUNDATION
+        ? cards.slice(-1)
+        : place === WASTE && !this.fanned
+          ? cards.slice(-3)
+          : cards;
+    const names = [...shown].reverse().map(cardName).join(", ") || say("table.empty");
+    if (place === WASTE) return say("table.waste", { cards: names });
+    if (place !== FOUNDATION)
+      return say("table.column", { key: COLUMN_KEYS[Number(id) - 1], cards: names });
+    const suit = say(`card.suit_${foundationSuit(board, Number(id.slice(1)))}`);
+    return say("table.foundation", { suit, cards: names });
+  }
+}

@@ -1,0 +1,99 @@
+// The shared catalogues, and the sentences that are put together from several entries.
+
+import { cardsIn, isOpenDeal, variantOf } from "./games.js";
+import { tastes } from "./memory.js";
+import { UNKNOWN } from "./rules/cards.js";
+
+export const LANGUAGES = { en: "English", ru: "Русский" };
+
+/** @type {Record<string, string | Record<string, string>>} */
+let entries = {};
+let loaded = "";
+let plurals = new Intl.PluralRules("en");
+
+export async function loadWords() {
+  const wishes = [tastes.language, ...navigator.languages].map((tag) => tag.slice(0, 2));
+  const language = wishes.find((wish) => wish in LANGUAGES) ?? "en";
+  if (language === loaded) return;
+  entries = await (await fetch(`/static/locales/${language}.json`)).json();
+  loaded = language;
+  plurals = new Intl.PluralRules(language);
+  document.documentElement.lang = language;
+}
+
+/** @param {string} key */
+export const canSay = (key) => key in entries;
+
+/** @param {string} key @param {Details} [details] @returns {string} */
+export function say(key, details = {}) {
+  const entry = entries[key];
+  if (entry === undefined) throw new Error(`The catalogue has no ${key}`);
+  const sentence = typeof entry === "string" ? entry : entry[plurals.select(Number(details.count))];
+  return sentence.replace(/\{(\w+)\}/g, (_, name) =>
+    String((name === "game" && entries[`game.${details.game}`]) || details[name]),
+  );
+}
+
+/** @param {import("./rules/refusal.js").Refusal} refusal */
+export const explain = ({ reason, details }) =>
+  say(canSay(`refusal.${reason}`) ? `refusal.${reason}` : "refusal.other", details);
+
+/** An entry that the terminal shows in lower case, as a label. @param {string} key @param {Details} [details] */
+export const label = (key, details) =>
+  say(key, details).replace(/^./, (first) => first.toUpperCase());
+
+/** @param {Card} card */
+export const cardName = (card) =>
+  card === UNKNOWN
+    ? say("card.face_down")
+    : say("card.name", { rank: say(`card.rank_${card[0]}`), suit: say(`card.suit_${card[1]}`) });
+
+/** @param {number} milliseconds */
+export function clockFace(milliseconds) {
+  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
+  const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60];
+  return parts
+    .slice(parts[0] ? 0 : 1)
+    .map((part, index) => String(part).padStart(index ? 2 : 1, "0"))
+    .join(":");
+}
+
+/** @param {number} seconds */
+export const duration = (seconds) =>
+  seconds % 60
+    ? say("time.seconds", { count: Math.round(seconds) })
+    : say("time.minutes", { count: seconds / 60 });
+
+/** @param {Game} game */
+export const layoutOf = (game) =>
+  [say("rules.decks", { count: game.decks }), say("rules.columns", { count: game.columns })]
+    .map((part) => part.replace(" ", "\u00a0"))
+    .join(", ");
+
+/** The rules of a game as it is played here, a sentence an item. @param {Game} game */
+export const howToPlay = (game) =>
+  [
+    "how.goal",
+    `how.build_${game.build}`,
+    game.groups ? "how.groups" : "how.singles",
+    `how.empty_${game.empty}`,
+    ...(game.face_down ? ["how.face_down"] : []),
+    ...(game.stock ? [game.redeal ? `how.redeal_${game.draw}` : "how.one_pass"] : []),
+  ].map((key) => say(key, { cards: cardsIn(game) }));
+
+/** A room's settings in one sentence. @param {Settings} settings */
+export function roomRules(settings) {
+  const game = variantOf(settings);
+  const rules = [
+    `rules.build_${game.build}`,
+    game.groups ? "rules.groups" : "rules.singles",
+    `rules.empty_${game.empty}`,
+    ...(game.draw > 1 ? ["rules.draw_three"] : []),
+    `rules.undo_${settings.undo}`,
+    ...(settings.finish === "first" ? ["rules.finish_first"] : []),
+    ...(settings.boards === "nobody" ? ["rules.boards_nobody"] : []),
+    ...(isOpenDeal(settings) ? ["rules.open_deal"] : []),
+  ].map((key) => say(key, { deal: settings.deal }));
+  const time = duration(settings.time_limit);
+  return say("rules.sentence", { game: game.id, time, rules: rules.join(", ") });
+}

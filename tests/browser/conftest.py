@@ -1,0 +1,34 @@
+import pytest
+
+from tests.support.browser import CHROMIUM, Tab, chromium
+
+
+@pytest.fixture
+async def visit(site):
+    """Opens a page in a browser of its own. An error in any console fails the test."""
+    if CHROMIUM is None:
+        pytest.skip("Chromium is not installed")
+    tabs = []
+    async with chromium() as browser:
+
+        async def open_tab(url, **device):
+            tabs.append(await Tab.open(browser, url, **device))
+            return tabs[-1]
+
+        yield open_tab
+    assert [error for tab in tabs for error in tab.errors] == []
+
+
+@pytest.fixture
+def racing(site, visit):
+    """A browser as Ann, in a race that Bob hosts from a plain socket."""
+
+    async def start(device=None, via=site, **settings):
+        code, bob = await site.room("Bob", **settings)
+        ann = await (await visit(f"{via.url}/r/{code}", **device or {})).enter_as("Ann")
+        await bob.send("start")
+        await bob.take_board()
+        await ann.is_dealt()
+        return ann, bob
+
+    return start

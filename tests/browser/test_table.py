@@ -1,0 +1,195 @@
+"""Playing cards: by finger, by mouse and by keyboard."""
+
+import pytest
+from playwright.async_api import expect
+
+from solrace_protocol.rules.collect import collect_order
+from solrace_protocol.rules.deals import deal
+from solrace_protocol.rules.games import GAMES
+from solrace_protocol.rules.legality import legal_moves
+from solrace_protocol.rules.line import Line
+from solrace_protocol.rules.notation import parse_move
+from solrace_protocol.settings import parse_settings
+from tests.support.browser import DESKTOP, PHONE, SIDEWAYS
+from tests.support.cards import PYSOLFC, WIN, WINNABLE
+
+THIEVES = {"deal": "1"}  # A♠ is exposed in column 12; 2♠ in 9 can go on 3♠ in 6; 4♠ is drawn first
+KEYS = " abcdefghijklm"
+
+
+def marked(tab, mark):
+    cards = tab.page.locator(f".card.{mark}")
+    return cards.evaluate_all("cards => cards.map(card => card.dataset.card).sort()")
+
+
+async def choose_in_preferences(tab, label, option=None):
+    await tab.click("Menu")
+    await tab.click("Preferences")
+    field = tab.page.get_by_label(label)
+    await (field.select_option(label=option) if option else field.check())
+    await tab.click("Close")
+
+
+async def test_a_whole_big_bakers_dozen_by_taps_on_a_phone(racing):
+    win = PYSOLFC["wins"][1]
+    ann, bob = await racing(PHONE, game=win["game"], deal=win["deal"], finish="first")
+    await choose_in_preferences(ann, "A tap on a card", "Picks it up; a second tap puts it")
+    for move in map(parse_move, win["moves"].split()):
+        await ann.tap(move.source, move.target)
+    await ann.shows("You solved it!")
+    assert (await bob.expect("results"))["standings"][0]["best"] == 104
+    await ann.shows("You won the race!")
+
+
+async def test_a_game_by_keyboard_alone_from_the_front_page(site, visit):
+    ann = await visit(site.url)
+    press = ann.page.keyboard.press
+
+    async def tab_to(text):
+        focused = "document.activeElement.closest('label, summary, button')?.textContent ?? ''"
+        for _ in range(30):
+            await press("Tab")
+            if (await ann.page.evaluate(focused)).startswith(text):
+                return
+        pytest.fail(f"Tab never reaches {text}")
+
+    await ann.shows("Choose a game")
+    await tab_to("Sixty Thieves")
+    for _ in range(4):
+        await press("ArrowRight")
+    await tab_to("More options")
+    await press("Enter")
+    await tab_to("Deal")
+    await ann.page.keyboard.type(WINNABLE["deal"])
+    await tab_to("Play alone")
+    await press("Enter")
+    await ann.is_dealt()
+
+    for key in ("ArrowRight", "Enter", "ArrowLeft", "Enter"):  # walk from column 1 to a foundation
+        await press(key)
+    await ann.shows("1/52")
+    await press("Control+z")
+    game = GAMES[WINNABLE["game"]]
+    line, moves = Line(game, "off", deal(game, WINNABLE["deal"])), map(parse_move, WIN)
+    while not collect_order(line.board):
+        line = line.play(move := next(moves))
+        await press(KEYS[move.source])
+        await press("Enter" if move.target == "f" else KEYS[move.target])
+    await ann.shows("Every card can go up now.")
+    await press("x")
+    await ann.shows("52/52", "Play again")
+
+
+async def test_tap_drag_undo_redo_and_restart(racing):
+    ann, _ = await racing(**THIEVES)
+    await ann.tap(12, "stock")
+    await ann.drag(9, 11)
+    await ann.shows("2♠ can't go on 3♣: Sixty Thieves builds in suit.")
+    await ann.drag(9, 6)
+    assert (await ann.pile(6))[-2:] == ["3S", "2S"]
+    await ann.drag(6, "f")
+    await ann.shows("2/104")
+    await ann.click("Undo")
+    assert (await ann.pile(6))[-1] == "2S"
+    await ann.click("Redo")
+    assert await ann.pile("f") == ["AS", "2S"]
+    await ann.click("Menu")
+    await ann.click("Restart the deal")
+    await ann.click("Restart")
+    await ann.shows("0/104")
+    assert (len(await ann.pile("stock")), await ann.page.locator(".card").count()) == (44, 104)
+
+
+async def test_a_run_is_dragged_as_one_and_a_buried_card_says_why_not(racing):
+    ann, _ = await racing(rules={"groups": True}, **THIEVES)
+    await ann.tap(9, "stock")
+    await expect(ann.page.get_by_role("button", name="Waste: four of spades")).to_be_attached()
+    await ann.drag("w", 12)
+    await ann.shows("4♠ can't go on A♠")
+    await ann.page.mouse.click(*await ann.point_of(6, depth=3))
+    await ann.shows("not a run")
+    await ann.page.mouse.move(*await ann.point_of(6, depth=2))
+    await ann.page.mouse.down()
+    await ann.page.mouse.move(700, 700, steps=3)
+    assert await marked(ann, "dragged") == ["2S", "3S"]
+    await ann.page.mouse.up()
+
+
+async def test_pointing_shows_kin_and_picking_lights_targets(racing):
+    ann, _ = await racing(**THIEVES)
+    await ann.page.mouse.move(*await ann.point_of(9))
+    assert (await marked(ann, "twin"), await marked(ann, "base")) == (["2S"], ["3S", "3S"])
+    await ann.page.keyboard.press("i")
+    assert (await marked(ann, "held"), await marked(ann, "target")) == (["2S"], ["3S"])
+
+
+async def test_safe_cards_go_up_and_one_undo_brings_them_down_for_good(racing):
+    ann, _ = await racing(game="klondike", deal="3")  # the first draw is an ace
+    await choose_in_preferences(ann, "Send safe cards up by themselves")
+    await ann.shows("2/52")
+    await ann.tap("stock")
+    await ann.shows("3/52")
+    await ann.click("Undo")
+    await ann.page.reload()
+    await ann.shows("2/52")
+    assert len(await ann.pile("stock")) == 24
+
+
+async def test_the_waste_fans_out(racing):
+    ann, _ = await racing(PHONE, **THIEVES)
+    await ann.tap(*["stock"] * 30)
+    in_view = ann.page.locator('.card[data-place="w"]:not(.covered):not([data-card="??"])')
+    await ann.click("Waste")
+    await expect(in_view).to_have_count(30)
+    await ann.click("Waste")
+    assert await in_view.count() <= 3
+
+
+async def test_a_dead_end_is_noticed_and_rivals_see_it(racing):
+    settings = {**WINNABLE, "rules": {"build": "suit"}}
+    ann, bob = await racing(**settings)
+    game = parse_settings(settings).variant
+    line = Line(game, "off", deal(game, settings["deal"]))
+    while move := next(legal_moves(game, line.board), None):
+        line = line.play(move)
+        await ann.drag(move.source, move.target)
+        await bob.play(str(move))
+    await ann.shows("Dead end: no move is left.")
+    await expect(ann.page.locator(".bar.stuck")).to_have_count(2)
+
+
+@pytest.mark.parametrize("device", [PHONE, SIDEWAYS, DESKTOP], ids=["phone", "sideways", "desktop"])
+async def test_the_longest_columns_fit_the_screen_with_every_index_in_view(racing, device):
+    ann, _ = await racing(device, game="big-bakers-dozen")
+    overflow = "document.documentElement.scrollWidth - innerWidth"
+    boxes = await ann.page.evaluate(
+        """async () => {
+            const { layOut } = await import("/static/table/layout.js");
+            const { GAMES } = await import("/static/games.js");
+            const { clientWidth, clientHeight } = document.querySelector(".table");
+            const columns = Array(13).fill(Array(20).fill("KS"));
+            const board = { columns, faceDown: Array(13).fill(0), foundations: Array(8).fill(0) };
+            const game = GAMES["big-bakers-dozen"];
+            const { spreads, card, index } = layOut(game, board, clientWidth, clientHeight, false);
+            const { points } = spreads.at(-1);
+            return {
+                right: clientWidth - points[19].x - card.width,
+                bottom: clientHeight - points[19].y - card.height,
+                index: points[1].y - points[0].y - 0.27 * index * card.width,
+            };
+        }"""
+    )
+    assert await ann.page.evaluate(overflow) == 0
+    assert min(boxes.values()) >= 0, boxes
+
+
+@pytest.mark.parametrize(("motion", "animated"), [("no-preference", True), ("reduce", False)])
+async def test_a_move_is_animated_unless_motion_is_reduced(racing, motion, animated):
+    ann, _ = await racing({"reduced_motion": motion}, **THIEVES)
+    moving = """async () => {
+        await new Promise(requestAnimationFrame);
+        dispatchEvent(new KeyboardEvent("keydown", { key: "L", shiftKey: true }));
+        const ace = document.querySelector('.card[data-place="f"]');
+        return ace.getAnimations().some((motion) => motion.transitionProperty === "translate");
+    }"""
+    assert await ann.page.evaluate(moving) == animated  # and the ace was placed in the same task

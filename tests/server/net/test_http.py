@@ -1,0 +1,72 @@
+import gzip
+import json
+from io import BytesIO
+
+import pytest
+import segno
+
+from solrace_server.net.server import Config, running
+from tests.support.wire import http
+
+
+async def test_health(site):
+    assert (await http(site.url, "/healthz"))[::2] == (200, b"OK\n")
+    assert (await http(site.url, "/healthz", "HEAD"))[::2] == (200, b"")
+    assert (await http(site.url, "/healthz", "POST"))[0] == 405
+
+
+@pytest.mark.parametrize("path", ["/", "/r/CFH234", "/r/<script>?watch"])
+async def test_the_page_is_the_same_everywhere_and_allows_no_inline_code(site, path):
+    status, headers, body = await http(site.url, path)
+    assert (status, body) == (200, (await http(site.url, "/"))[2])
+    assert "default-src 'none'; script-src 'self';" in headers["Content-Security-Policy"]
+    assert "unsafe" not in headers["Content-Security-Policy"]
+    assert len(str(headers)) < 600
+
+
+async def test_files_are_compressed_on_request_and_not_sent_twice(site):
+    _, plain_headers, plain = await http(site.url, "/static/main.js", Accept_Encoding="gzip;q=0")
+    _, headers, body = await http(site.url, "/static/main.js", Accept_Encoding="br, gzip;q=0.5")
+    assert (headers["Content-Encoding"], gzip.decompress(body)) == ("gzip", plain)
+    assert "Content-Encoding" not in plain_headers
+    assert (await http(site.url, "/static/main.js", If_None_Match=headers["ETag"]))[::2] == (
+        304,
+        b"",
+    )
+    assert (await http(site.url, "/static/dom.js", If_None_Match=headers["ETag"]))[0] == 200
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/static/../__init__.py",
+        "/static/%2e%2e/__init__.py",
+        "/static//etc/passwd",
+        "/static/",
+        "/static/types.d.ts",
+        "/elsewhere",
+    ],
+)
+async def test_nothing_else_is_served(site, path):
+    assert (await http(site.url, path))[0] == 404
+
+
+async def test_the_front_pages_list_has_only_listed_rooms(site):
+    await site.room("Private")
+    code, _ = await site.room("Ann", listed=True)
+    assert [room["room"] for room in json.loads((await http(site.url, "/rooms.json"))[2])] == [code]
+
+
+def qr_of(link):
+    image = BytesIO()
+    segno.make_qr(link).save(image, kind="svg", light="#fff", omitsize=True)
+    return image.getvalue()
+
+
+async def test_the_qr_code_holds_the_link_that_friends_need(site, tmp_path):
+    assert (await http(site.url, "/r/CFH234/qr.svg"))[2] == qr_of(site.link("CFH234"))
+    behind_tls = qr_of(site.link("CFH234").replace("http:", "https:"))
+    assert (await http(site.url, "/r/CFH234/qr.svg?tls"))[2] == behind_tls
+    async with running(Config(port=0, data=tmp_path, public_url="https://cards.test")) as server:
+        image = (await http(server.addresses.local, "/r/CFH234/qr.svg"))[2]
+    assert image == qr_of("https://cards.test/r/CFH234")

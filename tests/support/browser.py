@@ -1,0 +1,105 @@
+"""The system's Chromium, and a page of solrace as a person uses it."""
+
+import shutil
+from contextlib import asynccontextmanager
+
+from playwright.async_api import async_playwright, expect
+
+from tests.support.wire import PATIENCE
+
+CHROMIUM = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+SIDEWAYS = {**PHONE, "viewport": {"width": 740, "height": 360}}
+DESKTOP = {"viewport": {"width": 1440, "height": 900}}
+
+# lan.test is loopback too, but to the browser it is a plain-HTTP network address.
+_FLAGS = [
+    "--disable-quic",
+    "--host-resolver-rules=MAP lan.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+@asynccontextmanager
+async def chromium():
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=CHROMIUM, args=_FLAGS)
+        yield browser
+        await browser.close()
+
+
+class Tab:
+    """One person's browser. `errors` collects whatever reaches its console as an error."""
+
+    @classmethod
+    async def open(cls, browser, url, **device):
+        tab = cls()
+        tab.touch = device.get("has_touch", False)
+        tab.context = await browser.new_context(**{"locale": "en-GB", **DESKTOP, **device})
+        tab.context.set_default_timeout(PATIENCE * 1000)
+        tab.page, tab.errors = await tab.context.new_page(), []
+        tab.page.on("pageerror", lambda error: tab.errors.append(error.stack))
+        tab.page.on("console", lambda line: line.type == "error" and tab.errors.append(line.text))
+        await tab.page.goto(url)
+        return tab
+
+    async def enter_as(self, name):
+        await self.page.locator("input[autocomplete=nickname]").fill(name)
+        await self.page.keyboard.press("Enter")
+        await expect(self.page.locator(".players, .race")).to_be_visible()
+        return self
+
+    async def click(self, name):
+        dialog = self.page.locator("dialog[open]")
+        scope = dialog if await dialog.count() else self.page
+        await scope.get_by_role("button", name=name, exact=True).first.click()
+
+    async def shows(self, *texts):
+        for text in texts:
+            shown = self.page.locator("#app, dialog").get_by_text(text).filter(visible=True)
+            await expect(shown.first).to_be_visible()
+
+    async def is_dealt(self):
+        await expect(self.page.locator(".table .card").first).to_be_attached()
+
+    async def point_of(self, place, depth=1):
+        """The middle of the index of a pile's card, counted from the exposed one, or of a gap."""
+        return await self.page.evaluate(
+            """([place, depth]) => {
+                const table = document.querySelector(".table");
+                const pile = table.querySelector(`.pile[data-place="${place}"]`);
+                const cards = [...table.querySelectorAll(`.card[data-place="${place}"]`)];
+                const level = (card) => card.style.getPropertyValue("--depth");
+                const card = cards.sort((a, b) => level(b) - level(a))[depth - 1];
+                const [x, y = 0] = card
+                    ? card.style.translate.split(" ").map(parseFloat)
+                    : [pile.offsetLeft, pile.offsetTop];
+                const frame = table.getBoundingClientRect();
+                return [frame.left + x + 10, frame.top + y + 8];
+            }""",
+            [str(place), depth],
+        )
+
+    async def tap(self, *places):
+        for place in places:
+            point = await self.point_of(place)
+            await (self.page.touchscreen.tap if self.touch else self.page.mouse.click)(*point)
+
+    async def drag(self, source, target, depth=1):
+        await self.page.mouse.move(*await self.point_of(source, depth))
+        await self.page.mouse.down()
+        await self.page.mouse.move(*await self.point_of(target), steps=4)
+        await self.page.mouse.up()
+
+    async def pile(self, place):
+        """The cards that a pile shows, from buried to exposed."""
+        return await self.page.locator(f'.card[data-place="{place}"]').evaluate_all(
+            """cards => cards
+                .map((card) => [card.style.getPropertyValue("--depth"), card.dataset.card])
+                .sort((a, b) => a[0] - b[0])
+                .map(([, card]) => card)"""
+        )
