@@ -1,0 +1,121 @@
+"""How far a position looks from a win. Costs order the search and play no part in its proofs."""
+
+from typing import NamedTuple
+from zlib import crc32
+
+from solrace_protocol.rules.cards import ACE, KING
+from solrace_protocol.rules.games import Game
+from solrace_server.solver.position import CODES, FACE_DOWN, WASTE, Position, rank_of, suit_of
+from solrace_server.solver.steps import builders_in
+
+
+class CardWeights(NamedTuple):
+    """What a card adds to its pile's cost. Lowness is 1 for an ace, falling to 0 for a king."""
+
+    card: int = 0
+    lowness: int = 0
+    over_lower: int = 0  # if any card beneath is lower
+    per_lower: int = 0  # for each such card
+    over_own_suit: int = 0  # if any card beneath is lower and of its suit
+    per_own_suit: int = 0  # for each such card
+    burying: int = 0  # times the lowness of each card beneath
+
+
+class Weights(NamedTuple):
+    bottom: CardWeights  # the first card of a column
+    built: CardWeights  # a card that is built on the one beneath
+    loose: CardWeights  # any other card of a column
+    waste: CardWeights = CardWeights()
+    loose_in_waste: int = 0
+    face_down: int = 0
+    step: int = 0  # for each step from the start
+    crowding: int = 0  # times the square root of the number of alike positions found before
+
+
+_WEIGHTS = {
+    "thieves": Weights(
+        bottom=CardWeights(79, lowness=54),
+        built=CardWeights(31, 0, 77, 11, 21, 14, 13),
+        loose=CardWeights(177, 0, 88, 11, 34, 14, 12),
+        waste=CardWeights(347, 61, 16, 2, 38, 8, 14),
+        loose_in_waste=42,
+        step=4,
+        crowding=40,
+    ),
+    "bakers": Weights(
+        bottom=CardWeights(155, lowness=152),
+        built=CardWeights(88, 0, 281, 31, 180, 29, -8),
+        loose=CardWeights(285, 0, 165, 31, 26, 29, -5),
+        step=1,
+        crowding=150,
+    ),
+    "klondike": Weights(
+        bottom=CardWeights(80),
+        built=CardWeights(40, over_lower=20, over_own_suit=20),
+        loose=CardWeights(80, over_lower=20, over_own_suit=20),
+        face_down=200,
+        step=3,
+        crowding=50,
+    ),
+}
+_MOST_SALT = 32  # added to a pile's cost
+
+_RANKS = bytes(min(rank_of(code), KING) for code in range(256))
+_NOT_LOWER = [bytes(other for other in CODES if _RANKS[other] >= _RANKS[code]) for code in CODES]
+_OTHER_SUITS = [
+    bytes(other for other in CODES if suit_of(other) != suit_of(code)) for code in CODES
+]
+
+
+def weights_for(game: Game) -> Weights:
+    return _WEIGHTS[game.family]
+
+
+class _PileCosts(dict[bytes, int]):
+    """The cost of any column, or of any waste, worked out the first time that it is looked up."""
+
+    def __init__(self, game: Game, weights: Weights, salt: int, *, of_waste: bool) -> None:
+        super().__init__({b"": 0})
+        self._builders = builders_in(game)
+        self._weights = weights
+        self._salt = salt
+        self._of_waste = of_waste
+
+    def __missing__(self, pile: bytes) -> int:
+        card, beneath = pile[-1], pile[:-1]
+        cost = self[beneath] + self._cost_of(card, beneath)
+        if self._salt:
+            cost += crc32(pile, self._salt) % _MOST_SALT
+        self[pile] = cost
+        return cost
+
+    def _cost_of(self, card: int, beneath: bytes) -> int:
+        weights = self._weights
+        built = bool(beneath) and card in self._builders[beneath[-1]]
+        if self._of_waste:
+            return _weigh(weights.waste, card, beneath) + weights.loose_in_waste * (not built)
+        place = weights.built if built else weights.loose if beneath else weights.bottom
+        return _weigh(place, card, beneath) + weights.face_down * (card >= FACE_DOWN)
+
+
+def _weigh(weights: CardWeights, card: int, beneath: bytes) -> int:
+    buried = KING * len(beneath) - sum(beneath.translate(_RANKS))
+    lowness = weights.lowness * (KING - _RANKS[card]) + weights.burying * buried
+    cost = weights.card + lowness // (KING - ACE)
+    if lower := beneath.translate(None, _NOT_LOWER[card]):
+        cost += weights.over_lower + weights.per_lower * len(lower)
+        if own_suit := lower.translate(None, _OTHER_SUITS[card]):
+            cost += weights.over_own_suit + weights.per_own_suit * len(own_suit)
+    return cost
+
+
+class Costs:
+    """A salt other than 0 adds noise, so that a new attempt does not repeat the last one."""
+
+    def __init__(self, game: Game, weights: Weights, salt: int = 0) -> None:
+        self.weights = weights
+        self._of_column = _PileCosts(game, weights, salt, of_waste=False).__getitem__
+        self._of_waste = _PileCosts(game, weights, salt, of_waste=True).__getitem__
+
+    def of(self, position: Position) -> int:
+        return sum(map(self._of_column, position[:WASTE])) + self._of_waste(position[WASTE])

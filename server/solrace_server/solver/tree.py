@@ -1,0 +1,155 @@
+"""A best-first search that reaches each position once, and drops none but proven losses.
+
+Costs compare fairly only between positions that are equally far on: drawing always looks bad, and
+sending a card up always looks good. So each stage of the game has a queue of its own, and the
+queues are served in turn. That makes a beam search which keeps widening until nothing is left.
+"""
+
+from collections import defaultdict
+from heapq import heappop, heappush
+from math import sqrt
+
+from solrace_protocol.rules.board import Board
+from solrace_protocol.rules.games import Game
+from solrace_protocol.rules.notation import Move
+from solrace_server.solver.costs import Costs
+from solrace_server.solver.deadlock import can_spot_deadlocks, is_deadlocked
+from solrace_server.solver.likeness import Likeness
+from solrace_server.solver.lines import moves_of
+from solrace_server.solver.position import (
+    FOUNDATIONS,
+    STOCK,
+    Position,
+    from_key,
+    key_of,
+    position_of,
+)
+from solrace_server.solver.steps import Step, Stepper
+
+_SCORE_PER_STAGE = 5
+_EXPANSIONS_PER_TURN = 12
+
+# A position's priority, its key, its steps from the start, and whether the last was a mere draw.
+_Entry = tuple[int, bytes, int, bool]
+
+
+class Tree:
+    def __init__(
+        self, game: Game, board: Board, costs: Costs, capacity: int, *, only_wins: bool = True
+    ) -> None:
+        """Unless `only_wins`, positions that cannot be won are searched like any others."""
+        self.won = False
+        self.overflowed = False  # whether a position was left out for lack of room
+        self._game = game
+        self._costs = costs
+        self._capacity = capacity
+        self._prunes = only_wins and can_spot_deadlocks(game)
+        self._stepper = Stepper(game, len(board.columns))
+        self._likeness = Likeness(game)
+        self._crowds: dict[int, int] = {}  # how many positions there are of each likeness
+        self._hopeful: set[int] = set()  # likenesses that have been found free of deadlock
+        self._parents: dict[bytes, bytes | None] = {}
+        self._queues: defaultdict[int, list[_Entry]] = defaultdict(list)
+        self._last_served = -len(board.stock) - 1
+        self._start = position_of(board)
+
+        root = self._stepper.settled(self._start)
+        self._best = key_of(root)
+        self._best_cost = costs.of(root)
+        self._add(root, self._best, parent=None, depth=0, drawn=False)
+
+    def __len__(self) -> int:
+        return len(self._parents)
+
+    @property
+    def growing(self) -> bool:
+        return bool(self._queues) and not (self.won or self.overflowed)
+
+    def grow(self) -> None:
+        """Give the next stage its turn: a few milliseconds of work at most."""
+        later = (stage for stage in self._queues if stage > self._last_served)
+        stage = self._last_served = min(later, default=min(self._queues))
+        queue = self._queues[stage]
+        for _ in range(_EXPANSIONS_PER_TURN):
+            _, key, depth, drawn = heappop(queue)
+            self._expand(key, depth, drawn)
+            if self.won or self.overflowed or not queue:
+                break
+        if not queue:
+            del self._queues[stage]
+
+    def line_to_best(self) -> list[Move]:
+        """The moves to the win, or else to the cheapest position found."""
+        keys = [self._best]
+        while (parent := self._parents[keys[-1]]) is not None:
+            keys.append(parent)
+
+        # Keys have lost the order of the columns, so each step is found again on the real table.
+        stepper = self._stepper
+        steps: list[Step] = []
+        position = stepper.settled(self._start, steps)
+        for key in reversed(keys[:-1]):
+            step = next(
+                step
+                for step in stepper.steps(position)
+                if key_of(stepper.settled(stepper.after(position, step))) == key
+            )
+            steps.append(step)
+            position = stepper.settled(stepper.after(position, step), steps)
+
+        position = self._start
+        moves: list[Move] = []
+        for step in steps:
+            moves += moves_of(self._game, position, step)
+            position = stepper.after(position, step)
+        return moves
+
+    def _expand(self, key: bytes, depth: int, drawn: bool) -> None:
+        position = from_key(key)
+        if self._prunes and self._is_hopeless(position):
+            return
+        stepper = self._stepper
+        # What the columns allow after a mere draw, they allowed before it, and it is tried there.
+        for step in stepper.steps(position, waste_only=drawn):
+            moved = stepper.after(position, step)
+            child = stepper.settled(moved)
+            child_key = key_of(child)
+            if child_key in self._parents:
+                continue
+            if len(self._parents) >= self._capacity:
+                self.overflowed = True
+                return
+            self._add(child, child_key, key, depth + 1, step[0] == STOCK and child is moved)
+            if self.won:
+                return
+
+    def _is_hopeless(self, position: Position) -> bool:
+        # The test is slow, and alike positions mostly agree. Only a "no" may be taken on trust.
+        likeness = self._likeness.of(position)
+        if likeness in self._hopeful:
+            return False
+        if is_deadlocked(self._game, position):
+            return True
+        self._hopeful.add(likeness)
+        return False
+
+    def _add(
+        self, position: Position, key: bytes, parent: bytes | None, depth: int, drawn: bool
+    ) -> None:
+        self._parents[key] = parent
+        cost = self._costs.of(position)
+        self.won = not any(position[:FOUNDATIONS])
+        if self.won or cost < self._best_cost:
+            self._best, self._best_cost = key, cost
+
+        likeness = self._likeness.of(position)
+        crowd = self._crowds.get(likeness, 0)
+        self._crowds[likeness] = crowd + 1
+        weights = self._costs.weights
+        priority = cost + weights.step * depth + int(weights.crowding * sqrt(crowd))
+        heappush(self._queues[self._stage(position)], (priority, key, depth, drawn))
+
+    def _stage(self, position: Position) -> int:
+        if position[STOCK] and not self._game.redeal:
+            return -len(position[STOCK])
+        return sum(position[FOUNDATIONS]) // _SCORE_PER_STAGE
