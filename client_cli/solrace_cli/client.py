@@ -19,7 +19,7 @@ from solrace_protocol.links import RoomLink, is_loopback, lobby_socket, parse_se
 from solrace_protocol.messages import to_client as told
 from solrace_protocol.messages import to_server as ask
 from solrace_protocol.messages.codecs import REQUESTS
-from solrace_protocol.rules.games import Game, find_game
+from solrace_protocol.rules.games import Game
 from solrace_protocol.rules.notation import parse_move
 from solrace_protocol.seat import Seat
 
@@ -110,9 +110,8 @@ class Client:
     @property
     def game(self) -> Game:
         """The game on the table: the last race's, even if the host has since chosen another."""
-        if self.results and self.results.game != self.room.settings.game:
-            return find_game(self.results.game)
-        return self.room.settings.variant
+        source = self.results or self.room.settings
+        return source.rules.applied_to(source.game)
 
     @property
     def has_unsent(self) -> bool:

@@ -52,9 +52,12 @@ Language = Annotated[
 ]
 Ascii = Annotated[bool, flag("ascii", "Draw with ASCII only.")]
 Deal = Annotated[
-    str | None, flag("deal", "A deal number or a revealed seed.", show_default="random")
+    str | None, flag("deal", "random, a deal number or a revealed seed.", show_default="winnable")
 ]
 GameId = Annotated[str | None, typer.Argument(help="A game from `solrace games`.")]
+Game = Annotated[str, typer.Argument(help="A game from `solrace games`.")]
+Seed = Annotated[str, typer.Argument(help="A deal number or a revealed seed.")]
+Json = Annotated[bool, flag("json", "Print JSON.")]
 Link = Annotated[str, typer.Argument(help="A room's link, or its code with --server.")]
 
 
@@ -62,16 +65,17 @@ Link = Annotated[str, typer.Argument(help="A room's link, or its code with --ser
 def play(
     game: GameId = None,
     deal: Deal = None,
+    bots: Annotated[bool, flag("bots", "Race three bots, at once.")] = False,
     server: Server = None,
     name: Name = None,
     lang: Language = None,
     ascii: Ascii = False,
     data: Data = None,
 ) -> None:
-    """Open the menu, or start a game alone at once."""
+    """Open the menu, or start a game at once: alone, or against bots."""
     from solrace_cli.tui.plan import Alone, Menu, Plan
 
-    goal = Alone(_settings(game, deal)) if game or deal else Menu()
+    goal = Alone(_settings(game, deal), bots) if game or deal or bots else Menu()
     _open(Plan(goal, _folder(data), server and parse_server(server), name, lang, ascii))
 
 
@@ -142,9 +146,9 @@ def games(game: GameId = None, lang: Language = None) -> None:
 
 @app.command()
 def deal(
-    game: Annotated[str, typer.Argument(help="A game from `solrace games`.")],
-    seed: Annotated[str, typer.Argument(help="A deal number or a revealed seed.")],
-    as_json: Annotated[bool, flag("json", "Print JSON.")] = False,
+    game: Game,
+    seed: Seed,
+    as_json: Json = False,
     lang: Language = None,
 ) -> None:
     """Show all the cards of a deal."""
@@ -156,6 +160,37 @@ def deal(
         from solrace_cli.printing import print_deal
 
         print_deal(_words(), rules, seed)
+
+
+@app.command()
+def solve(
+    game: Game,
+    seed: Seed,
+    seconds: Annotated[float, flag("seconds", "Give up after this long.", min=0)] = 60,
+    positions: Annotated[
+        int | None, flag("positions", "Give up after this many.", min=1, show_default="no limit")
+    ] = None,
+    build: Annotated[str | None, flag("build", "Override: suit, any or alternate.")] = None,
+    groups: Annotated[str | None, flag("groups", "Override: true or false.")] = None,
+    empty: Annotated[str | None, flag("empty", "Override: any, kings or none.")] = None,
+    draw: Annotated[int | None, flag("draw", "Override, in Klondike: 1 or 3.")] = None,
+    as_json: Json = False,
+    lang: Language = None,
+) -> None:
+    """Find a winning line, or prove that there is none."""
+    from solrace_cli.solving import print_outcome, solve_deal
+
+    in_groups = {"true": True, "false": False}.get(groups or "", groups)
+    rules = {"build": build, "groups": in_groups, "empty": empty, "draw": draw}
+    variant = parse_settings({"game": game, "rules": rules}).variant
+    outcome = solve_deal(_words(), variant, parse_seed(seed), seconds, positions or sys.maxsize)
+    if as_json:
+        moves = list(map(str, outcome.moves))
+        print(
+            json.dumps({"result": outcome.verdict, "moves": moves, "positions": outcome.positions})
+        )
+    else:
+        print_outcome(_words(), outcome)
 
 
 @app.command()
@@ -175,6 +210,9 @@ def serve(
         str | None,
         flag("advertise", "This node's address for others. Not used yet.", metavar="URL"),
     ] = None,
+    pool: Annotated[
+        int, flag("pool", "Winnable deals of each kind to keep ready.", min=0, max=1000)
+    ] = 5,
     unlimited: Annotated[bool, flag("unlimited", "Lift the rate limits, for tests.")] = False,
     open_browser: Annotated[
         bool, flag("open", "Open the front page, where there is a desktop.")
@@ -191,6 +229,7 @@ def serve(
         data=_folder(data),
         redis=redis or None,
         public_url=parse_server(public_url) if public_url else None,
+        pool=pool,
         unlimited=unlimited,
     )
 

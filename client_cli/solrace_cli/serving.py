@@ -22,6 +22,7 @@ __all__ = ["Addresses", "Config", "Embedded", "embed", "open_on_desktop", "serve
 
 # Next to the default port, so that `solrace serve` can start before or after.
 _HOSTING_PORTS = range(DEFAULT_PORT + 1, DEFAULT_PORT + 21)
+EMBEDDED_POOL = 2  # one room needs few winnable deals in stock
 
 
 def serve(config: Config, on_ready: Callable[[Addresses], None]) -> None:
@@ -68,7 +69,7 @@ async def embed(
     folder = next(folders)
     while True:
         try:
-            config = Config(host=host, port=ports[0], data=data / folder)
+            config = Config(host=host, port=ports[0], data=data / folder, pool=EMBEDDED_POOL)
             server = await stack.enter_async_context(running(config))
         except FolderLocked:
             folder = next(folders)

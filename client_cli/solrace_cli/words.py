@@ -8,8 +8,12 @@ from pathlib import Path
 
 from solrace_protocol.errors import Refusal
 from solrace_protocol.locales import LANGUAGES, Catalogue
+from solrace_protocol.rules.board import Board
+from solrace_protocol.rules.cards import face
 from solrace_protocol.rules.games import Game
-from solrace_protocol.settings import Settings
+from solrace_protocol.rules.legality import pile_at
+from solrace_protocol.rules.notation import FOUNDATION, Action, Move, Transfer
+from solrace_protocol.settings import RANDOM, Settings
 
 
 def system_language() -> str:
@@ -67,6 +71,24 @@ def how_to_play(words: Catalogue, game: Game) -> list[str]:
     return [words.say(key, cards=game.cards) for key in keys]
 
 
+def describe_move(words: Catalogue, board: Board, move: Move) -> str:
+    if not isinstance(move, Transfer):
+        return words.say("move.draw" if move is Action.DRAW else "move.collect")
+    card = face(pile_at(board, move.source)[-move.cards])
+    if move.target == FOUNDATION:
+        return words.say("move.up", card=card)
+    column = board.columns[move.target - 1]
+    return (
+        words.say("move.onto", card=card, base=face(column[-1]))
+        if column
+        else words.say("move.gap", card=card)
+    )
+
+
+def bot_label(words: Catalogue, strength: str) -> str:
+    return words.say(f"bot.{strength}" if f"bot.{strength}" in words else "bot.label")
+
+
 def room_rules(words: Catalogue, settings: Settings) -> str:
     """A room's settings in one sentence."""
     game = settings.variant
@@ -79,6 +101,8 @@ def room_rules(words: Catalogue, settings: Settings) -> str:
         words.say("rules.finish_first") if settings.finish == "first" else "",
         words.say("rules.boards_nobody") if settings.boards == "nobody" else "",
         words.say("rules.open_deal", deal=settings.deal) if settings.open_deal else "",
+        words.say(f"rules.winnable_{settings.difficulty}") if settings.winnable else "",
+        words.say("rules.random_deal") if settings.deal == RANDOM else "",
     ]
     time_limit = duration(words, settings.time_limit)
     return words.say(

@@ -6,6 +6,7 @@ CHAT_LENGTH = 500
 CHAT_HISTORY = 50  # remarks that a room remembers
 MOVES_IN_A_RACE = 20_000  # for each player, undo included
 SEATS = 512
+BOTS = 8  # in a room
 SPECTATORS = 5000
 FOLLOWED_BOARDS = 16  # for each viewer
 LONGEST_COUNTDOWN = 600  # seconds

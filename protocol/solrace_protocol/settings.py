@@ -13,7 +13,24 @@ from solrace_protocol.rules.deals import parse_seed
 from solrace_protocol.rules.games import SIXTY_THIEVES, Build, Empty, Game, find_game
 from solrace_protocol.rules.line import UndoRule
 
+WINNABLE = "winnable"
 RANDOM = "random"
+
+
+class Difficulty(StrEnum):
+    """Of a winnable deal, as the solver's effort. People may feel otherwise."""
+
+    EASIER = "easier"
+    ANY = "any"
+    HARDER = "harder"
+
+
+class Strength(StrEnum):
+    """Of a bot."""
+
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
 
 
 class Finish(StrEnum):
@@ -35,11 +52,16 @@ class Overrides(msgspec.Struct, frozen=True, omit_defaults=True):
     empty: Empty | None = None
     draw: Literal[1, 3] | None = None
 
+    def applied_to(self, game_id: str) -> Game:
+        options = msgspec.structs.asdict(self).items()
+        return replace(find_game(game_id), **{name: v for name, v in options if v is not None})
+
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
     game: str = SIXTY_THIEVES.id
     rules: Overrides = Overrides()
-    deal: str = RANDOM
+    deal: str = WINNABLE
+    difficulty: Difficulty = Difficulty.ANY
     countdown: int | float = 5
     time_limit: int | float
     undo: UndoRule = UndoRule.UNLIMITED
@@ -50,17 +72,20 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def variant(self) -> Game:
         """The game as this room plays it."""
-        overrides = msgspec.structs.asdict(self.rules).items()
-        chosen = {name: value for name, value in overrides if value is not None}
-        return replace(find_game(self.game), **chosen)
+        return self.rules.applied_to(self.game)
 
     @property
     def open_deal(self) -> bool:
         """Whether anyone could know the cards beforehand."""
-        return self.deal != RANDOM
+        return self.deal not in (WINNABLE, RANDOM)
+
+    @property
+    def winnable(self) -> bool:
+        return self.deal == WINNABLE
 
 
 _CHOICES: dict[str, list[Any]] = {
+    "difficulty": list(Difficulty),
     "undo": list(UndoRule),
     "finish": list(Finish),
     "boards": [Boards.EVERYONE, Boards.NOBODY],
@@ -89,6 +114,8 @@ def parse_settings(wanted: Mapping[str, Any]) -> Settings:
     _check_seconds("time_limit", settings.time_limit, 1, limits.LONGEST_RACE)
     if settings.rules.draw is not None and not game.redeal:
         raise Refusal(Code.BAD_SETTINGS, "draw_not_offered", game=game.id)
+    if settings.difficulty is not Difficulty.ANY and not settings.winnable:
+        raise Refusal(Code.BAD_SETTINGS, "difficulty_needs_winnable")
     if settings.open_deal:
         return msgspec.structs.replace(settings, deal=parse_seed(settings.deal))
     return settings
@@ -97,7 +124,6 @@ def parse_settings(wanted: Mapping[str, Any]) -> Settings:
 def _refuse_unavailable(chosen: Mapping[str, Any]) -> None:
     asked = {
         "tournament": "tournament" in chosen,
-        "deal: winnable": chosen.get("deal") == "winnable",
         "boards: casters": chosen.get("boards") == Boards.CASTERS,
         "delay": chosen.get("delay", 0) != 0,
     }

@@ -32,6 +32,11 @@ class ManualClock:
         self.alarms.append(alarm)
         return alarm
 
+    async def sleep(self, milliseconds):
+        woken = asyncio.Event()
+        self.call_at(self.time + milliseconds, woken.set)
+        await woken.wait()
+
     def advance(self, milliseconds):
         until = self.time + milliseconds
         while due := [alarm for alarm in self.alarms if alarm.live and alarm.at <= until]:

@@ -15,7 +15,9 @@ SEED = "0123456789abcdef" * 2
 class Driven:
     def __init__(self, *people, **settings):
         self.now = 1_000_000
-        opened = events.Opened(self.now, *ANN, parse_settings({"countdown": 0, **settings}))
+        opened = events.Opened(
+            self.now, *ANN, parse_settings({"countdown": 0, "deal": "random", **settings})
+        )
         self.log = [opened]
         self.room = Room("CCCCCC", opened)
         for person in people:

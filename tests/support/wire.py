@@ -99,7 +99,7 @@ class Site(AsyncExitStack):
     async def room(self, *names, **settings):
         """A new room's code and its seated players. The first is the host."""
         lobby = await (await self.connect()).hello(name=names[0])
-        await lobby.send("create", settings={"countdown": 0, **settings})
+        await lobby.send("create", settings={"countdown": 0, "deal": "random", **settings})
         code = (await lobby.expect("created"))["room"]
         host = await self.enter(code, token=lobby.token)
         return code, host, *[await self.enter(code, name=name) for name in names[1:]]

@@ -26,6 +26,7 @@ from solrace_protocol.errors import Code, Refusal, SolraceError
 from solrace_protocol.links import RoomLink, is_loopback
 from solrace_protocol.locales import LANGUAGES, catalogue
 from solrace_protocol.messages.to_client import Listing
+from solrace_protocol.settings import Strength
 
 _T = TypeVar("_T")
 
@@ -143,6 +144,8 @@ class Solrace(App[SolraceError | None]):
 
             alone = isinstance(goal, Alone)
             if client := await self._as_someone(venue.key, enter, ask=not alone):
+                for strength in Strength if isinstance(goal, Alone) and goal.bots else ():
+                    client.send("add_bot", strength=strength)
                 await self._stay(client, venue, alone=alone)
 
     async def _venue(self, goal: Outing, stack: AsyncExitStack) -> _Venue:
@@ -229,7 +232,6 @@ async def _client(goal: Outing, server: str, name: str, token: str | None) -> Cl
     if isinstance(goal, Enter):
         return Client(str(goal.link), name=name, token=token, watch=goal.watch)
     lobby = Lobby(server, name=name, token=token)
-    link = await lobby.create(
-        **goal.settings | ({"countdown": 0} if isinstance(goal, Alone) else {})
-    )
+    hurry = {"countdown": 3 if goal.bots else 0} if isinstance(goal, Alone) else {}
+    link = await lobby.create(**goal.settings | hurry)
     return Client(link, token=lobby.token)

@@ -20,6 +20,7 @@ from solrace_protocol.messages.to_client import Phase
 from solrace_protocol.rules.line import UndoRule
 from solrace_protocol.rules.notation import Action
 from solrace_protocol.seat import Seat
+from solrace_protocol.settings import Strength
 
 if TYPE_CHECKING:
     from solrace_cli.tui.room import RoomScreen
@@ -37,6 +38,7 @@ class Controls:
         self._screen = screen
         self._client = screen.client
         self._look = screen.look
+        self._hints_agreed = False
 
     def available(self) -> list[Control]:
         client, screen = self._client, self._screen
@@ -44,6 +46,8 @@ class Controls:
             controls = self._for_racer()
         elif client.room.phase in (Phase.LOBBY, Phase.FINISHED):
             controls = self._between_races()
+        elif client.room.random_offered and client.is_host:
+            controls = [Control("r", "deal_random", partial(client.send, "deal_random"))]
         else:
             controls = []
         if len(screen.viewable()) > 1 or (screen.viewable() and client.results):
@@ -58,7 +62,7 @@ class Controls:
                 Control("t", "chat", self._chat),
                 Control(None, "invite", self._invite),
             ]
-        if client.is_host and not screen.alone:
+        if client.is_host:
             controls.append(Control("p", "host", self._host, hinted=not client.racing))
         colours_label = "two_colours" if self._look.four_colours else "four_colours"
         return [
@@ -74,6 +78,7 @@ class Controls:
         assert seat is not None
         play, can_draw = self._screen.play, bool(seat.board.stock or seat.game.redeal)
         may_undo = client.room.settings.undo is not UndoRule.OFF
+        is_only_person = sum(not row.bot for row in client.progress.values()) == 1
         safe = "safe_off" if self._screen.profile.saved.send_safe else "safe_on"
         return [
             *([Control("space", "draw", partial(play, Action.DRAW))] if can_draw else []),
@@ -83,6 +88,7 @@ class Controls:
             Control("n", "restart", self._restart, hinted=False),
             Control("z", safe, self._switch_safe, hinted=False),
             Control("o", "done", self._done),
+            *([Control("!", "hint", self._hint)] if is_only_person else []),
         ]
 
     def _between_races(self) -> list[Control]:
@@ -99,6 +105,10 @@ class Controls:
             start = "again" if self._screen.alone else "start"
             controls.append(Control("s", start, partial(send, "start")))
             controls.append(Control("o", "settings", self._configure))
+            controls.append(Control("n", "add_bot", self._add_bot, hinted=not client.results))
+        standings = client.results.standings if client.results else []
+        if any(row.player == client.player and row.best < client.game.cards for row in standings):
+            controls.insert(1, Control("x", "review", partial(send, "review")))
         return controls
 
     async def _menu(self) -> None:
@@ -159,6 +169,19 @@ class Controls:
         if leave is not None:
             screen.close(keeping_seat=not leave)
 
+    async def _hint(self) -> None:
+        seat = self._client.seat
+        if self._hints_agreed or await self._confirm("hint"):
+            self._hints_agreed = True
+            if seat is self._client.seat:
+                self._client.send("hint")
+
+    async def _add_bot(self) -> None:
+        say = self._look.say
+        options = [(say(f"bot.{strength}").capitalize(), strength) for strength in Strength]
+        if strength := await self._screen.ask(Choice(say("do.add_bot").capitalize(), options)):
+            self._client.send("add_bot", strength=strength)
+
     def _stand_up(self) -> None:
         self._client.send("leave")
         self._client.send("watch")
@@ -181,7 +204,8 @@ class Controls:
         seated = {seat.player: seat.name for seat in room.players}
         others = {remark.player: remark.name for remark in client.chat}
         others |= {spectator.player: spectator.name for spectator in room.spectators}
-        for request, people in (("hand_over", seated), ("remove", others | seated)):
+        heirs = {seat.player: seat.name for seat in room.players if not seat.bot}
+        for request, people in (("hand_over", heirs), ("remove", others | seated)):
             options += [
                 (say(f"host.{request}", name=printable(name)), (request, {"player": player}))
                 for player, name in people.items()

@@ -9,9 +9,9 @@ from rich.text import Text
 from solrace_cli.client import Client
 from solrace_cli.tui import look as colours
 from solrace_cli.tui.look import Look
-from solrace_cli.words import clock_face, command_name, room_rules
+from solrace_cli.words import bot_label, clock_face, command_name, room_rules
 from solrace_protocol.errors import printable
-from solrace_protocol.messages.to_client import Remark, Results, Seated
+from solrace_protocol.messages.to_client import Remark, Results, Seated, Standing
 from solrace_protocol.rules.deals import commitment
 from solrace_protocol.rules.games import find_game
 
@@ -23,7 +23,7 @@ def between_races(look: Look, client: Client, *, alone: bool) -> RenderableType:
     elif not alone:
         parts += [invitation(look, client), ""]
     parts += [Text(room_rules(look.words, client.room.settings)), ""]
-    if not alone:
+    if not alone or len(client.room.players) > 1:
         parts += [_players(look, client), _spectators(look, client)]
     return Group(*parts)
 
@@ -58,7 +58,7 @@ def remarks(client: Client, said: Iterable[Remark]) -> Text:
 def _players(look: Look, client: Client) -> Table:
     table = _grid(look, "column.player", "column.wins", "column.state")
     for seat in client.room.players:
-        name = _name(client, seat.player, seat.name)
+        name = _name(look, client, seat)
         if seat.player == client.room.host:
             name.append(f" ({look.say('lobby.host')})", f"not bold {colours.QUIET}")
         table.add_row(name, str(seat.wins), _readiness(look, seat))
@@ -89,7 +89,7 @@ def _results(look: Look, client: Client, results: Results) -> RenderableType:
     for row in results.standings:
         table.add_row(
             f"{row.rank}" + " ★" * (row.rank == 1 and row.best > 0),
-            _name(client, row.player, row.name),
+            _name(look, client, row),
             f"{row.best}/{total}",
             f"{clock_face(row.best_ms)}.{row.best_ms % 1000 // 100}" if row.best else "–",
             str(row.moves),
@@ -109,8 +109,15 @@ def _seed(look: Look, client: Client, results: Results) -> Text:
     return Text(look.say("results.seed_differs", seed=seed), f"bold {colours.BAD}")
 
 
-def _name(client: Client, player: str, name: str) -> Text:
-    return Text(printable(name), f"bold {colours.ACCENT}" if player == client.player else "")
+def _name(look: Look, client: Client, one: Seated | Standing) -> Text:
+    name = Text(
+        printable(one.name), f"bold {colours.ACCENT}" if one.player == client.player else ""
+    )
+    if one.bot:
+        name.append(f" ({bot_label(look.words, one.bot)})", colours.QUIET)
+    if isinstance(one, Standing) and one.hints:
+        name.append(f" ({look.say('results.hints', count=one.hints)})", f"not bold {colours.QUIET}")
+    return name
 
 
 def _grid(look: Look, *headings: str) -> Table:

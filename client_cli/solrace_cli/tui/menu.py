@@ -40,6 +40,7 @@ class MenuScreen(Screen[Picked]):
         self._list_rooms = list_rooms
         self._picking: Worker[None] | None = None
         self._items: dict[str, Callable[[], Awaitable[Picked | None]] | Picked] = {
+            "bots": Alone({}, bots=True),
             "alone": self._alone,
             "friends": self._friends,
             **({"listed": self._listed} if server else {}),

@@ -15,6 +15,7 @@ class Menu:
 @dataclass(frozen=True)
 class Alone:
     settings: dict[str, Any]
+    bots: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """A room on screen. All that it shows is drawn afresh from the client whenever that changes."""
 
 import asyncio
-import math
 import time
 from collections.abc import Awaitable
 from typing import TypeVar
@@ -23,13 +22,14 @@ from solrace_cli.tui.dialogs import Chat, ChatLog, Dialog
 from solrace_cli.tui.keys import key_of
 from solrace_cli.tui.lobby import between_races, remarks
 from solrace_cli.tui.look import Look
+from solrace_cli.tui.review import ReviewScreen
 from solrace_cli.tui.table import Table
-from solrace_cli.words import room_rules
+from solrace_cli.words import describe_move
 from solrace_protocol.errors import Refusal
 from solrace_protocol.messages import to_client as told
 from solrace_protocol.messages.to_client import Phase
 from solrace_protocol.ranking import ranked
-from solrace_protocol.rules.notation import Move
+from solrace_protocol.rules.notation import Move, parse_move
 from solrace_protocol.settings import Boards
 
 _T = TypeVar("_T")
@@ -151,8 +151,8 @@ class RoomScreen(Screen[bool]):
         index = pages.index(self._shown) if self._shown in pages else 0
         self._show(pages[(index + step) % len(pages)])
 
-    def tell(self, text: Text) -> None:
-        self._notice = (text, time.monotonic() + _NOTICE_SECONDS)
+    def tell(self, text: Text, seconds: float = _NOTICE_SECONDS) -> None:
+        self._notice = (text, time.monotonic() + seconds)
         self._draw_soon()
 
     def complain(self, refusal: Refusal) -> None:
@@ -181,10 +181,33 @@ class RoomScreen(Screen[bool]):
                 self._take_seat()
             case told.Error():
                 self.complain(message.to_refusal())
+            case told.Queued():
+                self.tell(Text(self.look.say("notice.thinking")), seconds=60)
+            case told.Hint():
+                self._show_hint(message)
+            case told.Review():
+                self._notice = None
+                self.app.call_later(self._show_review, message)
             case told.Chat() if self.table.display and self.size.width < _WIDE:
                 self.tell(remarks(client, [message.remark]))
         self._lay_table()
         self._draw_soon()
+
+    def _show_hint(self, hint: told.Hint) -> None:
+        seat, say = self.client.seat, self.look.say
+        if seat is None or seat.pending or seat.acked != hint.seq:
+            return  # the player has moved on
+        if hint.move is None:
+            self.tell(Text(say("notice.no_hint")))
+            return
+        move = parse_move(hint.move)
+        self.table.mark(move)
+        described = describe_move(self.look.words, seat.board, move)
+        self.tell(Text(say("notice.hint", move=described), f"bold {colours.ACCENT}"))
+
+    def _show_review(self, review: told.Review) -> None:
+        if self.client.results and self.client.results.race == review.race:
+            self.app.push_screen(ReviewScreen(self.look, self.client.game, review))
 
     def _enter_phase(self) -> None:
         self._notice = None
@@ -246,7 +269,10 @@ class RoomScreen(Screen[bool]):
         if page == "lobby":
             self._update("#overview", between_races(look, client, alone=self.alone))
 
-        has_bars, wide = phase is Phase.RACING and not self.alone, width >= _WIDE
+        has_bars, wide = (
+            phase is Phase.RACING and (len(client.progress) > 1 or not self.alone),
+            width >= _WIDE,
+        )
         self.query_one("#side").display = has_bars and wide
         self.query_one("#bars").display = has_bars and not wide
         if has_bars and wide:
@@ -274,14 +300,7 @@ class RoomScreen(Screen[bool]):
         ):
             notice = Text(look.say("notice.too_small"), colours.QUIET)
         self._update("#notice", notice or Text())
-        if client.room.starts_at is not None:
-            seconds = max(1, math.ceil((client.room.starts_at - client.now()) / 1000))
-            counting = Text(look.say("lobby.countdown", count=seconds), f"bold {colours.ACCENT}")
-            rules = room_rules(look.words, client.room.settings)
-            self._update("#message", Text.assemble(counting, "\n\n", rules))
-        else:
-            hidden = client.room.settings.boards is not Boards.EVERYONE and client.progress
-            self._update("#message", Text(look.say("refusal.boards_closed") if hidden else ""))
+        self._update("#message", status.before_the_cards(look, client))
 
     def _hints(self, width: int) -> Text:
         """Help and the menu come last and always fit: they lead to everything else."""

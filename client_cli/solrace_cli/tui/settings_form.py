@@ -15,7 +15,7 @@ from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.rules.games import GAMES, Build, Empty, Game
 from solrace_protocol.rules.line import UndoRule
-from solrace_protocol.settings import RANDOM, Boards, Finish, Settings, parse_settings
+from solrace_protocol.settings import RANDOM, Boards, Difficulty, Finish, Settings, parse_settings
 
 _RULES: dict[str, Iterable[Any]] = {
     "build": Build,
@@ -53,9 +53,11 @@ class SettingsForm(Dialog[dict[str, Any]]):
                 yield Select(games, value=settings.game, id="game", allow_blank=False, compact=True)
                 yield Label(say("form.minutes"))
                 yield Input(f"{settings.time_limit / 60:g}", id="minutes", compact=True)
-                yield Label(say("form.deal"))
+                kind = RANDOM if settings.deal == RANDOM else settings.difficulty
+                yield from self._choice("deal", (*Difficulty, RANDOM), kind)
+                yield Label(say("form.number"))
                 deal = settings.deal if settings.open_deal else ""
-                yield Input(deal, say("form.deal_hint"), id="deal", compact=True)
+                yield Input(deal, say("form.deal_hint"), id="number", compact=True)
                 for name, choices in _RULES.items():
                     yield from self._choice(name, choices, getattr(settings.variant, name))
                 for name, choices in {"undo": UndoRule, **self._shared}.items():
@@ -110,10 +112,11 @@ class SettingsForm(Dialog[dict[str, Any]]):
     def _read(self) -> dict[str, Any]:
         chosen = {select.id or "": select.value for select in self.query(Select)}
         rules = {name: chosen.pop(name) for name in _RULES}
+        kind, number = chosen.pop("deal"), self.query_one("#number", Input).value.strip()
         return {
             **chosen,
             "rules": {name: v for name, v in rules.items() if v != getattr(self._game, name)},
-            "deal": self.query_one("#deal", Input).value.strip() or RANDOM,
+            **({"deal": number or RANDOM} if number or kind == RANDOM else {"difficulty": kind}),
             "time_limit": _seconds(self.query_one("#minutes", Input).value),
             "countdown": self._settings.countdown,
         }

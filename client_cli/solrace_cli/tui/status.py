@@ -1,5 +1,6 @@
 """The race at a glance: the top line, the rivals' bars, and the notice under the table."""
 
+import math
 from functools import lru_cache
 
 from rich.text import Text
@@ -7,7 +8,7 @@ from rich.text import Text
 from solrace_cli.client import Client
 from solrace_cli.tui import look as colours
 from solrace_cli.tui.look import Look
-from solrace_cli.words import clock_face
+from solrace_cli.words import clock_face, room_rules
 from solrace_protocol.errors import printable
 from solrace_protocol.messages.to_client import Phase, ProgressRow
 from solrace_protocol.ranking import ranked
@@ -16,6 +17,7 @@ from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.collect import collect_order
 from solrace_protocol.rules.games import Game
 from solrace_protocol.rules.legality import is_dead_end
+from solrace_protocol.settings import Boards
 
 _NARROWEST_BAR = 26
 _LAST_MINUTE_MS = 60_000
@@ -26,6 +28,8 @@ def headline(look: Look, client: Client, shown: str | None, width: int, *, alone
     left = Text(look.say(f"game.{client.game.id}"), "bold")
     if room.settings.open_deal:
         left.append(f" · {look.say('status.open_deal')}", colours.QUIET)
+    if room.unproven:
+        left.append(f" · {look.say('status.random_deal')}", colours.QUIET)
     if not alone:
         left.append(f" · {room.room}", colours.QUIET)
 
@@ -74,7 +78,8 @@ def _bar(look: Look, client: Client, rank: int, row: ProgressRow, width: int, pa
     name = Text(printable(row.name), f"bold {colour}" if row.player == client.player else "")
     name.truncate(pad, overflow="ellipsis", pad=True)
     state = _state(client, row, total)
-    label = Text(f" {look.say(state)}" if state else "", colours.QUIET)
+    notes = filter(None, ("bot.label" if row.bot else None, state))
+    label = Text("".join(f" {look.say(note)}" for note in notes), colours.QUIET)
     ends = Text.assemble(f"{rank} ", name, f" {row.best:>3} ")
     length = max(0, width - ends.cell_len - label.cell_len)
     now, best = (-(-cards * length // total) for cards in (row.score, row.best))
@@ -96,12 +101,31 @@ def _state(client: Client, row: ProgressRow, total: int) -> str | None:
     return "state.stuck" if row.stuck else None
 
 
+def before_the_cards(look: Look, client: Client) -> Text:
+    """What is on the felt while there is no board to show."""
+    room = client.room
+    if room.phase is not Phase.COUNTDOWN:
+        hidden = room.settings.boards is not Boards.EVERYONE and client.progress
+        return Text(look.say("refusal.boards_closed") if hidden else "")
+    if room.starts_at is None:
+        news = look.say("notice.no_winnable_deal" if room.random_offered else "notice.looking")
+    else:
+        news = look.say(
+            "lobby.countdown", count=max(1, math.ceil((room.starts_at - client.now()) / 1000))
+        )
+    return Text.assemble(
+        (news, f"bold {colours.ACCENT}"), "\n\n", room_rules(look.words, room.settings)
+    )
+
+
 def standing_notice(look: Look, client: Client) -> Text | None:
     """What stays true, and is shown whenever there is nothing newer to say."""
     room, seat = client.room, client.seat
     if client.trouble:
         cause = client.trouble.explain(look.words.language)
         return Text(f"{cause} {look.say('notice.reconnecting')}", colours.BAD)
+    if room.phase is Phase.COUNTDOWN and room.unproven:
+        return Text(look.say("notice.unproven"), colours.ACCENT)
     if room.phase is not Phase.RACING:
         return None
     if room.closes_at is not None:

@@ -7,13 +7,14 @@ from textual import events
 from textual.widget import Widget
 
 from solrace_cli.tui.canvas import Canvas
-from solrace_cli.tui.hand import COLUMN_KEYS, STOCK, Hand, Place, Spot
+from solrace_cli.tui.hand import COLUMN_KEYS, STOCK, Hand, Held, Place, Spot
 from solrace_cli.tui.look import Look
 from solrace_cli.tui.picture import Picture
 from solrace_protocol.errors import Refusal
 from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.games import Game
-from solrace_protocol.rules.notation import FOUNDATION, WASTE, Move
+from solrace_protocol.rules.legality import pile_at
+from solrace_protocol.rules.notation import FOUNDATION, WASTE, Move, Transfer
 
 _RIGHT_BUTTON = 3
 
@@ -31,6 +32,7 @@ class Table(Widget):
         self._hand: Hand | None = None  # only while the board is the player's to play
         self._canvas = Canvas(0, 0)
         self._dragged_from: Place | None = None
+        self._marked: tuple[Board | None, Move] | None = None
 
     def show(self, game: Game, board: Board | None, *, playable: bool) -> None:
         if not playable or game != self.game:
@@ -38,6 +40,11 @@ class Table(Widget):
         if playable and self._hand is None:
             self._hand = Hand(game)
         self.game, self.board = game, board
+        self.refresh()
+
+    def mark(self, move: Move) -> None:
+        """Light a move up, for as long as the board stays as it is."""
+        self._marked = (self.board, move)
         self.refresh()
 
     def render(self) -> Text:
@@ -49,6 +56,12 @@ class Table(Widget):
                 self._hand.held(self.board),
                 self._hand.targets(self.board),
             )
+        board, move = self._marked or (None, None)
+        if picture.held is None and board == self.board and isinstance(move, Transfer):
+            picture.held = Held(
+                move.source, pile_at(self.board, move.source), move.cards, exact=True
+            )
+            picture.targets = {move.target}
         self._canvas = picture.draw()
         return self._canvas.to_text()
 

@@ -10,7 +10,7 @@ from solrace_protocol.errors import Refusal, printable
 from solrace_protocol.locales import catalogue
 from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.cards import DECK, Pile
-from solrace_protocol.settings import Settings
+from solrace_protocol.settings import Overrides, Settings
 
 
 class Phase(StrEnum):
@@ -65,6 +65,7 @@ class Seated(Part):
     ready: bool
     online: bool
     wins: int
+    bot: str | None = None  # its strength
 
 
 class Spectator(Part):
@@ -85,6 +86,9 @@ class RoomState(Message, tag="room"):
     ends_at: int | None = None  # in a race
     closes_at: int | None = None  # the race ends then, unless an offline player returns
     commitment: str | None = None  # in a race on a secret seed
+    looking: bool = False  # the countdown waits for a winnable deal
+    random_offered: bool = False  # that is taking long, and the host has been told
+    unproven: bool = False  # the host took a random deal in place of a winnable one
 
 
 class Snapshot(Message):
@@ -141,6 +145,7 @@ class ProgressRow(Part):
     best_ms: int
     done: bool  # has won, said done or left
     stuck: bool  # is at a dead end
+    bot: str | None = None
 
 
 class Progress(Message, tag="progress"):
@@ -156,16 +161,53 @@ class Standing(Part):
     best_ms: int
     moves: int
     timeline: list[int]  # when the best score reached 1, 2, 3…
+    bot: str | None = None
+    hints: int = 0
 
 
 class Results(Message, tag="results"):
     race: int
     game: str
+    rules: Overrides
     seed: str
     ended: str  # why: all_done, first_win, time, abandoned or host
     duration_ms: int
     standings: list[Standing]
     commitment: str | None = None
+    solution: list[str] | None = None  # of a winnable deal
+
+
+class Notice(Message, tag="notice"):
+    """Something to know that is not an error."""
+
+    reason: str
+    message: str
+
+
+class Queued(Message, tag="queued"):
+    """The solver will answer this request later."""
+
+    request: str
+    ahead: int
+
+
+class Hint(Message, tag="hint"):
+    race: int
+    seq: int  # it is for the board after this move
+    move: str | None  # None when the solver sees nothing worth doing
+
+
+class Review(Message, tag="review"):
+    """Positions are counted by the number of `moves` played."""
+
+    race: int
+    columns: Sequence[Pile]  # the deal, with every card shown
+    face_down: Sequence[int]
+    stock: Pile
+    moves: list[str]  # the player's, without what they took back
+    winnable_at: int | None  # the last position from which a win was found
+    lost_at: int | None  # the first that is proven lost
+    line: list[str]  # the win from `winnable_at`
 
 
 class Remark(Part):
@@ -225,6 +267,10 @@ AnyMessage: TypeAlias = (
     | Ack
     | Progress
     | Results
+    | Notice
+    | Queued
+    | Hint
+    | Review
     | Chat
     | ChatHistory
     | Dismissed

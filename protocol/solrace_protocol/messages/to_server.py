@@ -5,6 +5,7 @@ from typing import Annotated, Any, TypeAlias
 import msgspec
 
 from solrace_protocol import limits
+from solrace_protocol.settings import Strength
 
 Number: TypeAlias = Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)]
 PlayerId: TypeAlias = Annotated[str, msgspec.Meta(max_length=64)]
@@ -85,6 +86,14 @@ class Say(Request, tag="chat"):
     text: str
 
 
+class AskHint(Request, tag="hint"):
+    """Ask for a move, when racing alone or against bots. It marks the result."""
+
+
+class AskReview(Request, tag="review"):
+    """After a race, ask where one's game was lost."""
+
+
 class Start(Request, tag="start"):
     """Host: start the countdown without waiting for everyone to be ready."""
 
@@ -93,6 +102,16 @@ class Configure(Request, tag="configure"):
     """Host: replace the settings, between races."""
 
     settings: dict[str, Any]
+
+
+class AddBot(Request, tag="add_bot"):
+    """Host: seat a bot, between races. `remove` takes it away."""
+
+    strength: Strength = Strength.MEDIUM
+
+
+class DealRandom(Request, tag="deal_random"):
+    """Host: stop waiting for a winnable deal, and play a random one this once."""
 
 
 class Remove(Request, tag="remove"):
@@ -115,8 +134,19 @@ class Cancel(Request, tag="cancel"):
     """Host: call off the countdown or the race, with no results."""
 
 
-HostRequest: TypeAlias = Start | Configure | Remove | HandOver | End | Cancel
+HostRequest: TypeAlias = Start | Configure | AddBot | DealRandom | Remove | HandOver | End | Cancel
 RoomRequest: TypeAlias = (
-    Join | Watch | Leave | Ready | Play | Done | Sync | Follow | Say | HostRequest
+    Join
+    | Watch
+    | Leave
+    | Ready
+    | Play
+    | Done
+    | Sync
+    | Follow
+    | Say
+    | AskHint
+    | AskReview
+    | HostRequest
 )
 AnyRequest: TypeAlias = Hello | Ping | Create | ListRooms | RoomRequest

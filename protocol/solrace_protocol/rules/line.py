@@ -63,6 +63,14 @@ class Line:
             board, turned = with_revealed(board, move, revealed), revealed
         return Line(self.game, self.undo, board, self, move, turned, self.peeked or bool(turned))
 
+    def moves(self) -> list[Move]:
+        """From the deal to here, without whatever was taken back."""
+        moves, line = [], self
+        while line.previous is not None and line.move is not None:
+            moves.append(line.move)
+            line = line.previous
+        return moves[::-1]
+
     def start(self) -> "Line":
         line = self
         while line.previous is not None:

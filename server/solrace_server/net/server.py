@@ -41,6 +41,7 @@ class Config:
     data: Path
     redis: str | None = field(default=None, repr=False)  # may hold a password
     public_url: str | None = None
+    pool: int = 0  # winnable deals of each kind to keep in stock
     unlimited: bool = False
 
 
@@ -58,7 +59,7 @@ async def running(config: Config, clock: Clock | None = None) -> AsyncIterator[R
         listener = stack.enter_context(_listen(config.host, config.port))
         store = await _open_store(config, stack)
         clock = clock or Clock()
-        rooms = Rooms(store, clock)
+        rooms = Rooms(store, clock, config.pool)
         stack.push_async_callback(rooms.close)
         addresses = Addresses.of(listener, config.public_url)
         server = await _serve(listener, addresses, Services(store, rooms, clock, config.unlimited))

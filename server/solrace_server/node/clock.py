@@ -21,3 +21,6 @@ class Clock:
 
     def call_at(self, at: int, callback: Callable[[], None]) -> Timer:
         return asyncio.get_running_loop().call_later(max(0, at - self.now()) / 1000, callback)
+
+    async def sleep(self, milliseconds: int) -> None:
+        await asyncio.sleep(milliseconds / 1000)

@@ -6,6 +6,7 @@ players are only marked as stale, and go out with the next pulse.
 
 from collections.abc import Iterable
 
+from solrace_protocol.locales import catalogue
 from solrace_protocol.messages import to_client as tell
 from solrace_server.node.audience import Audience, Visitor
 from solrace_server.node.clock import Clock, Timer
@@ -42,6 +43,11 @@ class News:
                 self._tell_end()
             case events.CountdownBegan():
                 self._tell_room(self._audience.everyone())
+            case events.RandomOffered():
+                self._tell_host("no_winnable_deal")
+                self.room_changed()
+            case events.DealFound() | events.Hinted():
+                pass
             case events.Left(_, player) | events.Removed(_, player):
                 self._racer_changed(player)
                 self.room_changed()
@@ -115,6 +121,10 @@ class News:
         if any(remark.aside for remark in room.chat):
             for visitor in self._audience.seated.values():
                 self._audience.tell([visitor], views.chat_history(room, visitor.player))
+
+    def _tell_host(self, reason: str) -> None:
+        hosts = (v for v in self._audience.everyone() if self._room.is_host(v.player))
+        self._audience.tell(hosts, tell.Notice(reason, catalogue("en").say(f"notice.{reason}")))
 
     def _tell_remark(self, remark: tell.Remark) -> None:
         everyone = self._audience.everyone()

@@ -13,6 +13,7 @@ from solrace_server.node.audience import Visitor
 from solrace_server.node.clock import Clock
 from solrace_server.node.commits import GroupCommit
 from solrace_server.node.runner import Runner
+from solrace_server.node.solvers import Solvers
 from solrace_server.room import views
 from solrace_server.room.events import Opened, decode_entry, encode_entry
 from solrace_server.room.state import Person, Room
@@ -23,7 +24,8 @@ _MOST_LISTED = 100
 
 
 class Rooms:
-    def __init__(self, store: Store, clock: Clock) -> None:
+    def __init__(self, store: Store, clock: Clock, pool_size: int) -> None:
+        self.solvers = Solvers(store, pool_size)
         self._store = store
         self._clock = clock
         self._commits = GroupCommit(store)
@@ -54,6 +56,7 @@ class Rooms:
     async def close(self) -> None:
         for runner in list(self._running.values()):
             runner.stop()
+        await self.solvers.close()
         await self._commits.drain()
 
     async def _load(self, code: str) -> Runner:
@@ -61,7 +64,9 @@ class Rooms:
         if not entries:
             raise Refusal(Code.NO_SUCH_ROOM, "no_such_room", room=code)
         room = Room.replay(code, (event for entry in entries for event in decode_entry(entry)))
-        runner = Runner(room, len(entries), self._commits, self._clock, on_stop=self._forget)
+        runner = Runner(
+            room, len(entries), self._commits, self.solvers, self._clock, on_stop=self._forget
+        )
         self._running[code] = runner
         return runner
 

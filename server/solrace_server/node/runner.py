@@ -4,7 +4,6 @@ Nothing here awaits, so one request is done with before the next begins, and the
 """
 
 import logging
-import secrets
 from collections.abc import Callable, Iterable
 
 from solrace_protocol import limits
@@ -14,7 +13,10 @@ from solrace_protocol.messages import to_server as ask
 from solrace_server.node.audience import Audience, Farewell, Visitor
 from solrace_server.node.clock import Clock, Timer
 from solrace_server.node.commits import GroupCommit, Journal
+from solrace_server.node.errands import Errands
 from solrace_server.node.news import News
+from solrace_server.node.pool import fresh_seed
+from solrace_server.node.solvers import Solvers
 from solrace_server.room import events, views
 from solrace_server.room.consequences import next_consequence, next_deadline
 from solrace_server.room.decide import Command, check_watch, decide, presence
@@ -26,16 +28,13 @@ log = logging.getLogger(__name__)
 UNAVAILABLE = Refusal(Code.UNAVAILABLE, "store_away")
 
 
-def fresh_seed() -> str:
-    return secrets.token_hex(16)
-
-
 class Runner:
     def __init__(
         self,
         room: Room,
         length: int,
         commits: GroupCommit,
+        solvers: Solvers,
         clock: Clock,
         on_stop: Callable[["Runner"], None],
     ) -> None:
@@ -47,10 +46,12 @@ class Runner:
         self._visitors: set[Visitor] = set()
         self._audience = Audience(self.journal)
         self._news = News(room, self._audience, clock)
+        self._errands = Errands(self, solvers, clock)
         self._timer: Timer | None = None
         self._deadline: int | None = None
         if room.online or room.closes_at:
             self._commit([events.Resumed(self._now())])
+        self._errands.stock_up()
         self._settle()
 
     def admit(self, visitor: Visitor) -> None:
@@ -75,8 +76,7 @@ class Runner:
         if self.stopped or visitor.dismissed:
             return
         try:
-            if self._deadline is not None and self._deadline <= self._now():
-                self._settle()  # the timer is late, and must not lose to this request
+            self._ring_if_late()
             self._dispatch(visitor, request)
             self._settle(visitor)
         except Refusal as refusal:
@@ -86,11 +86,24 @@ class Runner:
             log.exception("A room failed on %s, and will be loaded anew", type(request).__name__)
             self.journal.lose()
 
+    def intervene(self, decide: Callable[[int], list[Event]]) -> None:
+        """Commit what an errand has come to, given the time."""
+        if not self.stopped:
+            self._ring_if_late()
+            self._commit(decide(self._now()))
+            self._settle()
+            self._stop_if_idle()
+
+    def tell_player(self, player: str, message: tell.Message) -> None:
+        everyone = self._audience.everyone()
+        self._audience.tell((visitor for visitor in everyone if visitor.player == player), message)
+
     def stop(self) -> None:
         if not self.stopped:
             self.stopped = True
             self._set_timer(None)
             self._news.stop()
+            self._errands.stop()
             self._on_stop(self)
 
     def _dispatch(self, visitor: Visitor, request: ask.RoomRequest) -> None:
@@ -114,6 +127,13 @@ class Runner:
                 self.answer(visitor, views.board(self.room, viewer, player or viewer))
             case ask.Follow(players):
                 self._follow(visitor, players)
+            case ask.AskHint():
+                self.answer(visitor, self._errands.ask_hint(visitor.player))
+            case ask.AskReview():
+                self.answer(visitor, self._errands.ask_review(visitor.player))
+            case ask.Configure():
+                self._command(visitor, request)
+                self._errands.stock_up()
             case ask.Ready():
                 if not self._command(visitor, request):
                     self._news.tell_room_to(visitor)
@@ -189,6 +209,7 @@ class Runner:
     def _settle(self, asker: Visitor | None = None) -> None:
         self._commit_consequences()
         self._news.flush(asker if asker is not None and asker in self._audience else None)
+        self._errands.keep_up(anyone_here=bool(self._visitors))
         self._set_timer(next_deadline(self.room))
 
     def _stop_if_idle(self) -> None:
@@ -205,6 +226,11 @@ class Runner:
                 self._timer.cancel()
             self._deadline = deadline
             self._timer = None if deadline is None else self._clock.call_at(deadline, self._ring)
+
+    def _ring_if_late(self) -> None:
+        """A deadline that has passed must not lose to a move, only because its timer is slow."""
+        if self._deadline is not None and self._deadline <= self._now():
+            self._settle()
 
     def _ring(self) -> None:
         self._deadline = None  # a timer that rang a little early is set again

@@ -16,7 +16,7 @@ from solrace_server.room.state import Room
 
 def next_deadline(room: Room) -> int | None:
     ends_at = room.running.ends_at if room.running else None
-    clocks = (room.starts_at, ends_at, room.closes_at, room.host_due_at)
+    clocks = (room.starts_at, room.offer_at, ends_at, room.closes_at, room.host_due_at)
     return min((at for at in clocks if at is not None), default=None)
 
 
@@ -24,25 +24,38 @@ def next_consequence(room: Room, now: int, fresh_seed: Callable[[], str]) -> Eve
     """The next event that is due. Apply it and ask again, until there is none."""
     if (race := room.running) and (finished := _end_of(race, room.closes_at, now)):
         return finished
-    if room.phase is Phase.COUNTDOWN:
-        if not room.seats:
-            return events.Cancelled(now)
-        if _due(room.starts_at, now):
-            settings = room.settings
-            return events.Dealt(now, settings.deal if settings.open_deal else fresh_seed())
-    if room.seats and (room.host is None or _due(room.host_due_at, now)):
-        online = (player for player in room.seats if player in room.online)
-        return events.HostChanged(now, next(online, next(iter(room.seats))))
-    seats = room.seats.values()
-    if room.between_races and len(seats) >= 2 and all(seat.ready for seat in seats):
-        return countdown(room, now)
+    if room.phase is Phase.COUNTDOWN and (step := _towards_the_deal(room, now, fresh_seed)):
+        return step
+    if (room.host is None or _due(room.host_due_at, now)) and (people := room.people):
+        online = (player for player in people if player in room.online)
+        return events.HostChanged(now, next(online, people[0]))
+    if room.between_races and len(people := room.people) >= 2:
+        everyone_is_ready = all(room.seats[player].ready for player in people)
+        return countdown(room, now) if everyone_is_ready else None
     return None
+
+
+def _towards_the_deal(room: Room, now: int, fresh_seed: Callable[[], str]) -> Event | None:
+    """The search for a winnable deal runs during the countdown, which mostly hides it."""
+    if not room.people:
+        return events.Cancelled(now)
+    if room.looking and not room.needs_deal:
+        return countdown(room, now)  # once more, so that the race takes nobody by surprise
+    if _due(room.offer_at, now):
+        return events.RandomOffered(now)
+    if not _due(room.starts_at, now):
+        return None
+    if room.needs_deal:
+        return events.LookingBegan(now)
+    if room.found:
+        return events.Dealt(now, room.found.seed)
+    return events.Dealt(now, room.settings.deal if room.settings.open_deal else fresh_seed())
 
 
 def _end_of(race: Race, closes_at: int | None, now: int) -> Event | None:
     if race.has_winner and race.settings.finish is Finish.FIRST:
         return events.Finished(now, Ending.FIRST_WIN)
-    if not race.playing:
+    if race.playing <= race.bots:  # bots keep nobody waiting
         return events.Finished(now, Ending.ALL_DONE)
     if closes_at is not None and closes_at < race.ends_at and closes_at <= now:
         return events.Finished(now, Ending.ABANDONED)

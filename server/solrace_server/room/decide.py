@@ -1,20 +1,24 @@
 """From a request to the events that it causes, or a `Refusal`. The room is not changed here."""
 
+import itertools
 from typing import TypeAlias, assert_never
 
 from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages import to_server as ask
 from solrace_protocol.rules.notation import parse_move
-from solrace_protocol.settings import parse_settings
+from solrace_protocol.settings import Strength, parse_settings
 from solrace_server.room import events
 from solrace_server.room.events import Event
+from solrace_server.room.race import Race
 from solrace_server.room.state import Person, Room
 from solrace_server.room.text import clean_remark, look_alike
 
 Command: TypeAlias = (
     ask.Join | ask.Leave | ask.Ready | ask.Play | ask.Done | ask.Say | ask.HostRequest
 )
+
+_BOT_NAMES = ("Pip", "Cog", "Dot", "Bolt", "Fizz", "Gizmo", "Rivet", "Widget")
 
 
 def decide(room: Room, who: Person, command: Command, now: int) -> list[Event]:
@@ -58,6 +62,24 @@ def check_watch(room: Room, player: str) -> None:
         raise Refusal(Code.FORBIDDEN, "racing_cannot_watch")
 
 
+def check_hint(room: Room, player: str) -> Race:
+    race = room.running
+    if race is None or player not in race.playing:
+        raise Refusal(Code.NOT_RACING, "not_in_race")
+    if race.people > 1:
+        raise Refusal(Code.FORBIDDEN, "no_hints")
+    return race
+
+
+def check_review(room: Room, player: str) -> Race:
+    race = room.race
+    if race is None or player not in race.racers:
+        raise Refusal(Code.NOT_RACING, "not_in_race")
+    if race.ending is None:
+        raise Refusal(Code.FORBIDDEN, "review_too_early")
+    return race
+
+
 def _move(room: Room, player: str, play: ask.Play, now: int) -> list[Event]:
     move, race = parse_move(play.move), room.race
     if race is None or player not in race.racers:
@@ -92,12 +114,27 @@ def _join(room: Room, who: Person, now: int) -> list[Event]:
     check_welcome(room, who.player)
     if who.player in room.seats:
         return []
-    if len(room.seats) >= limits.SEATS:
-        raise Refusal(Code.ROOM_FULL, "no_seats", most=limits.SEATS)
+    _check_free_seat(room)
     for player, name in _names_in_use(room).items():
         if player != who.player and look_alike(who.name, name):
             raise Refusal(Code.NAME_TAKEN, "name_taken", name=name)
     return [events.Joined(now, who.player, who.name)]
+
+
+def _add_bot(room: Room, strength: Strength, now: int) -> list[Event]:
+    _check_between_races(room)
+    _check_free_seat(room)
+    if len(room.seats) - len(room.people) >= limits.BOTS:
+        raise Refusal(Code.ROOM_FULL, "too_many_bots", most=limits.BOTS)
+    taken = _names_in_use(room).values()
+    names = itertools.chain(_BOT_NAMES, (f"Bot {number}" for number in itertools.count(1)))
+    name = next(name for name in names if not any(look_alike(name, other) for other in taken))
+    return [events.BotAdded(now, f"bot.{room.bots_added + 1}", name, strength)]
+
+
+def _check_free_seat(room: Room) -> None:
+    if len(room.seats) >= limits.SEATS:
+        raise Refusal(Code.ROOM_FULL, "no_seats", most=limits.SEATS)
 
 
 def _names_in_use(room: Room) -> dict[str, str]:
@@ -121,18 +158,23 @@ def _as_host(room: Room, command: ask.HostRequest, now: int) -> list[Event]:
     match command:
         case ask.Start():
             _check_between_races(room)
-            if not room.seats:
+            if not room.people:
                 raise Refusal(Code.FORBIDDEN, "nobody_seated")
             return [countdown(room, now)]
         case ask.Configure(settings):
             _check_between_races(room)
             return [events.Configured(now, parse_settings(settings))]
+        case ask.AddBot(strength):
+            return _add_bot(room, strength, now)
+        case ask.DealRandom():
+            # A deal may have been found while the request was on its way.
+            return [events.RandomTaken(now)] if room.needs_deal else []
         case ask.Remove(player):
             if room.is_host(player):
                 raise Refusal(Code.FORBIDDEN, "remove_self")
             return [events.Removed(now, player)]  # a spectator too, or someone who just left
         case ask.HandOver(player):
-            if player not in room.seats:
+            if player not in room.people:
                 raise Refusal(Code.BAD_MESSAGE, "no_such_player")
             return [events.HostChanged(now, player)]
         case ask.End():

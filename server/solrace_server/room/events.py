@@ -13,7 +13,7 @@ import msgpack
 import msgspec
 
 from solrace_protocol.errors import Code, Refusal
-from solrace_protocol.settings import Settings
+from solrace_protocol.settings import Settings, Strength
 
 FORMAT = 1
 
@@ -45,6 +45,12 @@ class Configured(_Event, tag="configured"):
 class Joined(_Event, tag="joined"):
     player: str
     name: str
+
+
+class BotAdded(_Event, tag="bot"):
+    player: str
+    name: str
+    strength: Strength
 
 
 class Left(_Event, tag="left"):
@@ -83,6 +89,26 @@ class CountdownBegan(_Event, tag="countdown"):
     starts_at: int
 
 
+class LookingBegan(_Event, tag="looking"):
+    """The countdown ran out with no winnable deal in hand."""
+
+
+class RandomOffered(_Event, tag="offered"):
+    pass
+
+
+class RandomTaken(_Event, tag="random"):
+    pass
+
+
+class DealFound(_Event, tag="found"):
+    seed: str
+    solution: str  # its moves, with spaces between
+
+    def __repr__(self) -> str:
+        return f"DealFound(at={self.at})"
+
+
 class Dealt(_Event, tag="dealt"):
     seed: str
 
@@ -93,6 +119,10 @@ class Dealt(_Event, tag="dealt"):
 class Moved(_Event, tag="m"):
     player: str
     move: str
+
+
+class Hinted(_Event, tag="hinted"):
+    player: str
 
 
 class Stopped(_Event, tag="stopped"):
@@ -113,6 +143,7 @@ Event: TypeAlias = (
     Opened
     | Configured
     | Joined
+    | BotAdded
     | Left
     | Removed
     | HostChanged
@@ -121,8 +152,13 @@ Event: TypeAlias = (
     | Readied
     | Said
     | CountdownBegan
+    | LookingBegan
+    | RandomOffered
+    | RandomTaken
+    | DealFound
     | Dealt
     | Moved
+    | Hinted
     | Stopped
     | Finished
     | Cancelled

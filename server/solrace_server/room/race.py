@@ -8,7 +8,7 @@ from solrace_protocol.rules.cards import Pile
 from solrace_protocol.rules.deals import commitment, deal, is_secret
 from solrace_protocol.rules.line import Line
 from solrace_protocol.rules.notation import parse_move
-from solrace_protocol.settings import Settings
+from solrace_protocol.settings import Settings, Strength
 from solrace_server.room.events import Ending
 
 
@@ -24,7 +24,9 @@ class Played(NamedTuple):
 class Racer:
     player: str
     name: str
+    bot: Strength | None
     line: Line
+    hints: int = 0
     moves: list[Played] = field(default_factory=list)
     timeline: list[int] = field(default_factory=list)  # when the best score reached 1, 2, 3…
 
@@ -37,9 +39,16 @@ class Racer:
         return self.timeline[-1] if self.timeline else 0
 
 
+@dataclass
+class Seat:
+    name: str
+    bot: Strength | None = None
+    ready: bool = False
+
+
 class Race:
     def __init__(
-        self, number: int, settings: Settings, seed: str, names: dict[str, str], began_at: int
+        self, number: int, settings: Settings, seed: str, seats: dict[str, Seat], began_at: int
     ) -> None:
         self.number = number
         self.settings = settings
@@ -50,10 +59,16 @@ class Race:
         self.game = settings.variant
         self.dealt = deal(self.game, seed)
         start = Line(self.game, settings.undo, self.dealt)
-        self.racers = {player: Racer(player, name, start) for player, name in names.items()}
-        self.playing = set(names)
+        self.racers = {id_: Racer(id_, seat.name, seat.bot, start) for id_, seat in seats.items()}
+        self.bots = {player for player, seat in seats.items() if seat.bot}
+        self.playing = set(seats)
+        self.solution: list[str] = []
         self.has_winner = False
         self.ending: Ending | None = None
+
+    @property
+    def people(self) -> int:
+        return len(self.racers) - len(self.bots)
 
     def play(self, player: str, text: str, at: int) -> None:
         racer, move = self.racers[player], parse_move(text)

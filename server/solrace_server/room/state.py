@@ -2,28 +2,22 @@
 
 from collections import Counter, deque
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple, assert_never
 
 from solrace_protocol import limits
 from solrace_protocol.messages.to_client import Phase, Remark
 from solrace_server.room import events
 from solrace_server.room.events import Event
-from solrace_server.room.race import Race
+from solrace_server.room.race import Race, Seat
 
 ABANDON_MS = 3 * 60_000  # how long those who have finished wait for offline players
 HOST_AWAY_MS = 60_000  # how long the others wait for an offline host
+OFFER_RANDOM_MS = 30_000  # how long a room looks for a winnable deal before the host is asked
 
 
 class Person(NamedTuple):
     player: str
     name: str
-
-
-@dataclass
-class Seat:
-    name: str
-    ready: bool = False
 
 
 class Room:
@@ -43,6 +37,11 @@ class Room:
         self.starts_at: int | None = None
         self.closes_at: int | None = None
         self.host_due_at: int | None = None
+        self.bots_added = 0
+        self.found: events.DealFound | None = None  # for the next race
+        self.looking = False
+        self.offer_at: int | None = None
+        self.unproven = False
 
     @classmethod
     def replay(cls, code: str, log: Iterable[Event]) -> "Room":
@@ -60,6 +59,16 @@ class Room:
     @property
     def between_races(self) -> bool:
         return self.phase in (Phase.LOBBY, Phase.FINISHED)
+
+    @property
+    def people(self) -> list[str]:
+        """The seated who are not bots."""
+        return [player for player, seat in self.seats.items() if not seat.bot]
+
+    @property
+    def needs_deal(self) -> bool:
+        wanted = self.phase is Phase.COUNTDOWN and self.settings.winnable
+        return wanted and not (self.found or self.unproven)
 
     def is_host(self, player: str) -> bool:
         return self.host is not None and self.host.player == player
@@ -79,6 +88,12 @@ class Room:
                 self._stop(player)
             case events.Joined(_, player, name):
                 self.seats[player] = Seat(name)
+            case events.BotAdded(_, player, name, strength):
+                self.seats[player] = Seat(name, strength)
+                self.bots_added += 1
+            case events.Hinted(_, player):
+                assert self.race is not None
+                self.race.racers[player].hints += 1
             case events.Left(_, player):
                 self._unseat(player)
             case events.Removed(_, player):
@@ -98,11 +113,19 @@ class Room:
                 aside = self.phase is Phase.RACING and not self.is_racing(player)
                 self.chat.append(Remark(player, name, text, at, aside))
             case events.Configured(_, settings):
-                self.settings = settings
+                self.settings, self.found = settings, None
                 self._enter(self.phase)
             case events.CountdownBegan(_, starts_at):
                 self._enter(Phase.COUNTDOWN)
                 self.race, self.starts_at = None, starts_at
+            case events.LookingBegan(at):
+                self.starts_at, self.looking, self.offer_at = None, True, at + OFFER_RANDOM_MS
+            case events.RandomOffered():
+                self.offer_at = None
+            case events.RandomTaken():
+                self.unproven = True
+            case events.DealFound():
+                self.found = event
             case events.Dealt(at, seed):
                 self._deal(seed, at)
             case events.Finished(at, ending):
@@ -117,15 +140,18 @@ class Room:
         self._wind_clocks(event.at)
 
     def _enter(self, phase: Phase) -> None:
-        self.phase, self.starts_at = phase, None
+        self.phase, self.starts_at, self.looking, self.offer_at = phase, None, False, None
+        if self.between_races:
+            self.unproven = False
         for seat in self.seats.values():
             seat.ready = False
 
     def _deal(self, seed: str, at: int) -> None:
         self._enter(Phase.RACING)
         self.races += 1
-        names = {player: seat.name for player, seat in self.seats.items()}
-        self.race = Race(self.races, self.settings, seed, names, at)
+        self.race = Race(self.races, self.settings, seed, self.seats, at)
+        if self.found:
+            self.race.solution, self.found = self.found.solution.split(), None
 
     def _finish(self, ending: events.Ending, at: int) -> None:
         assert self.race is not None
@@ -149,7 +175,8 @@ class Room:
     def _wind_clocks(self, now: int) -> None:
         """Each clock runs from the moment that its condition came true, while it stays true."""
         race = self.running
-        if race and len(race.playing) < len(race.racers) and race.playing.isdisjoint(self.online):
+        someone_waits = race and len(race.playing - race.bots) < race.people
+        if race and someone_waits and race.playing.isdisjoint(self.online):
             self.closes_at = self.closes_at or now + ABANDON_MS
         else:
             self.closes_at = None

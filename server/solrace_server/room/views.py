@@ -1,7 +1,7 @@
 """The one place that decides who sees what.
 
-Two rules. A card leaves only through `_visible` or as the `revealed` of a move that has been
-played. The seed leaves only through `results`.
+Until a race is over, a card leaves only through `_visible` or as the `revealed` of a move that has
+been played. The seed, the solution and the whole deal leave only through `results` and `review`.
 """
 
 from collections.abc import Collection, Iterable
@@ -11,8 +11,9 @@ from typing import TypeVar
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages import to_client as tell
 from solrace_protocol.rules.legality import is_dead_end
+from solrace_protocol.rules.notation import Move
 from solrace_protocol.settings import Boards
-from solrace_server.room.race import Race, Racer
+from solrace_server.room.race import Race, Racer, Seat
 from solrace_server.room.state import Person, Room
 
 _SPECTATORS_NAMED = 20
@@ -26,10 +27,7 @@ def room_state(room: Room, spectators: Collection[Person]) -> tell.RoomState:
         phase=room.phase,
         host=room.host.player if room.host else None,
         settings=room.settings,
-        players=[
-            tell.Seated(player, seat.name, seat.ready, player in room.online, room.wins[player])
-            for player, seat in room.seats.items()
-        ],
+        players=[_seated(room, player, seat) for player, seat in room.seats.items()],
         race=room.races,
         watching=len(spectators),
         spectators=[tell.Spectator(*person) for person in islice(spectators, _SPECTATORS_NAMED)],
@@ -37,7 +35,15 @@ def room_state(room: Room, spectators: Collection[Person]) -> tell.RoomState:
         ends_at=room.running.ends_at if room.running else None,
         closes_at=room.closes_at,
         commitment=room.running.commitment if room.running else None,
+        looking=room.looking,
+        random_offered=room.looking and room.offer_at is None,
+        unproven=room.unproven,
     )
+
+
+def _seated(room: Room, player: str, seat: Seat) -> tell.Seated:
+    ready, online = (True, True) if seat.bot else (seat.ready, player in room.online)
+    return tell.Seated(player, seat.name, ready, online, room.wins[player], seat.bot)
 
 
 def listing(room: Room) -> tell.Listing | None:
@@ -84,6 +90,7 @@ def progress_rows(race: Race, players: Iterable[str]) -> list[tell.ProgressRow]:
             racer.best_ms,
             done=racer.player not in race.playing,
             stuck=is_dead_end(race.game, racer.line.board),
+            bot=racer.bot,
         )
         for racer in map(race.racers.__getitem__, players)
     ]
@@ -92,17 +99,37 @@ def progress_rows(race: Race, players: Iterable[str]) -> list[tell.ProgressRow]:
 def results(race: Race) -> tell.Results:
     assert race.ending is not None, "the seed stays secret until the race is over"
     standings = [
-        tell.Standing(r.player, r.name, rank, r.best, r.best_ms, len(r.moves), r.timeline)
+        tell.Standing(
+            r.player, r.name, rank, r.best, r.best_ms, len(r.moves), r.timeline, r.bot, r.hints
+        )
         for rank, r in race.standings()
     ]
     return tell.Results(
         race=race.number,
         game=race.game.id,
+        rules=race.settings.rules,
         seed=race.seed,
         ended=race.ending,
         duration_ms=race.ends_at - race.began_at,
         standings=standings,
         commitment=race.commitment,
+        solution=race.solution or None,
+    )
+
+
+def review(
+    race: Race, player: str, winnable_at: int | None, lost_at: int | None, line: Iterable[Move]
+) -> tell.Review:
+    assert race.ending is not None, "the whole deal stays secret until the race is over"
+    return tell.Review(
+        race=race.number,
+        columns=race.dealt.columns,
+        face_down=race.dealt.face_down,
+        stock=race.dealt.stock,
+        moves=list(map(str, race.racers[player].line.moves())),
+        winnable_at=winnable_at,
+        lost_at=lost_at,
+        line=list(map(str, line)),
     )
 
 

@@ -7,7 +7,6 @@ that plays its plans to their ends cannot go round in circles, though it remembe
 """
 
 from dataclasses import replace
-from enum import StrEnum
 
 from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.cards import UNKNOWN
@@ -15,17 +14,11 @@ from solrace_protocol.rules.effects import effect_of
 from solrace_protocol.rules.games import Game
 from solrace_protocol.rules.legality import can_draw
 from solrace_protocol.rules.notation import Action, Move
+from solrace_protocol.settings import Strength
 from solrace_server.solver.costs import CardWeights, Costs, Weights, weights_for
 from solrace_server.solver.lines import shortened
 from solrace_server.solver.position import position_of
 from solrace_server.solver.tree import Tree
-
-
-class Strength(StrEnum):
-    EASY = "easy"
-    MEDIUM = "medium"
-    HARD = "hard"
-
 
 # How many positions a bot looks at for one plan, at most.
 _SIGHT = {Strength.EASY: 12, Strength.MEDIUM: 200, Strength.HARD: 8000}

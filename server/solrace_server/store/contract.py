@@ -38,6 +38,14 @@ class Store(Protocol):
 
     async def find_identity(self, token_hash: str) -> Identity | None: ...
 
+    async def add_deal(self, kind: str, deal: bytes) -> None:
+        """Put a deal in the pool. Adding it twice keeps one."""
+
+    async def take_deal(self, kind: str) -> bytes | None:
+        """Remove a deal from the pool. No two callers get the same one."""
+
+    async def count_deals(self, kind: str) -> int: ...
+
     async def ping(self) -> None: ...
 
     async def close(self) -> None: ...

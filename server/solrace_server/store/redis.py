@@ -112,6 +112,19 @@ class RedisStore:
             name = player and await self._redis.hget(b"solrace:player:" + player, "name")
         return Identity(player.decode(), name.decode()) if name else None
 
+    async def add_deal(self, kind: str, deal: bytes) -> None:
+        with self._failures():
+            await self._redis.sadd(f"solrace:pool:{kind}", deal)
+
+    async def take_deal(self, kind: str) -> bytes | None:
+        with self._failures():
+            deal: bytes | None = await self._redis.spop(f"solrace:pool:{kind}")
+        return deal
+
+    async def count_deals(self, kind: str) -> int:
+        with self._failures():
+            return int(await self._redis.scard(f"solrace:pool:{kind}"))
+
     async def ping(self) -> None:
         with self._failures():
             await self._redis.ping()

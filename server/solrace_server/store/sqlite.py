@@ -22,6 +22,9 @@ _SCHEMA = f"""
     ) WITHOUT ROWID;
     CREATE TABLE players (player TEXT PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID;
     CREATE TABLE tokens (hash TEXT PRIMARY KEY, player TEXT NOT NULL) WITHOUT ROWID;
+    CREATE TABLE pool (
+        kind TEXT NOT NULL, deal BLOB NOT NULL, PRIMARY KEY (kind, deal)
+    ) WITHOUT ROWID;
     PRAGMA user_version = {LAYOUT};
     COMMIT;
 """
@@ -89,6 +92,25 @@ class SqliteStore:
         query = "SELECT player, name FROM tokens JOIN players USING (player) WHERE hash = ?"
         row = await self._transact(lambda: self._db.execute(query, (token_hash,)).fetchone())
         return Identity(*row) if row else None
+
+    async def add_deal(self, kind: str, deal: bytes) -> None:
+        query = "INSERT OR IGNORE INTO pool VALUES (?, ?)"
+        await self._transact(lambda: self._db.execute(query, (kind, deal)).close())
+
+    async def take_deal(self, kind: str) -> bytes | None:
+        def take() -> bytes | None:
+            row = self._db.execute(
+                "SELECT deal FROM pool WHERE kind = ? LIMIT 1", (kind,)
+            ).fetchone()
+            if row:
+                self._db.execute("DELETE FROM pool WHERE kind = ? AND deal = ?", (kind, *row))
+            return row[0] if row else None
+
+        return await self._transact(take)
+
+    async def count_deals(self, kind: str) -> int:
+        query = "SELECT count(*) FROM pool WHERE kind = ?"
+        return await self._transact(lambda: int(self._db.execute(query, (kind,)).fetchone()[0]))
 
     async def ping(self) -> None:
         await self._transact(lambda: self._db.execute("PRAGMA user_version").fetchone())

@@ -58,6 +58,7 @@ export function rememberToken(name, token) {
  * @typedef {object} Visit
  * @property {string} [name] who this browser is in the room
  * @property {boolean} [alone] whether the room was made to play alone in
+ * @property {boolean} [bots] whether it starts with bots
  * @property {import("./link/seat.js").Kept} [seat]
  * @property {{race: number, commitment: string}} [promise]
  */

@@ -41,6 +41,7 @@ interface Settings {
   game: string;
   rules: Partial<Rules>;
   deal: string;
+  difficulty: string;
   countdown: number;
   time_limit: number;
   undo: string;
@@ -55,6 +56,7 @@ interface Seated {
   ready: boolean;
   online: boolean;
   wins: number;
+  bot?: string;
 }
 
 interface RoomState {
@@ -71,6 +73,9 @@ interface RoomState {
   ends_at?: number;
   closes_at?: number;
   commitment?: string;
+  looking?: boolean;
+  random_offered?: boolean;
+  unproven?: boolean;
 }
 
 interface Listing {
@@ -114,6 +119,7 @@ interface ProgressRow {
   best_ms: number;
   done: boolean;
   stuck: boolean;
+  bot?: string;
 }
 
 interface Standing {
@@ -124,16 +130,37 @@ interface Standing {
   best_ms: number;
   moves: number;
   timeline: number[];
+  bot?: string;
+  hints?: number;
 }
 
 interface Results {
   type: "results";
   race: number;
   game: string;
+  rules: Partial<Rules>;
   seed: string;
   ended: string;
   duration_ms: number;
   standings: Standing[];
+}
+
+interface Review {
+  type: "review";
+  race: number;
+  columns: Pile[];
+  face_down: number[];
+  stock: Pile;
+  moves: Move[];
+  winnable_at: number | null;
+  lost_at: number | null;
+  line: Move[];
+}
+
+interface Hint {
+  type: "hint";
+  seq: number;
+  move: Move | null;
 }
 
 interface Remark {
@@ -167,6 +194,9 @@ type Message =
   | Snapshot
   | Ack
   | Results
+  | Review
+  | Hint
+  | { type: "queued" }
   | ErrorMessage
   | { type: "pong"; now: number }
   | { type: "created"; room: string }

@@ -2,7 +2,9 @@
 
 import { cardsIn, isOpenDeal, variantOf } from "./games.js";
 import { tastes } from "./memory.js";
-import { UNKNOWN } from "./rules/cards.js";
+import { pileAt } from "./rules/board.js";
+import { face, UNKNOWN } from "./rules/cards.js";
+import { DRAW, FOUNDATION, parseTransfer } from "./rules/notation.js";
 
 export const LANGUAGES = { en: "English", ru: "Русский" };
 
@@ -47,6 +49,16 @@ export const cardName = (card) =>
   card === UNKNOWN
     ? say("card.face_down")
     : say("card.name", { rank: say(`card.rank_${card[0]}`), suit: say(`card.suit_${card[1]}`) });
+
+/** @param {Board} board @param {Move} move */
+export function describeMove(board, move) {
+  const moved = parseTransfer(move);
+  if (!moved) return say(move === DRAW ? "move.draw" : "move.collect");
+  const card = face(pileAt(board, moved.source).slice(-moved.cards)[0]);
+  if (moved.target === FOUNDATION) return say("move.up", { card });
+  const base = pileAt(board, moved.target).at(-1);
+  return base ? say("move.onto", { card, base: face(base) }) : say("move.gap", { card });
+}
 
 /** @param {number} milliseconds */
 export function clockFace(milliseconds) {
@@ -93,6 +105,8 @@ export function roomRules(settings) {
     ...(settings.finish === "first" ? ["rules.finish_first"] : []),
     ...(settings.boards === "nobody" ? ["rules.boards_nobody"] : []),
     ...(isOpenDeal(settings) ? ["rules.open_deal"] : []),
+    ...(settings.deal === "winnable" ? [`rules.winnable_${settings.difficulty}`] : []),
+    ...(settings.deal === "random" ? ["rules.random_deal"] : []),
   ].map((key) => say(key, { deal: settings.deal }));
   const time = duration(settings.time_limit);
   return say("rules.sentence", { game: game.id, time, rules: rules.join(", ") });

@@ -57,7 +57,8 @@ export class Bars {
       const state = client.results ? "" : stateOf(client.room, row);
       setText(parts.rank, `${row.rank}`);
       setText(parts.name, row.name);
-      setText(parts.state, state && say(`state.${state}`));
+      const notes = [row.bot && say("bot.label"), state && say(`state.${state}`)];
+      setText(parts.state, notes.filter(Boolean).join(", "));
       setText(parts.best, `${row.best}`);
       parts.root.disabled = !page.mayView(row.player);
       parts.root.className = `bar ${state}${row === mine ? " me" : ""}`;

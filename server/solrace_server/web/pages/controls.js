@@ -19,11 +19,15 @@ import { openPreferences } from "./preferences.js";
  * @property {boolean} [idle] it would only be refused
  */
 
+/** The rooms in which the player has agreed that hints mark the result. */
+const hinted = new WeakSet();
+
 const ICONS = {
   undo: "M9 5L4 10l5 5M4 10h10a5 5 0 0 1 0 10h-3",
   redo: "M15 5l5 5-5 5M20 10H10a5 5 0 0 0 0 10h3",
   waste: "M11 5h10v14H11zM7 5v14M3 5v14",
   chat: "M4 5h16v11H10l-4 4v-4H4z",
+  hint: "M10 21h4M9 17h6c0-3 3-4 3-8a6 6 0 0 0-12 0c0 4 3 5 3 8z",
   done: "M6 21V4M6 5h13l-3 4 3 4H6",
   results: "M6 20v-7M12 20V5M18 20V9",
   menu: "M4 6h16M4 12h16M4 18h16",
@@ -97,6 +101,12 @@ function racing({ page }) {
     seat.line.check(RESTART);
     confirmed("restart", () => seat.play(RESTART));
   };
+  const isOnlyPerson = [...client.progress.values()].filter((row) => !row.bot).length === 1;
+  const askHint = () => {
+    hinted.add(page);
+    client.send("hint");
+  };
+  const hint = () => (hinted.has(page) ? askHint() : confirmed("hint", askHint));
   const undoes = client.room.settings.undo !== "off";
   return [
     {
@@ -128,6 +138,9 @@ function racing({ page }) {
       run: restart,
       idle: !seat.line.allows(RESTART),
     },
+    ...(isOnlyPerson
+      ? [{ id: "hint", text: label("do.hint"), key: "!", icon: ICONS.hint, run: hint }]
+      : []),
     {
       id: "done",
       text: label("do.done"),

@@ -60,7 +60,7 @@ export function openHowToPlay(game) {
     ["← →, Enter", "web.help_arrows"],
     ...(game.groups ? [["↑ ↓", "help.part"]] : []),
     ...(game.stock ? [[say("key.space"), "help.draw"]] : []),
-    ["u y n x v o t", "web.help_letters"],
+    ["u y n x v o t !", "web.help_letters"],
   ];
   const dialog = openDialog(
     say(`game.${game.id}`),

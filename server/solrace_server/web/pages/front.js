@@ -48,30 +48,29 @@ function newRoomForm() {
   const complaint = complaintLine();
   let isMaking = false;
 
-  /** @param {string} name @param {boolean} alone */
-  async function make(name, alone) {
+  /** @param {string} name @param {{alone?: boolean, bots?: boolean}} company */
+  async function make(name, { alone = false, bots = false }) {
     if (isMaking) return;
     isMaking = true;
     try {
-      const code = await createRoom(
-        name,
-        alone ? { ...settings, countdown: 0, listed: false } : settings,
-      );
-      rememberVisit(code, { name, alone });
+      const hurry = alone ? { countdown: bots ? 3 : 0, listed: false } : {};
+      const code = await createRoom(name, { ...settings, ...hurry });
+      rememberVisit(code, { name, alone, bots });
       if (!alone) changeTastes({ name });
       goTo(`/r/${code}`);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (error.code === "bad_name") askName(name, explain(error), (other) => make(other, alone));
-      else put(complaint, explain(error));
+      if (error.code !== "bad_name") put(complaint, explain(error));
+      else askName(name, explain(error), (other) => make(other, { alone, bots }));
     } finally {
       isMaking = false;
     }
   }
 
   const withFriends = () =>
-    tastes.name ? make(tastes.name, false) : askName("", "", (name) => make(name, false));
-  const alone = () => make(tastes.name || say("menu.nameless"), true);
+    tastes.name ? make(tastes.name, {}) : askName("", "", (name) => make(name, {}));
+  /** @param {boolean} bots */
+  const atOnce = (bots) => () => make(tastes.name || say("menu.nameless"), { alone: true, bots });
   return form(
     "panel stack",
     withFriends,
@@ -82,7 +81,8 @@ function newRoomForm() {
       "div",
       { class: "row launch" },
       h("button", { class: "primary" }, say("menu.friends")),
-      button(say("web.alone_now"), alone),
+      button(say("web.bots_now"), atOnce(true)),
+      button(say("web.alone_now"), atOnce(false)),
     ),
   );
 }

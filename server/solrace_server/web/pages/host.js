@@ -26,15 +26,28 @@ export function openHostTools(page, player) {
     );
   const race = [
     ...(room.phase === "racing" ? ["end"] : []),
-    ...(room.starts_at || room.ends_at ? ["cancel"] : []),
+    ...(["countdown", "racing"].includes(room.phase) ? ["cancel"] : []),
   ];
   const tools = [
     ...(player ? [] : race.map((request) => tool(request))),
-    ...among(room.players).map((one) => tool("hand_over", one)),
+    ...among(room.players.filter((seat) => !seat.bot)).map((one) => tool("hand_over", one)),
     ...among([...room.players, ...room.spectators, ...chat]).map((one) => tool("remove", one)),
   ];
   if (tools.length) openChoices(say("host.title"), tools);
   else page.tell(say("host.nothing"));
+}
+
+export const STRENGTHS = ["easy", "medium", "hard"];
+
+/** @param {RoomPage} page */
+export function openBots(page) {
+  openChoices(
+    label("do.add_bot"),
+    STRENGTHS.map((strength) => [
+      label(`bot.${strength}`),
+      () => page.send("add_bot", { strength }),
+    ]),
+  );
 }
 
 /** The form stays open, with the cause, if the server refuses the settings. @param {RoomPage} page */

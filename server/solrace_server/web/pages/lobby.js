@@ -5,7 +5,7 @@ import { variantOf } from "../games.js";
 import { label, roomRules, say } from "../words.js";
 import { Chat } from "./chat.js";
 import { openHowToPlay } from "./dialogs.js";
-import { openHostTools, openSettings } from "./host.js";
+import { openBots, openHostTools, openSettings } from "./host.js";
 import { invitation } from "./invitation.js";
 import { masthead } from "./preferences.js";
 import { resultsBody, verdict, whyItEnded } from "./results.js";
@@ -27,17 +27,15 @@ export class Lobby {
     this.chat = new Chat(page);
     /** @param {string} title @param {HTMLElement} body */
     const panel = (title, body) => h("section", { class: "panel stack" }, h("h2", {}, title), body);
-    const rules = panel(say("web.rules"), this.#rules);
-    const panels = page.alone
-      ? rules
-      : h(
-          "div",
-          { class: "quarters" },
-          panel(say("web.players"), this.#players),
-          panel(say("page.invite"), this.#invitation),
-          rules,
-          panel(label("do.chat"), this.chat.element),
-        );
+    const social = !page.alone;
+    const panels = h(
+      "div",
+      { class: "quarters" },
+      panel(say("web.players"), this.#players),
+      social && panel(say("page.invite"), this.#invitation),
+      panel(say("web.rules"), this.#rules),
+      social && panel(label("do.chat"), this.chat.element),
+    );
     const heading = h(
       "div",
       { class: "hero" },
@@ -75,7 +73,7 @@ export class Lobby {
   }
 
   #whatIsAwaited() {
-    const { players } = this.client.room;
+    const players = this.client.room.players.filter((seat) => !seat.bot);
     if (players.length < 2) return say("web.waiting_for_friends");
     return say("web.ready_count", {
       ready: players.filter((seat) => seat.ready).length,
@@ -130,7 +128,8 @@ export class Lobby {
       h(
         "div",
         { class: "row" },
-        client.me && button(label("do.stand"), () => page.standUp(), "link"),
+        client.isHost && button(label("do.add_bot"), () => openBots(page)),
+        client.me && !page.alone && button(label("do.stand"), () => page.standUp(), "link"),
         button(say("web.leave"), () => page.leave(), "link"),
         client.isHost &&
           watching > 0 &&
@@ -140,10 +139,11 @@ export class Lobby {
   }
 
   /** @param {Seated} seat */
-  #playerRow({ player, name, ready, online, wins }) {
+  #playerRow({ player, name, ready, online, wins, bot }) {
     const { client } = this;
     const state = !online ? "offline" : ready ? "ready" : "not_ready";
     const notes = [
+      bot && say(`bot.${bot}`),
       player === client.room.host && say("lobby.host"),
       wins > 0 && say("web.wins", { count: wins }),
     ];

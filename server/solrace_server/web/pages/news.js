@@ -25,7 +25,11 @@ export class News {
     const headline = this.#headline();
     document.title = `${document.hidden && headline ? headline : say(`game.${room.settings.game}`)} · solrace`;
 
-    const count = room.phase === "countdown" ? secondsToStart(client) : 0;
+    const count = room.starts_at ? secondsToStart(client) : 0;
+    this.#report(
+      "deal",
+      room.looking ? say(room.random_offered ? "notice.no_winnable_deal" : "notice.looking") : "",
+    );
     if (this.#report("count", count && count <= 5 ? say("lobby.countdown", { count }) : ""))
       beep(440);
     if (this.#report("start", room.phase === "racing" ? say("race.go") : "")) beep(880, 0.5);
@@ -49,8 +53,7 @@ export class News {
     const { client } = this;
     const { room, results } = client;
     if (results) return verdict(results, client.player);
-    if (room.phase === "countdown")
-      return say("lobby.countdown", { count: secondsToStart(client) });
+    if (room.starts_at) return say("lobby.countdown", { count: secondsToStart(client) });
     if (room.ends_at) return `${say("race.go")} ${clockFace(room.ends_at - client.now())}`;
     return say("listing.players", { count: room.players.length });
   }

@@ -15,6 +15,7 @@ const known = new WeakMap();
 export function standingNotice(page) {
   const { client } = page;
   const { room, seat } = client;
+  if (room.phase === "countdown" && room.unproven) return { text: say("notice.unproven") };
   if (room.phase !== "racing") return null;
   if (room.closes_at)
     return {

@@ -8,7 +8,7 @@ import { Hand } from "../table/hand.js";
 import { keyOf, listenToPiles, tableAction } from "../table/keyboard.js";
 import { listenToPointer } from "../table/pointer.js";
 import { Table } from "../table/table.js";
-import { clockFace, label, roomRules, say } from "../words.js";
+import { clockFace, describeMove, label, roomRules, say } from "../words.js";
 import { Bars, ranked } from "./bars.js";
 import { Chat } from "./chat.js";
 import { controlsOf } from "./controls.js";
@@ -41,7 +41,9 @@ export class Race {
     listenToPointer(this.hand, (action) => page.attempt(action));
     listenToPiles(this.hand, (action) => page.attempt(action));
 
-    const open = isOpenDeal(page.client.room.settings) && h("small", {}, say("status.open_deal"));
+    const { settings, unproven } = page.client.room;
+    const note = isOpenDeal(settings) ? "status.open_deal" : unproven && "status.random_deal";
+    const open = note && h("small", {}, say(note));
     const title = h("h1", {}, h("span", {}, say(`game.${page.game.id}`)), open);
     const status = h(
       "div",
@@ -54,7 +56,7 @@ export class Race {
     this.element = h(
       "main",
       { class: "race" },
-      h("div", { class: "hud" }, title, status, !page.alone && this.bars.element),
+      h("div", { class: "hud" }, title, status, this.bars.element),
       h("div", { class: "felt" }, this.table.element, this.#curtain, this.#notice),
       this.#toolbar,
       this.#chatHome,
@@ -64,7 +66,7 @@ export class Race {
   update() {
     const standing = ranked(this.page.client.progress.values());
     this.#layTable();
-    this.bars.update(standing);
+    this.bars.update(this.page.alone && standing.length < 2 ? [] : standing);
     this.#drawStatus(standing);
     this.#drawToolbar();
     this.chat.update();
@@ -79,11 +81,16 @@ export class Race {
     setText(this.#clock, clockFace(client.results?.duration_ms ?? left));
     this.#clock.classList.toggle("urgent", room.phase === "racing" && left < 60_000);
 
-    const count = room.phase === "countdown" && secondsToStart(client);
+    const count = room.starts_at && secondsToStart(client);
     const closed = room.phase === "racing" && !this.page.shown && client.progress.size > 0;
-    redraw(this.#curtain, [count, closed], () => [
-      count && h("p", { class: "count" }, count),
-      count && h("p", {}, roomRules(room.settings)),
+    const looking =
+      room.looking && say(room.random_offered ? "notice.no_winnable_deal" : "notice.looking");
+    const offer = room.random_offered && client.isHost;
+    redraw(this.#curtain, [count, closed, looking, offer], () => [
+      count ? h("p", { class: "count" }, count) : null,
+      looking && h("p", { class: "looking" }, looking),
+      offer && button(label("do.deal_random"), () => this.page.send("deal_random"), "primary"),
+      room.phase === "countdown" && h("p", {}, roomRules(room.settings)),
       closed && h("p", {}, say("refusal.boards_closed")),
     ]);
 
@@ -112,6 +119,16 @@ export class Race {
     if (!action) return;
     event.preventDefault();
     this.page.attempt(action);
+  }
+
+  /** @param {Hint} hint */
+  showHint({ seq, move }) {
+    const { seat } = this.page.client;
+    if (!seat || seat.pending || seat.acked !== seq) return; // the player has moved on
+    this.hand.suggest(move);
+    this.page.tell(
+      move ? say("notice.hint", { move: describeMove(seat.board, move) }) : say("notice.no_hint"),
+    );
   }
 
   fanWaste() {

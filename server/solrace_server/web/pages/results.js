@@ -1,7 +1,7 @@
 import { button, h, person } from "../dom.js";
 import { cardsIn, GAMES } from "../games.js";
 import { commitment } from "../rules/commitment.js";
-import { canSay, clockFace, say } from "../words.js";
+import { canSay, clockFace, label, say } from "../words.js";
 import { chart, seriesOf } from "./chart.js";
 
 /** The race's outcome in a line, for this viewer. @param {Results} results @param {string} viewer */
@@ -28,7 +28,14 @@ export function resultsBody(page, results) {
       "tr",
       { class: row.player === client.player ? "me" : undefined },
       h("td", {}, row.rank),
-      h("th", { scope: "row" }, h("span", { class: `swatch ${seriesOf(n)}` }), person(row.name)),
+      h(
+        "th",
+        { scope: "row" },
+        h("span", { class: `swatch ${seriesOf(n)}` }),
+        person(row.name),
+        row.bot && h("small", {}, say(`bot.${row.bot}`)),
+        row.hints ? h("small", {}, say("results.hints", { count: row.hints })) : null,
+      ),
       h("td", {}, h("strong", {}, row.best), h("span", { class: "muted" }, `/${total}`)),
       h(
         "td",
@@ -51,8 +58,11 @@ export function resultsBody(page, results) {
       { class: "stack" },
       h("table", { class: "standings" }, head, h("tbody", {}, ...rows)),
       h(
-        "p",
-        {},
+        "div",
+        { class: "row" },
+        mine.player === client.player &&
+          mine.best < total &&
+          button(label("do.review"), () => page.send("review")),
         button(say("web.final_boards"), () => page.showBoard(mine.player), "link"),
       ),
       seedLine(results, client.commitment),

@@ -10,13 +10,16 @@ import { Refusal } from "../rules/refusal.js";
 import { explain, say } from "../words.js";
 import { ranked } from "./bars.js";
 import { confirmThen } from "./dialogs.js";
+import { STRENGTHS } from "./host.js";
 import { Lobby } from "./lobby.js";
 import { nameForm } from "./name.js";
 import { News } from "./news.js";
 import { masthead } from "./preferences.js";
 import { Race } from "./race.js";
+import { openReview } from "./review.js";
 
 const TOAST_MS = 4500;
+const THINKING_MS = 60_000;
 
 export class RoomPage {
   /** Whose board is on the table. @type {string | null} */
@@ -63,9 +66,7 @@ export class RoomPage {
 
   /** The game on the table: the last race's, even if the host has since chosen another. */
   get game() {
-    const { seat, results, room } = this.client;
-    const changed = results && results.game !== room.settings.game;
-    return seat?.game ?? variantOf(changed ? { game: results.game, rules: {} } : room.settings);
+    return variantOf(this.client.results ?? this.client.room.settings);
   }
 
   close() {
@@ -102,10 +103,10 @@ export class RoomPage {
   }
 
   /** @param {string} text */
-  tell(text) {
+  tell(text, milliseconds = TOAST_MS) {
     clearTimeout(this.#toastTimer);
     setText(this.#toast, text);
-    this.#toastTimer = setTimeout(() => setText(this.#toast, ""), TOAST_MS);
+    this.#toastTimer = setTimeout(() => setText(this.#toast, ""), milliseconds);
   }
 
   /** @param {string} player */
@@ -210,6 +211,12 @@ export class RoomPage {
     if (message?.type === "room" && !this.#news) this.#arrive(name);
     if (message?.type === "board" && message.history) this.followTastes();
     if (message?.type === "chat") this.#hearRemark(message.remark);
+    if (message?.type === "queued") this.tell(say("notice.thinking"), THINKING_MS);
+    if (message?.type === "hint") this.#race?.showHint(message);
+    if (message?.type === "review" && message.race === client.results?.race) {
+      this.tell("");
+      openReview(this.game, message);
+    }
     const problem = message?.type === "error" ? explain(refusalOf(message)) : "";
     if (this.#awaited && (problem || message?.type === "room")) {
       this.#awaited(problem);
@@ -226,7 +233,12 @@ export class RoomPage {
     this.#news = new News(client);
     rememberVisit(this.code, { name });
     if (!this.alone && !tastes.name) changeTastes({ name });
-    if (this.alone && client.room.phase === "lobby") client.send("start");
+    if (!this.alone || client.room.phase !== "lobby") return;
+    if (visitTo(this.code).bots) {
+      for (const strength of STRENGTHS) client.send("add_bot", { strength });
+      rememberVisit(this.code, { bots: false });
+    }
+    client.send("start");
   }
 
   /** @param {Remark} remark */
@@ -278,7 +290,7 @@ export class RoomPage {
     if (phase === wasPhase && `${race}` === wasRace) return;
     this.#stage = `${phase} ${race}`;
     this.shown = null;
-    if (wasPhase && phase === "lobby") this.tell(say("notice.cancelled"));
+    this.tell(wasPhase && phase === "lobby" ? say("notice.cancelled") : "");
     if (phase !== "finished" || `${race}` !== wasRace) this.#race = undefined;
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   }

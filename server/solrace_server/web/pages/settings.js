@@ -28,7 +28,8 @@ export function defaultSettings() {
   return {
     game: game.id,
     rules: {},
-    deal: "random",
+    deal: "winnable",
+    difficulty: "any",
     countdown: 5,
     time_limit: game.minutes * 60,
     ...room,
@@ -46,8 +47,22 @@ export function settingsFields(settings) {
     placeholder: say("form.deal_hint"),
     maxlength: 32,
     autocomplete: "off",
-    oninput: () => Object.assign(settings, { deal: deal.value.trim() || defaultSettings().deal }),
+    oninput: () => Object.assign(settings, chosenDeal()),
   });
+  let kind = settings.deal === "random" ? "random" : settings.difficulty;
+
+  /** A number or a seed, if one is typed, outranks the kind of deal. */
+  function chosenDeal() {
+    const named = deal.value.trim() || (kind === "random" ? kind : "");
+    return named ? { deal: named, difficulty: "any" } : { deal: "winnable", difficulty: kind };
+  }
+
+  const dealField = () =>
+    field("deal", ["any", "easier", "harder", "random"], kind, (value) => {
+      kind = String(value);
+      deal.value = "";
+      change(chosenDeal());
+    });
 
   /** @param {Partial<Settings>} changes */
   function change(changes) {
@@ -62,7 +77,8 @@ export function settingsFields(settings) {
     redraw(more, settings, () => [
       ...ruleFields(game),
       ...roomFields(),
-      labelled(say("form.deal"), deal),
+      dealField(),
+      labelled(say("form.number"), deal),
     ]);
   }
 

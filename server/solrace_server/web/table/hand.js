@@ -18,6 +18,8 @@ export class Hand {
   held = null;
   /** The board, while it is the player's to play. @type {Board | null} */
   board = null;
+  /** @type {Move | null} */
+  #suggested = null;
 
   /**
    * @param {import("./table.js").Table} table
@@ -32,6 +34,7 @@ export class Hand {
   /** A pile that has changed, say by undo, is let go. @param {Board | null} board */
   follow(board) {
     const { held } = this;
+    if (board !== this.board) this.#suggested = null;
     this.board = board;
     this.#hold(board && held && `${pileAt(board, held.place)}` === `${held.pile}` ? held : null);
   }
@@ -64,6 +67,12 @@ export class Hand {
       exact: cards !== undefined,
       pile: pileAt(board, place),
     });
+  }
+
+  /** Light a move up, until the board changes or a card is picked. @param {Move | null} move */
+  suggest(move) {
+    this.#suggested = move;
+    this.drop();
   }
 
   drop() {
@@ -130,6 +139,7 @@ export class Hand {
   /** @param {Held | null} held */
   #hold(held) {
     this.held = held;
-    this.table.markHand(held, this.targets);
+    if (!held && this.#suggested) this.table.markMove(this.#suggested);
+    else this.table.markHand(held, this.targets);
   }
 }

@@ -4,7 +4,7 @@ import { h, put } from "../dom.js";
 import { foundationFor, foundationSuit } from "../rules/board.js";
 import { UNKNOWN } from "../rules/cards.js";
 import { buildsOn, canDraw } from "../rules/legality.js";
-import { FOUNDATION, WASTE } from "../rules/notation.js";
+import { DRAW, FOUNDATION, parseTransfer, WASTE } from "../rules/notation.js";
 import { cardName, say } from "../words.js";
 import { cardElement, paint, suitSign } from "./art.js";
 import { layOut, STOCK } from "./layout.js";
@@ -27,6 +27,8 @@ export class Table {
   /** @type {Map<string, HTMLElement>} */
   #piles = new Map();
   #cardWidth = 0;
+  /** @type {[Spot | null, Place[]]} */
+  #marks = [null, []];
 
   /** @param {Game} game */
   constructor(game) {
@@ -63,6 +65,7 @@ export class Table {
         this.#drawCard(card, spread, n, animated && arrivals.has(card));
       }
     }
+    this.markHand(...this.#marks);
   }
 
   /** @param {string} id */
@@ -105,6 +108,7 @@ export class Table {
         ? `f${foundationFor(this.board, exposed)}`
         : place,
     );
+    this.#marks = [held, targets];
     this.#mark("held", lifted);
     this.#mark(
       "target",
@@ -112,6 +116,13 @@ export class Table {
     );
     for (const [id, pile] of this.#piles)
       pile.setAttribute("aria-pressed", `${id === held?.place}`);
+  }
+
+  /** Light up a move that the solver suggests. @param {Move | undefined} move */
+  markMove(move) {
+    const moved = move ? parseTransfer(move) : null;
+    if (moved) this.markHand({ place: moved.source, cards: moved.cards }, [moved.target]);
+    else this.markHand(null, move === DRAW ? [STOCK] : []);
   }
 
   /** Show a card's twin, and the cards that it can go on. @param {Spot | null} spot */

@@ -1,0 +1,139 @@
+"""Winnable deals: a few of each kind kept in the store, and the search for more.
+
+The search tries one seed at a time. Rooms that are waiting take turns, and only when there is none
+is the pool filled. When it is full, nothing runs.
+"""
+
+import asyncio
+import logging
+import secrets
+from collections import Counter, defaultdict, deque
+from typing import NamedTuple, Self
+
+import msgpack
+
+from solrace_protocol.rules.games import BIG_BAKERS_DOZEN, SIXTY_THIEVES, Game
+from solrace_protocol.settings import Difficulty, Settings
+from solrace_server.node.worker import Worker, WorkerFailed
+from solrace_server.solver.proofs import Proof, prove
+from solrace_server.store.contract import Store, StoreError
+
+log = logging.getLogger(__name__)
+
+# An easier or a harder deal is the one of this many that cost the solver least or most.
+_CHOICE = 3
+# Some options are never winnable. After this many misses in a row, only a waiting room gets more.
+_MISSES_BEFORE_GIVING_UP = 1000
+_RETRY_SECONDS = 1
+
+
+def fresh_seed() -> str:
+    return secrets.token_hex(16)
+
+
+class Kind(NamedTuple):
+    game: Game
+    difficulty: Difficulty = Difficulty.ANY
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls(settings.variant, settings.difficulty)
+
+    @property
+    def key(self) -> str:
+        game = self.game
+        return f"{game.id}:{game.build}:{game.groups:d}:{game.empty}:{game.draw}:{self.difficulty}"
+
+
+class Pool:
+    def __init__(self, store: Store, size: int) -> None:
+        self._store = store
+        self._size = size
+        self._worker = Worker()
+        self._headline = (Kind(SIXTY_THIEVES), Kind(BIG_BAKERS_DOZEN))
+        self._short = dict.fromkeys(self._headline if size else ())  # kinds that may need filling
+        self._waiting: deque[tuple[Kind, asyncio.Future[Proof]]] = deque()
+        self._candidates: defaultdict[Kind, list[Proof]] = defaultdict(list)
+        self._misses: Counter[Kind] = Counter()
+        self._has_work = asyncio.Event()
+        self._searching = asyncio.create_task(self._search())
+
+    @property
+    def idle(self) -> bool:
+        return not self._short and not self._waiting
+
+    def want(self, kind: Kind) -> None:
+        """Keep deals of this kind in stock."""
+        if self._size:
+            self._short[kind] = None
+            self._has_work.set()
+
+    async def take(self, kind: Kind) -> Proof:
+        """A deal that nobody else will get. It may take for ever: cancel to give up."""
+        try:
+            if proof := await self._take_stored(kind):
+                return proof
+        except StoreError as error:
+            log.error("%s", error)
+        found: asyncio.Future[Proof] = asyncio.get_running_loop().create_future()
+        self._waiting.append((kind, found))
+        self._has_work.set()
+        return await found
+
+    async def close(self) -> None:
+        self._searching.cancel()
+        await asyncio.wait([self._searching])
+        await self._worker.close()
+
+    async def _search(self) -> None:
+        while True:
+            try:
+                self._waiting = deque(entry for entry in self._waiting if not entry[1].done())
+                if self._waiting:
+                    self._waiting.rotate(-1)
+                    await self._search_for_room(*self._waiting[-1])
+                elif self._short:
+                    await self._fill()
+                else:
+                    self._has_work.clear()
+                    await self._has_work.wait()
+            except (StoreError, WorkerFailed):
+                await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _search_for_room(self, kind: Kind, found: asyncio.Future[Proof]) -> None:
+        if proof := await self._take_stored(kind) or await self._try_a_seed(kind):
+            if found.done():
+                await self._keep(kind, proof)
+            else:
+                found.set_result(proof)
+
+    async def _fill(self) -> None:
+        """The headline games come first. Other kinds take turns, so a hopeless one blocks none."""
+        kind = next(
+            (kind for kind in self._headline if kind in self._short), next(iter(self._short))
+        )
+        stocked = await self._store.count_deals(kind.key) >= self._size
+        del self._short[kind]
+        if not stocked and self._misses[kind] < _MISSES_BEFORE_GIVING_UP:
+            self._short[kind] = None
+            if proof := await self._try_a_seed(kind):
+                await self._keep(kind, proof)
+
+    async def _try_a_seed(self, kind: Kind) -> Proof | None:
+        proof = await self._worker.run(prove, kind.game, fresh_seed())
+        self._misses[kind] = 0 if proof else self._misses[kind] + 1
+        if proof is None or kind.difficulty is Difficulty.ANY:
+            return proof
+        self._candidates[kind].append(proof)
+        if len(self._candidates[kind]) < _CHOICE:
+            return None
+        choose = min if kind.difficulty is Difficulty.EASIER else max
+        return choose(self._candidates.pop(kind), key=lambda candidate: candidate.positions)
+
+    async def _keep(self, kind: Kind, proof: Proof) -> None:
+        await self._store.add_deal(kind.key, msgpack.packb(proof))
+
+    async def _take_stored(self, kind: Kind) -> Proof | None:
+        entry = await self._store.take_deal(kind.key)
+        self.want(kind)
+        return Proof(*msgpack.unpackb(entry)) if entry else None

@@ -1,0 +1,49 @@
+"""The other end of a `Worker`: runs pickled calls from stdin, and ends when stdin does."""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Any
+
+
+def _give_way() -> None:
+    """Take only CPU time that nothing else wants. Each step exists on some systems only."""
+    with suppress(AttributeError, OSError):
+        os.nice(19)
+        if sys.platform == "linux":
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+
+
+def _read(calls: SimpleQueue[Any]) -> None:
+    """The pipe closes however the server ends, SIGKILL included, and a search ends with it."""
+    try:
+        while True:
+            calls.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the server's business
+    _give_way()
+    calls: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_read, args=(calls,), daemon=True).start()
+    while True:
+        function, arguments = calls.get()
+        try:
+            answer = pickle.dumps((function(*arguments), None))
+        except Exception as error:
+            # The place and the kind only: the error's own text might quote hidden cards.
+            trace = "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
+            answer = pickle.dumps((None, trace))
+        sys.stdout.buffer.write(len(answer).to_bytes(4) + answer)
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,28 @@
+"""A seed with a checked solution: what the pool of winnable deals holds."""
+
+from typing import NamedTuple
+
+from solrace_protocol.rules.deals import deal
+from solrace_protocol.rules.games import Game
+from solrace_server.solver.search import Verdict, solve
+
+# Past this, a fresh seed is the quicker way to a win. docs/solver.md has the measurements.
+POSITIONS_A_SEED = 30_000
+
+
+class Proof(NamedTuple):
+    """It is stored as an array, so fields may only be added at the end, with defaults."""
+
+    seed: str
+    solution: str  # its moves, with spaces between
+    positions: int  # what finding it cost
+
+    def __repr__(self) -> str:
+        return f"Proof(positions={self.positions})"  # keeps seeds out of logs
+
+
+def prove(game: Game, seed: str) -> Proof | None:
+    outcome = solve(game, deal(game, seed), POSITIONS_A_SEED)
+    if outcome.verdict is not Verdict.WON:
+        return None
+    return Proof(seed, " ".join(map(str, outcome.moves)), outcome.positions)
