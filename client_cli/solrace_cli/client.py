@@ -68,6 +68,7 @@ class Client:
         self.boards: dict[str, told.Snapshot] = {}
         self.chat: deque[told.Remark] = deque(maxlen=limits.CHAT_HISTORY)
         self.commitment: str | None = None
+        self.late_moves = 0  # made here, and missing from the results
         self.trouble: Refusal | None = None  # why the client is offline
         self.closed = False  # it has stopped trying
         self._link = self._invitation = RoomLink.parse(link)
@@ -246,6 +247,7 @@ class Client:
                     self.seat.stop()
             case told.Results():
                 self.results = message
+                self._settle_with(message)
             case told.Chat():
                 self.chat.append(message.remark)
             case told.ChatHistory():
@@ -273,6 +275,14 @@ class Client:
         else:
             self.seat.reconcile(history)
         self._seat_is_current = True
+
+    def _settle_with(self, results: told.Results) -> None:
+        """Queued moves that missed the end of the race are not part of it."""
+        seat, self.late_moves = self.seat, 0
+        if seat and seat.pending:
+            counted = sum(row.moves for row in results.standings if row.player == self.player)
+            self.late_moves = seat.acked + seat.pending - counted
+            self.seat = None  # the final board is then the server's
 
     def _hear_refused_move(self, seat: Seat, code: str, seq: int) -> None:
         if code != Code.OUT_OF_ORDER:

@@ -4,7 +4,7 @@ from tests.support.browser import CHROMIUM, Tab, chromium
 
 
 @pytest.fixture
-async def visit(site):
+async def visit():
     """Opens a page in a browser of its own. An error in any console fails the test."""
     if CHROMIUM is None:
         pytest.skip("Chromium is not installed")

@@ -20,7 +20,7 @@ async def test_two_browsers_and_a_python_client_race_to_a_result_and_a_rematch(s
     ann = await visit(site.url)
     await ann.page.get_by_role("radio", name=re.compile("^Baker's Dozen")).check()
     await ann.page.get_by_text("More options").click()
-    await ann.page.get_by_role("textbox", name="Deal").fill(WINNABLE["deal"])
+    await ann.page.get_by_role("textbox", name="Deal number").fill(WINNABLE["deal"])
     await ann.click("Race friends")
     await ann.enter_as("Ann")
     await ann.shows("Friends can't reach this link yet", "Baker's Dozen, 15 min")
@@ -163,10 +163,10 @@ async def test_the_host_has_all_the_tools(site, visit):
     await ann.page.get_by_role("radio", name="Klondike").check()
     await ann.page.get_by_label("Variant").select_option(label="Draw three")
     await ann.page.get_by_text("More options").click()
-    await ann.page.get_by_role("textbox", name="Deal").fill("soon")
+    await ann.page.get_by_role("textbox", name="Deal number").fill("soon")
     await ann.click("Save")
     await ann.shows("“soon” is not a deal")
-    await ann.page.get_by_role("textbox", name="Deal").fill("")
+    await ann.page.get_by_role("textbox", name="Deal number").fill("")
     await ann.click("Save")
     await ann.shows("Klondike, 10 min", "draw three")
 
@@ -182,6 +182,12 @@ async def test_the_host_has_all_the_tools(site, visit):
         for name in ("Menu", "The host's tools", tool, "Yes"):
             await ann.click(name)
         await ann.shows(outcome)
+    await ann.page.reload()
+    await ann.click("See the final boards")
+    await ann.click("All players")
+    await ann.click("1. Bob · 0")
+    await ann.shows("Bob's board")
+    await ann.click("Results")
     for name in ("Host's tools for Bob", "Make Bob the host", "Yes"):
         await ann.click(name)
     await bob.expect("room", host=bob.player, phase="finished")
@@ -239,3 +245,37 @@ async def test_a_seed_that_breaks_its_commitment_is_called_out(site, racing):
     runner.room.race.seed = "0" * 32
     await bob.send("end")
     await ann.shows("does NOT match")
+
+
+async def test_moves_that_missed_the_end_of_the_race_are_owned_up_to(site, racing):
+    async with Relay(site.url) as relay:
+        ann, bob = await racing(via=relay, **THIEVES)
+        relay.cut()
+        await ann.tap(12)
+        await bob.send("end")
+        await bob.expect("results")
+        relay.restore()
+        await ann.shows("Your last 1 move did not reach the server in time.")
+        await ann.click("See the final boards")
+        await ann.shows("0/104")
+        ann.errors.clear()
+
+
+async def test_a_reload_keeps_a_spectator_one_and_a_double_click_is_one_ready(site, visit):
+    code, _ = await site.room("Bob")
+    ann = await (await visit(site.link(code))).enter_as("Ann")
+    await ann.click("Give up the seat and watch")
+    await ann.shows("Watching: Ann")
+    await ann.page.reload()
+    await ann.click("Take a seat")
+    await ann.page.get_by_role("button", name="I'm ready").dblclick(delay=50)
+    await ann.page.get_by_label("Message").fill("after the clicks")
+    await ann.click("Send")
+    await ann.shows("after the clicks", "1 of 2 ready")
+
+
+async def test_the_front_page_leads_back_to_a_race(site, racing):
+    ann, _ = await racing()
+    await ann.page.goto(site.url)
+    await ann.page.get_by_role("link", name="Go back to it").click()
+    await ann.is_dealt()

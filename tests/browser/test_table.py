@@ -1,5 +1,7 @@
 """Playing cards: by finger, by mouse and by keyboard."""
 
+import time
+
 import pytest
 from playwright.async_api import expect
 
@@ -59,7 +61,7 @@ async def test_a_game_by_keyboard_alone_from_the_front_page(site, visit):
         await press("ArrowRight")
     await tab_to("More options")
     await press("Enter")
-    await tab_to("Deal")
+    await tab_to("Deal number")
     await ann.page.keyboard.type(WINNABLE["deal"])
     await tab_to("Play alone")
     await press("Enter")
@@ -193,3 +195,25 @@ async def test_a_move_is_animated_unless_motion_is_reduced(racing, motion, anima
         return ace.getAnimations().some((motion) => motion.transitionProperty === "translate");
     }"""
     assert await ann.page.evaluate(moving) == animated  # and the ace was placed in the same task
+
+
+async def test_a_double_tap_plays_one_card_and_bare_felt_none(racing):
+    ann, _ = await racing(**WINNABLE)  # A♦ lies on a 5♣ that could move too
+    x, y = await ann.point_of(1)
+    await ann.page.mouse.click(x, y + 400)
+    assert len(await ann.pile(1)) == 4
+    cdp = await ann.context.new_cdp_session(ann.page)
+    start = time.time()
+    for n, type_ in enumerate(["mousePressed", "mouseReleased"] * 2):  # the first one slips
+        event = {"type": type_, "x": x + 9 * (n == 1), "y": y, "button": "left"}
+        if n == 1:
+            await cdp.send("Input.dispatchMouseEvent", {**event, "type": "mouseMoved"})
+        await cdp.send("Input.dispatchMouseEvent", {**event, "timestamp": start + n / 20})
+    assert (await ann.pile(1), await marked(ann, "held")) == (["6H", "JH", "5C"], [])
+
+
+@pytest.mark.parametrize("device", [PHONE, SIDEWAYS], ids=["phone", "sideways"])
+async def test_a_draw_of_three_shows_three(racing, device):
+    ann, _ = await racing(device, game="klondike", rules={"draw": 3})
+    await ann.tap("stock", "stock")
+    await expect(ann.page.locator('.card[data-place="w"]:not(.covered)')).to_have_count(3)

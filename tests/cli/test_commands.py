@@ -76,3 +76,20 @@ def test_a_data_folder_that_is_something_else(tmp_path):
     assert_one_clear_line(solrace("serve", "--port", 0, "--data", tmp_path), "not a database")
     done = solrace("serve", "--port", 0, "--data", tmp_path / "solrace.sqlite3")
     assert_one_clear_line(done, "Cannot use the data folder")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "result"),
+    [
+        (["bakers-dozen", 1], "won"),
+        (["big-bakers-dozen", 1], "lost"),
+        (["bakers-dozen", 1, "--build", "suit", "--groups", "true"], "lost"),
+        (["sixty-thieves", 1, "--positions", 5], "unknown"),
+        (["sixty-thieves", 1, "--seconds", 0], "unknown"),
+    ],
+)
+def test_solve_exits_with_0_whatever_it_finds(arguments, result):
+    done = solrace("solve", *arguments, "--json")
+    printed = json.loads(done.stdout)
+    assert (done.returncode, done.stderr, printed["result"]) == (0, "", result)
+    assert bool(printed["moves"]) == (result == "won")

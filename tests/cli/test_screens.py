@@ -14,7 +14,7 @@ from solrace_protocol.links import RoomLink
 from solrace_protocol.rules.collect import collect_order
 from solrace_protocol.rules.notation import parse_move
 from solrace_server.net.server import Config, running
-from tests.support.cards import WIN, WINNABLE
+from tests.support.cards import FRAGILE, THROWN_AWAY, WIN, WINNABLE
 from tests.support.processes import free_port
 from tests.support.relay import Relay
 from tests.support.wire import Site, eventually
@@ -59,7 +59,9 @@ class Terminal:
 
 
 @pytest.fixture
-def terminal(tmp_path):
+def terminal(tmp_path, monkeypatch):
+    monkeypatch.setattr("solrace_cli.serving.EMBEDDED_POOL", 0)
+
     @asynccontextmanager
     async def open_terminal(goal, size=(80, 24), **plan):
         app = Solrace(Plan(goal, tmp_path / "client", **{"name": "Ann", **plan}))
@@ -79,7 +81,7 @@ def entering(site, code, watch=False):
 async def test_from_the_menu_to_a_game_alone_and_back(terminal):
     async with terminal(Menu(), name=None) as ann:
         await ann.shows("Play alone")
-        await ann.press("enter")
+        await ann.press("down", "enter")
         await ann.shows("Game settings")
         await ann.press("enter")
         await ann.shows("Sixty Thieves", "0/104", "Space draw")
@@ -125,7 +127,7 @@ async def test_targets_refusals_undo_redo_and_restart(terminal):
 
 async def test_the_mouse_clicks_drags_and_sends(terminal):
     async with terminal(Alone(THIEVES)) as ann:
-        await ann.shows("0/104")
+        await ann.shows("╰44─╯")
         await ann.pilot.click(offset=ann.where(STOCK))
         await ann.shows("╰43─╯")
         await ann.pilot.mouse_down(offset=ann.where(9))
@@ -206,7 +208,7 @@ async def test_someone_who_arrives_mid_race_watches(terminal, site):
 
 
 async def test_a_host_serves_invites_rules_and_is_warned_on_quitting(terminal):
-    async with terminal(Host({"countdown": 0}, port=0)) as ann:
+    async with terminal(Host({"countdown": 0, "deal": "random"}, port=0)) as ann:
         await ann.shows("Friends get in with", "host --lan")
         link = RoomLink.parse(ann.room.client.invitation)
         async with Site(link.server) as site:
@@ -329,7 +331,7 @@ async def test_quitting_with_unsent_moves_is_asked_about(terminal, site):
 
 
 async def test_a_host_whose_terminal_died_gets_the_room_back(terminal):
-    async with terminal(Host({"countdown": 0}, port=0)) as ann:
+    async with terminal(Host({"countdown": 0, "deal": "random"}, port=0)) as ann:
         await ann.shows("s start")
         await ann.press("s")
         await ann.shows("0/104")
@@ -366,3 +368,57 @@ async def test_a_small_window_is_said_to_be_so(terminal, site):
     code, _ = await site.room("Bob")
     async with terminal(entering(site, code), size=(50, 12)) as ann:
         await ann.shows("80×24")
+
+
+async def test_one_key_starts_a_race_against_three_labelled_bots(terminal):
+    async with terminal(Menu()) as ann:
+        await ann.shows("Play now, against bots")
+        await ann.press("enter")
+        await ann.shows("0/104", "of 4", "Pip", " bot")
+        await ann.press("o", "down", "enter")
+        await ann.shows("Pip (easy bot)", "Dot (hard bot)", "a winnable deal")
+        await ann.press("n")
+        await ann.click("Medium bot" + " " * 20)
+        await ann.shows("Bolt (medium bot)")
+
+
+async def test_a_hint_then_a_review_that_names_the_move_and_steps_on(terminal):
+    async with terminal(Alone(FRAGILE)) as ann:
+        await ann.shows("0/52")
+        await ann.press("!")
+        await ann.click("Show a hint")
+        await ann.shows("Hint: ")
+        for move in THROWN_AWAY:
+            await ann.room.client.play(move)
+        await ann.press("o", "down", "enter")
+        await ann.shows("(1 hint)")
+        await ann.press("x")
+        await ann.shows(f"Move {len(THROWN_AWAY)}, ", "threw it away", "Winning line, move 1 of")
+        await ann.press("right", "right", "left")
+        await ann.shows("Winning line, move 2 of")
+
+
+async def test_the_host_is_offered_a_random_deal(terminal, timed_site, clock, monkeypatch):
+    monkeypatch.setattr("solrace_server.node.pool.fresh_seed", lambda: "1")  # it is lost by suit
+    settings = {"game": "bakers-dozen", "rules": {"build": "suit"}, "countdown": 0}
+    async with terminal(Host(settings), server=timed_site.url) as ann:
+        await ann.shows("s start")
+        await ann.press("s")
+        await ann.shows("Looking for a deal that can be won")
+        clock.advance(30_000)
+        await ann.click("r play a random deal")
+        await ann.shows("0/52", "random deal")
+
+
+async def test_moves_that_missed_the_end_of_the_race_are_owned_up_to(terminal, site):
+    code, bob = await site.room("Bob", **THIEVES)
+    async with Relay(site.url) as relay, terminal(entering(relay, code)) as ann:
+        await ann.shows("r ready")
+        await bob.send("start")
+        await ann.shows("0/104")
+        relay.cut()
+        await ann.press("L")
+        await bob.send("end")
+        await bob.expect("results")
+        relay.restore()
+        await ann.shows("Your last 1 move did not reach the server in time.")

@@ -38,7 +38,7 @@ async def test_after_sigkill_everyone_is_back_with_every_acknowledged_move(serve
 
 async def racing_client(url, stack):
     lobby = Lobby(url, name="Ann")
-    link = await lobby.create(countdown=0)
+    link = await lobby.create(countdown=0, deal="random")
     client = await stack.enter_async_context(Client(link, token=lobby.token))
     client.send("start")
     await client.until(lambda: client.racing)

@@ -25,7 +25,7 @@ def config(request, tmp_path):
     url = request.getfixturevalue("redis").url
     with Redis.from_url(url) as redis:
         for command, key, *values in SAVED["redis"]:
-            decoded = map(base64.b64decode, values) if command == "RPUSH" else values
+            decoded = map(base64.b64decode, values) if command in ("RPUSH", "SADD") else values
             redis.execute_command(command, key, *decoded)
     return Config(port=0, data=tmp_path, redis=url)
 
@@ -39,6 +39,10 @@ async def test_format_1_opens_whole(config, clock):
         assert [(seat["name"], seat["wins"]) for seat in ann.room["players"]] == [
             ("Ann", 1),
             ("Борис", 0),
+            ("Pip", 0),
         ]
         assert (await ann.expect("chat_history"))["remarks"][0]["text"] == "Удачи!"
         assert (await ann.play("u"))[0]["seq"] == board["seq"] + 1
+        _, cat = await site.race("Cat", game="bakers-dozen", deal="winnable")
+        await cat.send("done")
+        assert (await cat.expect("results"))["seed"].startswith("0" * 31)  # from the stored pool

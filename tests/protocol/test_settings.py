@@ -12,7 +12,8 @@ def test_the_defaults():
     assert msgspec.to_builtins(parse_settings({})) == {
         "game": "sixty-thieves",
         "rules": {},
-        "deal": "random",
+        "deal": "winnable",
+        "difficulty": "any",
         "countdown": 5,
         "time_limit": 35 * 60,
         "undo": "unlimited",
@@ -62,7 +63,7 @@ def test_a_rooms_settings_can_be_sent_back_as_they_are():
         ({"game": "klondike", "rules": {"draw": 2}}, "draw"),
         ({"rules": []}, "rules"),
         ({"tournament": {"format": "swiss"}}, "tournament"),
-        ({"deal": "winnable"}, "winnable"),
+        ({"deal": "random", "difficulty": "harder"}, "difficulty"),
         ({"boards": "casters"}, "casters"),
         ({"delay": 30}, "delay"),
     ],

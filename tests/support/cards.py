@@ -18,6 +18,10 @@ PYSOLFC = json.loads((Path(__file__).parent.parent / "data" / "pysolfc.json").re
 WINNABLE = {key: PYSOLFC["wins"][0][key] for key in ("game", "deal")}
 WIN = PYSOLFC["wins"][0]["moves"].split()
 
+# A deal that can be won until the last of these moves.
+FRAGILE = {"game": "bakers-dozen", "deal": "725"}
+THROWN_AWAY = ["1-7", "8-13", "1-7", "2-1", "9-7", "10-9"]
+
 
 def moves_to(score):
     ups = [index for index, move in enumerate(WIN) if move.endswith("-f")]

@@ -49,7 +49,10 @@ class ServerProcess(Process):
         self.url = f"http://127.0.0.1:{self.port}"
 
     def start(self):
-        self.launch([*SOLRACE, "serve", "--port", str(self.port), *map(str, self.flags)], self.url)
+        self.launch(
+            [*SOLRACE, "serve", "--port", str(self.port), "--pool", "0", *map(str, self.flags)],
+            self.url,
+        )
 
     def __enter__(self):
         self.start()

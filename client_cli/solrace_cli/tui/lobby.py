@@ -20,6 +20,10 @@ def between_races(look: Look, client: Client, *, alone: bool) -> RenderableType:
     parts: list[RenderableType] = []
     if client.results:
         parts += [_results(look, client, client.results), _seed(look, client, client.results), ""]
+        if client.late_moves > 0:
+            parts.insert(
+                -1, Text(look.say("results.late_moves", count=client.late_moves), colours.BAD)
+            )
     elif not alone:
         parts += [invitation(look, client), ""]
     parts += [Text(room_rules(look.words, client.room.settings)), ""]

@@ -75,10 +75,11 @@ class News:
             self.flush(visitor)
         else:
             self.tell_room_to(visitor)
-        if race and race.ending:
-            self._audience.tell([visitor], views.results(race))
-        elif race:
-            self._tell_board(visitor)
+        if race:
+            if race.ending:
+                self._audience.tell([visitor], views.results(race))
+            else:
+                self._tell_board(visitor)
             rows = views.progress_rows(race, race.racers)
             self._audience.tell([visitor], tell.Progress(race.number, rows))
             for player in self._moved:  # this visitor's rows differ from everyone else's

@@ -2,6 +2,7 @@
 
 import { put } from "./dom.js";
 import { loadGames } from "./games.js";
+import { closeDialogs } from "./pages/dialogs.js";
 import { frontPage } from "./pages/front.js";
 import { applyTastes } from "./pages/preferences.js";
 import { RoomPage } from "./pages/room.js";
@@ -10,10 +11,9 @@ import { loadWords } from "./words.js";
 /** @type {{element: HTMLElement, close: () => void} | undefined} */
 let page;
 
-async function open() {
-  await loadWords();
+function open() {
   page?.close();
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  closeDialogs();
   const typed = location.pathname.match(/^\/r\/([^/]+)/)?.[1];
   const code = typed?.replace(/%20|-/g, "").toUpperCase();
   document.title = "solrace";
@@ -24,5 +24,4 @@ async function open() {
 applyTastes();
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", applyTastes);
 addEventListener("popstate", open);
-await Promise.all([loadGames(), loadWords()]);
-await open();
+Promise.all([loadGames(), loadWords()]).then(open, () => setTimeout(() => location.reload(), 2000));

@@ -59,6 +59,7 @@ export function rememberToken(name, token) {
  * @property {string} [name] who this browser is in the room
  * @property {boolean} [alone] whether the room was made to play alone in
  * @property {boolean} [bots] whether it starts with bots
+ * @property {number} [racingUntil] by this device's clock
  * @property {import("./link/seat.js").Kept} [seat]
  * @property {{race: number, commitment: string}} [promise]
  */
@@ -66,10 +67,15 @@ export function rememberToken(name, token) {
 /** @param {string} code @returns {Visit} */
 export const visitTo = (code) => read(`room.${code}`, {});
 
+const recentRooms = () => read("rooms", { codes: /** @type {string[]} */ ([]) }).codes;
+
+/** @returns {string | undefined} */
+export const latestRoom = () => recentRooms()[0];
+
 /** @param {string} code @param {Visit} change */
 export function rememberVisit(code, change) {
   write(`room.${code}`, { ...visitTo(code), ...change });
-  const { codes } = read("rooms", { codes: /** @type {string[]} */ ([]) });
+  const codes = recentRooms();
   if (codes[0] === code) return;
   const recent = [code, ...codes.filter((other) => other !== code)];
   for (const old of recent.splice(ROOMS_KEPT)) forget(`room.${old}`);

@@ -10,15 +10,12 @@ export const LANGUAGES = { en: "English", ru: "Русский" };
 
 /** @type {Record<string, string | Record<string, string>>} */
 let entries = {};
-let loaded = "";
 let plurals = new Intl.PluralRules("en");
 
-export async function loadWords() {
-  const wishes = [tastes.language, ...navigator.languages].map((tag) => tag.slice(0, 2));
+export async function loadWords(wanted = tastes.language) {
+  const wishes = [wanted, ...navigator.languages].map((tag) => tag.slice(0, 2));
   const language = wishes.find((wish) => wish in LANGUAGES) ?? "en";
-  if (language === loaded) return;
   entries = await (await fetch(`/static/locales/${language}.json`)).json();
-  loaded = language;
   plurals = new Intl.PluralRules(language);
   document.documentElement.lang = language;
 }

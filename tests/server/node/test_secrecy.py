@@ -43,7 +43,7 @@ class Unstored:
 async def frames_heard(room_settings, board, scripts):
     clock = ManualClock()
     room = Room("CCCCCC", Opened(clock.now(), *ANN, room_settings))
-    runner = Runner(room, 1, Unstored(), clock, on_stop=lambda _: None)
+    runner = Runner(room, 1, Unstored(), None, clock, on_stop=lambda _: None)
     visitors = {
         p: Visitor(p, Tape(codec)) for p, codec in {ANN: JSON, BOB: MSGPACK, CAT: JSON}.items()
     }
@@ -115,7 +115,9 @@ def permuted(board, places):
     st.integers(1, 10**6),
 )
 def test_unseen_cards_never_change_a_viewers_bytes(game, boards, number):
-    room_settings = parse_settings({"game": game, "boards": boards, "countdown": 0})
+    room_settings = parse_settings(
+        {"game": game, "boards": boards, "countdown": 0, "deal": "random"}
+    )
     rng, board = random.Random(number), deal(GAMES[game], str(number))
     (anns, unseen_by_ann), (bobs, unseen_by_bob) = (
         script(GAMES[game], board, rng, n) for n in (20, 6)
@@ -133,7 +135,10 @@ def test_unseen_cards_never_change_a_viewers_bytes(game, boards, number):
 
 
 def test_a_rivals_draws_do_not_change_a_racers_bytes_but_do_change_a_spectators():
-    room_settings, board = parse_settings({"countdown": 0}), deal(GAMES["sixty-thieves"], "1")
+    room_settings, board = (
+        parse_settings({"countdown": 0, "deal": "random"}),
+        deal(GAMES["sixty-thieves"], "1"),
+    )
     scripts = {ANN: ["d"] * 10, BOB: ["d"]}
     other = permuted(board, {("stock", n) for n in range(1, 44)})
     first, second = (asyncio.run(frames_heard(room_settings, b, scripts)) for b in (board, other))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from solrace_protocol.errors import Refusal
 from solrace_protocol.messages import to_server as ask
 from solrace_protocol.rules.games import GAMES
-from solrace_server.room import views
+from solrace_server.room import events, views
 from solrace_server.room.consequences import next_deadline
 from solrace_server.room.events import FORMAT, decode_entry, encode_entry
 from solrace_server.room.state import Room
@@ -23,8 +23,10 @@ def an_evening(rng):
     for _ in range(300):
         person, other = rng.choice([ANN, BOB, CAT]), rng.choice([ANN, BOB, CAT])
         settings = {"game": rng.choice(list(GAMES)), "countdown": rng.choice([0, 3])}
+        settings["deal"] = rng.choice(["random", "winnable"])
         often = [ask.Join(), ask.Ready(), ask.Start(), ask.Say("hi"), ask.Configure(settings)]
         seldom = [ask.Leave(), ask.Done(), ask.End(), ask.Cancel(), ask.HandOver(other.player)]
+        seldom += [ask.AddBot(), ask.DealRandom()]
         commands = often * 10 + seldom * 3 + [ask.Remove(other.player)]
         with suppress(Refusal):
             if driven.room.is_racing(person.player) and rng.random() < 0.8:
@@ -32,6 +34,8 @@ def an_evening(rng):
                 driven.play(person, str(random_move(line, rng)))
             else:
                 driven.ask(person, rng.choice(commands))
+        if driven.room.needs_deal and rng.random() < 0.1:
+            driven.commit([events.DealFound(driven.now, "f" * 32, "d d")])
         driven.connect(other, online=rng.random() < 0.8)
         driven.wait(rng.choice([0, 1, 500, 2000] * 5 + [200_000]))
         yield driven
@@ -62,8 +66,8 @@ def test_a_replayed_log_equals_the_live_room(seed):
 def test_a_room_with_seats_has_a_host_and_a_race_with_players_has_a_deadline(seed):
     for driven in an_evening(random.Random(seed)):
         room = driven.room
-        assert room.host or not room.seats
-        assert room.between_races or next_deadline(room) > driven.now
+        assert room.host or not room.people
+        assert room.between_races or room.looking or next_deadline(room) > driven.now
         assert not room.running or room.running.playing <= room.seats.keys()
 
 

@@ -17,7 +17,8 @@ from solrace_protocol.rules.games import (
 )
 from solrace_protocol.rules.line import Line, UndoRule
 from solrace_protocol.rules.notation import Action
-from solrace_server.solver.bots import Strength, hint, plan
+from solrace_protocol.settings import Strength
+from solrace_server.solver.bots import hint, plan
 from tests.support.cards import board
 
 VARIANTS = [

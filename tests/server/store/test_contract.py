@@ -121,3 +121,11 @@ async def test_a_redis_that_evicts_gets_a_warning(redis, caplog):
     with caplog.at_level(logging.WARNING):
         await (await open_redis(redis.url)).close()
     assert ["noeviction" in message for message in caplog.messages] == [True]
+
+
+async def test_each_deal_of_the_pool_is_taken_once_though_it_was_added_twice(store):
+    for deal in (b"first", b"second", b"first"):
+        await store.add_deal("kind", deal)
+    assert (await store.count_deals("kind"), await store.count_deals("other")) == (2, 0)
+    taken = await asyncio.gather(*(store.take_deal("kind") for _ in range(4)))
+    assert sorted(filter(None, taken)) == [b"first", b"second"]

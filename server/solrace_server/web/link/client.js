@@ -25,6 +25,8 @@ export class Client {
   chat = [];
   /** @type {string | undefined} */
   commitment;
+  /** Moves that were made here, and reached the server only after the race or never. */
+  lateMoves = 0;
   online = false;
   /** Why the client is offline. @type {Refusal | null} */
   trouble = null;
@@ -199,6 +201,7 @@ export class Client {
         break;
       case "results":
         this.results = message;
+        this.#settleWith(message);
         break;
       case "chat":
         this.chat = [...this.chat, message.remark].slice(-CHAT_HISTORY);
@@ -254,6 +257,15 @@ export class Client {
     this.#seatIsCurrent = true;
   }
 
+  /** Queued moves that missed the end of the race are not part of it. @param {Results} results */
+  #settleWith({ standings }) {
+    rememberVisit(this.code, { racingUntil: 0 });
+    const counted = standings.find((row) => row.player === this.player)?.moves;
+    const { seat } = this;
+    this.lateMoves = seat && counted !== undefined ? seat.acked + seat.pending - counted : 0;
+    if (seat?.pending) this.seat = null; // the final board is then the server's
+  }
+
   /** @param {string} code @param {number} seq */
   #refused(code, seq) {
     if (code !== "out_of_order") {
@@ -266,7 +278,8 @@ export class Client {
 
   #sendMoves() {
     if (!this.seat || this.room.phase !== "racing") return;
-    rememberVisit(this.code, { seat: this.seat.kept });
+    const racingUntil = this.seat.playing ? (this.room.ends_at ?? 0) - this.#clockOffset : 0;
+    rememberVisit(this.code, { seat: this.seat.kept, racingUntil });
     if (!this.#seatIsCurrent) return;
     for (const request of this.seat.outgoing()) this.#connection?.send(request);
   }

@@ -3,6 +3,7 @@
 import { h, setText } from "../dom.js";
 import { cardsIn, GAMES } from "../games.js";
 import { say } from "../words.js";
+import { openChoices } from "./dialogs.js";
 
 /** Best first; equals share a rank. It follows ranking.py. @param {Iterable<ProgressRow>} rows */
 export function ranked(rows) {
@@ -88,4 +89,15 @@ function bar(onclick) {
     h("span", { class: "track" }),
   );
   return { ...parts, root };
+}
+
+/** The whole field, for when it has more racers than there are bars. @param {import("./room.js").RoomPage} page */
+export function openStandings(page) {
+  openChoices(
+    say("web.standings"),
+    ranked(page.client.progress.values()).map(({ rank, name, best, player }) => [
+      `${rank}. ${name} · ${best}`,
+      () => page.mayView(player) && page.showBoard(player),
+    ]),
+  );
 }

@@ -4,6 +4,7 @@
 import { isWon } from "../rules/board.js";
 import { COLLECT, RESTART, UNDO } from "../rules/notation.js";
 import { label, say } from "../words.js";
+import { openStandings } from "./bars.js";
 import { confirmThen, openChoices, openDialog, openHowToPlay } from "./dialogs.js";
 import { openHostTools } from "./host.js";
 import { invitation } from "./invitation.js";
@@ -30,6 +31,7 @@ const ICONS = {
   hint: "M10 21h4M9 17h6c0-3 3-4 3-8a6 6 0 0 0-12 0c0 4 3 5 3 8z",
   done: "M6 21V4M6 5h13l-3 4 3 4H6",
   results: "M6 20v-7M12 20V5M18 20V9",
+  standings: "M4 6h16M4 12h11M4 18h6",
   menu: "M4 6h16M4 12h16M4 18h16",
 };
 
@@ -60,6 +62,12 @@ export function controlsOf(race) {
       text: say("web.results"),
       icon: ICONS.results,
       run: () => page.showBoard(null),
+    },
+    client.progress.size > 1 && {
+      id: "standings",
+      text: say("web.all_players"),
+      icon: client.racing ? undefined : ICONS.standings,
+      run: () => openStandings(page),
     },
     { id: "help", text: say("web.how_to_play"), key: "?", run: () => openHowToPlay(page.game) },
     {

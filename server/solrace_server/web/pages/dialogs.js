@@ -30,6 +30,10 @@ export function openDialog(title, ...content) {
   return dialog;
 }
 
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
 /** A list of things to do, each of which closes it. @param {string} title @param {[string, () => unknown][]} choices */
 export function openChoices(title, choices) {
   const buttons = choices.map(([text, choose]) =>

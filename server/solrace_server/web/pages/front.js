@@ -2,7 +2,7 @@
 
 import { button, h, person, put, redraw } from "../dom.js";
 import { createRoom } from "../link/connection.js";
-import { changeTastes, rememberVisit, tastes } from "../memory.js";
+import { changeTastes, latestRoom, rememberVisit, tastes, visitTo } from "../memory.js";
 import { goTo, reopen } from "../navigation.js";
 import { Refusal } from "../rules/refusal.js";
 import { cardElement } from "../table/art.js";
@@ -15,6 +15,9 @@ import { defaultSettings, settingsFields } from "./settings.js";
 
 const LIST_EVERY_MS = 5000;
 const FAN = ["TC", "JD", "QS", "KH", "AS"];
+
+/** It outlives the page, which is rebuilt for a new language or name. @type {Settings | undefined} */
+let chosen;
 
 export function frontPage() {
   const listed = h("ul", { class: "listed" });
@@ -38,13 +41,24 @@ export function frontPage() {
     "div",
     { class: "page" },
     masthead(),
-    h("main", {}, hero, h("div", { class: "split" }, newRoomForm(), side)),
+    h("main", {}, hero, wayBack(), h("div", { class: "split" }, newRoomForm(), side)),
   );
   return { element, close: () => clearInterval(timer) };
 }
 
+/** For someone who swiped back out of a race. */
+function wayBack() {
+  const code = latestRoom();
+  const isRacing = code && (visitTo(code).racingUntil ?? 0) > Date.now();
+  return (
+    isRacing &&
+    h("p", { class: "panel" }, h("a", { href: `/r/${code}` }, say("web.way_back", { code })))
+  );
+}
+
 function newRoomForm() {
-  const settings = defaultSettings();
+  chosen ??= defaultSettings();
+  const settings = chosen;
   const complaint = complaintLine();
   let isMaking = false;
 
@@ -52,6 +66,7 @@ function newRoomForm() {
   async function make(name, { alone = false, bots = false }) {
     if (isMaking) return;
     isMaking = true;
+    put(complaint);
     try {
       const hurry = alone ? { countdown: bots ? 3 : 0, listed: false } : {};
       const code = await createRoom(name, { ...settings, ...hurry });
@@ -76,10 +91,10 @@ function newRoomForm() {
     withFriends,
     h("h2", {}, say("web.choose_game")),
     ...settingsFields(settings),
-    complaint,
     h(
       "div",
       { class: "row launch" },
+      complaint,
       h("button", { class: "primary" }, say("menu.friends")),
       button(say("web.bots_now"), atOnce(true)),
       button(say("web.alone_now"), atOnce(false)),

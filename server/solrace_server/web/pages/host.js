@@ -8,33 +8,43 @@ import { settingsFields } from "./settings.js";
 
 /** @typedef {import("./room.js").RoomPage} RoomPage */
 
-/** Everything that the host can do now, or only to one `player`. @param {RoomPage} page @param {string} [player] */
-export function openHostTools(page, player) {
+/** @typedef {{player: string, name: string}} Someone */
+
+/** @param {RoomPage} page @param {string} request @param {Someone} [whom] @returns {[string, () => void]} */
+function tool(page, request, whom) {
+  const text = say(`host.${request}`, { name: whom?.name ?? "" });
+  const send = () => page.send(request, { player: whom?.player });
+  return [text, () => confirmThen(`${text}?`, say("ask.yes"), send)];
+}
+
+/** What the host can do to the race, and then the people to choose from. @param {RoomPage} page */
+export function openHostTools(page) {
   const { room, chat, player: host } = page.client;
-  /** @param {string} request @param {{player?: string, name?: string}} [whom] @returns {[string, () => void]} */
-  const tool = (request, { player: id, name = "" } = {}) => {
-    const text = say(`host.${request}`, { name });
-    return [
-      text,
-      () => confirmThen(`${text}?`, say("ask.yes"), () => page.send(request, { player: id })),
-    ];
-  };
-  /** @param {{player: string, name: string}[]} people */
-  const among = (people) =>
-    [...new Map(people.map((one) => [one.player, one])).values()].filter(
-      (one) => one.player !== host && (player ?? one.player) === one.player,
-    );
-  const race = [
-    ...(room.phase === "racing" ? ["end"] : []),
-    ...(["countdown", "racing"].includes(room.phase) ? ["cancel"] : []),
-  ];
+  const everyone = new Map(
+    [...room.players, ...room.spectators, ...chat].map((one) => [one.player, one]),
+  );
+  everyone.delete(host);
+  /** @type {[string, () => void][]} */
+  const people = [...everyone.values()].map((one) => [
+    `${one.name}…`,
+    () => openToolsFor(page, one),
+  ]);
   const tools = [
-    ...(player ? [] : race.map((request) => tool(request))),
-    ...among(room.players.filter((seat) => !seat.bot)).map((one) => tool("hand_over", one)),
-    ...among([...room.players, ...room.spectators, ...chat]).map((one) => tool("remove", one)),
+    ...(room.phase === "racing" ? [tool(page, "end")] : []),
+    ...(["countdown", "racing"].includes(room.phase) ? [tool(page, "cancel")] : []),
+    ...people,
   ];
   if (tools.length) openChoices(say("host.title"), tools);
   else page.tell(say("host.nothing"));
+}
+
+/** @param {RoomPage} page @param {Someone} one */
+export function openToolsFor(page, one) {
+  const mayHost = page.client.room.players.some((seat) => seat.player === one.player && !seat.bot);
+  openChoices(one.name, [
+    ...(mayHost ? [tool(page, "hand_over", one)] : []),
+    tool(page, "remove", one),
+  ]);
 }
 
 export const STRENGTHS = ["easy", "medium", "hard"];

@@ -32,6 +32,8 @@ export function invitation({ origin, code }) {
   return h(
     "div",
     { class: "stack" },
+    LOOPBACK.test(new URL(origin).hostname) &&
+      h("p", { class: "warning" }, say("web.loopback"), " ", h("code", {}, "make run LAN=1")),
     h("div", { class: "row bottom" }, labelled(say("web.link"), field), copy),
     h(
       "div",
@@ -45,7 +47,5 @@ export function invitation({ origin, code }) {
         share,
       ),
     ),
-    LOOPBACK.test(new URL(origin).hostname) &&
-      h("p", { class: "warning" }, say("web.loopback"), " ", h("code", {}, "make run LAN=1")),
   );
 }

@@ -5,7 +5,7 @@ import { variantOf } from "../games.js";
 import { label, roomRules, say } from "../words.js";
 import { Chat } from "./chat.js";
 import { openHowToPlay } from "./dialogs.js";
-import { openBots, openHostTools, openSettings } from "./host.js";
+import { openBots, openHostTools, openSettings, openToolsFor } from "./host.js";
 import { invitation } from "./invitation.js";
 import { masthead } from "./preferences.js";
 import { resultsBody, verdict, whyItEnded } from "./results.js";
@@ -93,8 +93,14 @@ export class Lobby {
           () => page.send("ready", { ready: !me.ready }),
           me.ready ? "" : "primary",
         )
-      : button(label("do.sit"), () => page.send("join"), "primary");
+      : button(label("do.sit"), () => page.takeSeat(true), "primary");
     first.dataset.id = "ready";
+    // The second half of a double click would take the first back.
+    first.addEventListener(
+      "click",
+      (event) => event.detail > 1 && event.stopImmediatePropagation(),
+      true,
+    );
     return [
       first,
       isHost && button(say(room.players.length > 1 ? "web.start_now" : "web.start_alone"), start),
@@ -129,7 +135,7 @@ export class Lobby {
         "div",
         { class: "row" },
         client.isHost && button(label("do.add_bot"), () => openBots(page)),
-        client.me && !page.alone && button(label("do.stand"), () => page.standUp(), "link"),
+        client.me && !page.alone && button(label("do.stand"), () => page.takeSeat(false), "link"),
         button(say("web.leave"), () => page.leave(), "link"),
         client.isHost &&
           watching > 0 &&
@@ -164,7 +170,7 @@ export class Lobby {
       ),
       client.isHost &&
         player !== client.player &&
-        h("button", { ...tools, onclick: () => openHostTools(this.page, player) }, "⋯"),
+        h("button", { ...tools, onclick: () => openToolsFor(this.page, { player, name }) }, "⋯"),
       h("span", { class: `badge ${state}` }, say(`state.${state}`)),
     );
   }

@@ -4,17 +4,27 @@ import { noUsefulMove } from "../rules/advice.js";
 import { isWon } from "../rules/board.js";
 import { collectOrder } from "../rules/collect.js";
 import { isDeadEnd } from "../rules/legality.js";
-import { clockFace, say } from "../words.js";
+import { clockFace, explain, say } from "../words.js";
 
-/** @typedef {{text: string, offers?: string[]}} Notice `offers` names controls */
+/** @typedef {{text: string, offers?: string[], grave?: boolean}} Notice `offers` names controls */
 
 /** The searches run once for each board. @type {WeakMap<Board, Notice | null>} */
 const known = new WeakMap();
+
+/** Why the client is offline, if it is. @param {import("../link/client.js").Client} client */
+export function troubleOf({ trouble, seat }) {
+  if (!trouble) return "";
+  const cause = seat?.pending
+    ? `${say("status.queued", { count: seat.pending })}.`
+    : explain(trouble);
+  return `${cause} ${say("notice.reconnecting")}`;
+}
 
 /** @param {import("./room.js").RoomPage} page @returns {Notice | null} */
 export function standingNotice(page) {
   const { client } = page;
   const { room, seat } = client;
+  if (client.trouble) return { text: troubleOf(client), grave: true };
   if (room.phase === "countdown" && room.unproven) return { text: say("notice.unproven") };
   if (room.phase !== "racing") return null;
   if (room.closes_at)

@@ -3,7 +3,7 @@
 import { button, h } from "../dom.js";
 import { changeTastes, tastes } from "../memory.js";
 import { reopen } from "../navigation.js";
-import { LANGUAGES, label, say } from "../words.js";
+import { LANGUAGES, label, loadWords, say } from "../words.js";
 import { openDialog } from "./dialogs.js";
 import { choice, toggle } from "./fields.js";
 import { beep } from "./sound.js";
@@ -15,7 +15,13 @@ export function applyTastes() {
 }
 
 /** @param {string} language */
-function speak(language) {
+async function speak(language) {
+  try {
+    await loadWords(language);
+  } catch {
+    openDialog(say("taste.language"), h("p", {}, say("refusal.offline")));
+    return;
+  }
   changeTastes({ language });
   reopen();
 }

@@ -96,6 +96,7 @@ export class Race {
 
     const notice = this.celebrating ? null : standingNotice(this.page);
     const offers = controlsOf(this).filter(({ id, idle }) => !idle && notice?.offers?.includes(id));
+    this.#notice.classList.toggle("grave", Boolean(notice?.grave));
     redraw(this.#notice, [notice, offers], () => [
       notice && h("p", {}, notice.text),
       ...offers.map(({ id, text }, n) => button(text, () => this.run(id), n ? "" : "primary")),

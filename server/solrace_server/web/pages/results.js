@@ -65,15 +65,25 @@ export function resultsBody(page, results) {
           button(label("do.review"), () => page.send("review")),
         button(say("web.final_boards"), () => page.showBoard(mine.player), "link"),
       ),
+      client.lateMoves > 0 &&
+        h("p", { class: "warning" }, say("results.late_moves", { count: client.lateMoves })),
       seedLine(results, client.commitment),
     ),
-    chart(results, client.player),
+    h(
+      "div",
+      {},
+      h("p", { class: "muted small", "aria-hidden": "true" }, say("web.chart")),
+      chart(results, client.player),
+    ),
   ];
 }
 
 /** @param {Results} results */
-export const whyItEnded = ({ race, ended }) =>
-  `${say("results.title", { race })} ${canSay(`ended.${ended}`) ? say(`ended.${ended}`) : ""}`;
+export function whyItEnded({ race, ended, standings }) {
+  const why = canSay(`ended.${ended}`) ? say(`ended.${ended}`) : "";
+  if (standings.length === 1) return ended === "time" ? why : "";
+  return `${say("results.title", { race })} ${why}`;
+}
 
 /** @param {Results} results @param {string | undefined} promised */
 function seedLine({ game, seed }, promised) {

@@ -1,20 +1,20 @@
 // A room's page: it asks for a name, keeps the client, and shows the lobby or the race.
 
-import { announce, button, h, put, setText } from "../dom.js";
+import { announce, h, put, setText } from "../dom.js";
 import { variantOf } from "../games.js";
 import { Client } from "../link/client.js";
 import { refusalOf } from "../link/connection.js";
 import { changeTastes, rememberVisit, tastes, visitTo } from "../memory.js";
-import { goTo, reopen } from "../navigation.js";
+import { goTo } from "../navigation.js";
 import { Refusal } from "../rules/refusal.js";
 import { explain, say } from "../words.js";
 import { ranked } from "./bars.js";
-import { confirmThen } from "./dialogs.js";
+import { closeDialogs, confirmThen } from "./dialogs.js";
+import { closedDoor, connectingDoor, nameDoor } from "./door.js";
 import { STRENGTHS } from "./host.js";
 import { Lobby } from "./lobby.js";
-import { nameForm } from "./name.js";
 import { News } from "./news.js";
-import { masthead } from "./preferences.js";
+import { troubleOf } from "./notice.js";
 import { Race } from "./race.js";
 import { openReview } from "./review.js";
 
@@ -27,7 +27,8 @@ export class RoomPage {
   #view = h("div");
   #toast = h("p", { class: "toast", role: "status" });
   #banner = h("p", { class: "banner", role: "status" });
-  element = h("div", {}, this.#view, h("div", { class: "overlay" }, this.#banner, this.#toast));
+  #overlay = h("div", { class: "overlay" }, this.#banner, this.#toast);
+  element = h("div", {}, this.#view, this.#overlay);
   /** @type {Client | undefined} */
   #client;
   /** @type {Lobby | undefined} */
@@ -128,18 +129,26 @@ export class RoomPage {
     if (this.client.racing) this.client.act((seat) => seat.sendSafeCards(tastes.sendSafe));
   }
 
-  standUp() {
-    this.send("leave");
-    this.send("watch");
+  /** The address says which, so that a reload keeps it. @param {boolean} seated */
+  takeSeat(seated) {
+    this.attempt(() => {
+      for (const request of seated ? ["join"] : ["leave", "watch"]) this.client.send(request);
+      history.replaceState(null, "", `/r/${this.code}${seated ? "" : "?watch"}`);
+    });
   }
 
   leave() {
     const { client } = this;
     const go = () => {
-      if (client.online) client.send("leave");
+      if (client.online) {
+        client.send("leave");
+        rememberVisit(this.code, { name: undefined, alone: false, racingUntil: 0 });
+      }
       goTo("/");
     };
     if (!client.online) confirmThen(say("web.leave_offline"), say("web.leave"), go);
+    else if (client.racing && this.alone)
+      confirmThen(say("ask.give_up"), say("ask.give_up_yes"), go);
     else if (client.racing) confirmThen(say("ask.quit"), say("ask.leave"), go);
     else go();
   }
@@ -148,58 +157,24 @@ export class RoomPage {
 
   /** @param {string} name @param {string} complaint */
   #askName(name, complaint) {
-    const action = say(this.watch ? "web.watch" : "web.join");
-    this.#showCard(
-      say("web.room", { code: this.code }),
-      h("p", {}, say("web.invited")),
-      nameForm(name, complaint, action, (typed) => this.#enter(typed)),
+    put(
+      this.#view,
+      nameDoor(this.code, this.watch, name, complaint, (typed) => this.#enter(typed)),
     );
   }
 
   /** @param {string} name */
   #enter(name) {
-    this.#client?.close();
-    this.#showCard(say("web.room", { code: this.code }), h("p", {}, say("web.connecting")));
+    put(this.#view, connectingDoor(this.code));
     this.#client = new Client(this.code, name, this.watch, (message) => this.#hear(name, message));
   }
 
   /** @param {string} name @param {Refusal} cause */
   #turnedAway(name, cause) {
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    closeDialogs();
     setText(this.#banner, "");
-    if (cause.code === "bad_name" || cause.code === "name_taken")
-      return this.#askName(name, explain(cause));
-    const mayReturn = cause.reason === "replaced" || cause.reason === "racing_cannot_watch";
-    const back =
-      mayReturn &&
-      button(
-        say("web.play_here"),
-        () => (this.watch ? goTo(`/r/${this.code}`) : reopen()),
-        "primary",
-      );
-    this.#showCard(
-      say("web.room", { code: this.code }),
-      h("p", { role: "alert" }, explain(cause)),
-      h(
-        "div",
-        { class: "row" },
-        back,
-        button(say("web.front_page"), () => goTo("/")),
-      ),
-    );
-  }
-
-  /** @param {string} title @param {HTMLElement[]} body */
-  #showCard(title, ...body) {
-    put(
-      this.#view,
-      h(
-        "div",
-        { class: "page" },
-        masthead(),
-        h("main", { class: "panel stack door" }, h("h1", {}, title), ...body),
-      ),
-    );
+    if (["bad_name", "name_taken"].includes(cause.code)) this.#askName(name, explain(cause));
+    else put(this.#view, closedDoor(this.code, cause));
   }
 
   // From the client.
@@ -246,7 +221,7 @@ export class RoomPage {
     if (player === this.client.player) return;
     if (this.#race?.element.isConnected && !this.#race.showsChat) {
       this.#race.missChat();
-      this.tell(`${name}: ${text}`);
+      this.tell(`${name}: ${text.replace(/^(.{100}).+/u, "$1…")}`);
     } else {
       announce(`${name}: ${text}`);
     }
@@ -255,13 +230,7 @@ export class RoomPage {
   update() {
     const client = this.#client;
     if (!client || client.closed) return;
-    const queued = client.seat?.pending
-      ? ` ${say("status.queued", { count: client.seat.pending })}.`
-      : "";
-    setText(
-      this.#banner,
-      client.trouble ? `${queued || explain(client.trouble)} ${say("notice.reconnecting")}` : "",
-    );
+    setText(this.#banner, troubleOf(client));
     if (!client.hasEntered) return;
 
     this.#followStage();
@@ -277,6 +246,7 @@ export class RoomPage {
     const view = (atTable && this.#race) || this.#lobby;
     if (!view.element.isConnected) {
       put(this.#view, view.element);
+      (view instanceof Race ? view.table.element : this.element).append(this.#overlay);
       scrollTo(0, 0);
     }
     view.update();
@@ -292,7 +262,7 @@ export class RoomPage {
     this.shown = null;
     this.tell(wasPhase && phase === "lobby" ? say("notice.cancelled") : "");
     if (phase !== "finished" || `${race}` !== wasRace) this.#race = undefined;
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    closeDialogs();
   }
 
   #tick() {

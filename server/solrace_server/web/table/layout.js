@@ -8,7 +8,7 @@ export const STOCK = "stock";
 
 const FINE_FROM = 54; // cards this wide have pips and court figures
 const INDEX_HEIGHT = 0.3; // of the card's width, before the index is enlarged
-const READABLE_INDEX = 15; // pixels
+const READABLE_INDEX = 16; // pixels
 
 /**
  * @typedef {{x: number, y: number}} Point
@@ -60,7 +60,7 @@ export function layOut(game, board, width, height, fanned) {
     );
     const waste = stacked(WASTE, WASTE, board.waste, slot(1));
     if (tray) Object.assign(waste, tray);
-    else fanTop(waste, (firstFoundation - 2.25) * pitch, size.fanStep);
+    else fanTop(waste, ((size.beside ? size.block : above) - 2.25) * pitch, size.fanStep);
     spreads.push(waste);
   }
   for (let n = 0; n < count; n++) {
@@ -94,25 +94,29 @@ export function layOut(game, board, width, height, fanned) {
 function measure(game, width, height) {
   // On a phone held sideways, height is too dear to spend on a row above the columns.
   const beside = height < 460 && width > 1.3 * height;
+  // The places that the stock and the waste take. A draw of three is shown whole.
+  const block = game.draw > 1 ? 3.6 : beside ? 2.25 : 3;
   const slots = beside
-    ? game.columns + 2.25
-    : Math.max(game.columns, game.decks * 4 + (game.stock ? 3 : 0));
+    ? game.columns + block
+    : Math.max(game.columns, game.decks * 4 + (game.stock ? block : 0));
   const margin = width < 700 ? 3 : 16;
   const pitch = Math.max(8, Math.min((width - margin) / slots, height / (beside ? 7.2 : 5.9), 150));
   const gap = pitch < 32 ? 1.5 : pitch * 0.08;
   const cardWidth = pitch - gap;
-  const index = Math.min(1.8, Math.max(1, READABLE_INDEX / (INDEX_HEIGHT * cardWidth)));
-  const tall = cardWidth < 36 && !beside; // a narrow card gets more height to be tapped on
+  const fine = cardWidth >= FINE_FROM;
+  const index = fine ? 1 : Math.min(1.8, READABLE_INDEX / (INDEX_HEIGHT * cardWidth));
+  const tall = !fine && !beside; // a narrow card gets more height to be tapped on
   return {
     beside,
+    block,
     slots,
     pitch,
     gap,
     index,
     margin: Math.max(margin, 6),
-    card: { width: cardWidth, height: cardWidth * (tall ? 1.8 : 1.4) },
-    fine: cardWidth >= FINE_FROM,
-    step: cardWidth * INDEX_HEIGHT * index * (tall ? 1.75 : cardWidth >= FINE_FROM ? 1.2 : 1.3),
+    card: { width: cardWidth, height: cardWidth * (tall ? 1 + 0.5 * index : 1.4) },
+    fine,
+    step: cardWidth * INDEX_HEIGHT * index * (tall ? 1.9 : fine ? 1.2 : 1.3),
     fanStep: cardWidth * 0.55 * index,
   };
 }
@@ -123,7 +127,7 @@ function measure(game, width, height) {
  */
 function cascade(cards, faceDown, room, widestStep) {
   /** @param {number} n */
-  const steps = (n) => Math.min(n, faceDown) * 0.3 + Math.max(0, n - faceDown);
+  const steps = (n) => Math.min(n, faceDown) * 0.35 + Math.max(0, n - faceDown);
   const step = Math.min(widestStep, Math.max(0, room) / Math.max(1, steps(cards - 1)));
   return Array.from({ length: cards }, (_, n) => steps(n) * step);
 }
@@ -140,8 +144,8 @@ function fanTop(waste, room, step) {
  * The whole waste in rows along the bottom edge, oldest first.
  * @param {number} cards @param {ReturnType<typeof measure>} size @param {number} width @param {number} height
  */
-function fanOut(cards, { card, fanStep, margin, index, beside, pitch }, width, height) {
-  const x = margin + (beside ? 2.25 * pitch : 0);
+function fanOut(cards, { card, fanStep, margin, index, beside, block, pitch }, width, height) {
+  const x = margin + (beside ? block * pitch : 0);
   const perRow = Math.max(1, Math.floor((width - x - margin - card.width) / fanStep) + 1);
   const rowStep = card.width * INDEX_HEIGHT * index * 1.15;
   const trayHeight = (Math.ceil(cards / perRow) - 1) * rowStep + card.height;

@@ -5,6 +5,8 @@ import { WASTE } from "../rules/notation.js";
 import { STOCK } from "./layout.js";
 
 const DRAG_FROM = 7; // pixels
+const SLIP = 16; // a quick press that moves less than this is still a tap
+const DOUBLE_TAP_MS = 350;
 const LONG_PRESS_MS = 400;
 
 /** @typedef {import("./table.js").Spot} Spot */
@@ -19,12 +21,14 @@ export function listenToPointer(hand, attempt) {
   const { element } = table;
   /** @type {Press | null} */
   let press = null;
+  /** The last tap that played a card. @type {Press | null} */
+  let played = null;
 
   element.addEventListener("pointerdown", (event) => {
     if (event.button !== 0 || press) return;
     const spot = table.spotAt(event.clientX, event.clientY);
     table.markKin(spot);
-    if (!spot) return hand.drop();
+    if (!spot || (spot.bare && !hand.targets.includes(spot.place))) return hand.drop();
     // With a card in hand, a press on another pile says where to put it.
     const lifts = !hand.held && hand.canLift(spot);
     if (lifts) hand.pick({ ...spot, cards: spot.cards ?? 1 });
@@ -50,10 +54,13 @@ export function listenToPointer(hand, attempt) {
     if (press?.id !== event.pointerId) return;
     const ended = press;
     const target = ended.dragged.length ? dropTarget(ended, event) : null;
+    const long = event.timeStamp - ended.at >= LONG_PRESS_MS;
+    const slip = Math.hypot(event.clientX - ended.x, event.clientY - ended.y);
+    const isTap = !ended.dragged.length || (!long && slip < SLIP);
     letGo();
     attempt(() => {
-      if (!ended.dragged.length) tap(ended, event.timeStamp - ended.at >= LONG_PRESS_MS);
-      else if (target) hand.putOn(target);
+      if (target) hand.putOn(target);
+      else if (isTap) tap(ended, long);
       else hand.drop();
     });
   });
@@ -70,18 +77,28 @@ export function listenToPointer(hand, attempt) {
     table.markKin(spot);
     element.classList.toggle(
       "can-lift",
-      spot !== null && (hand.canLift(spot) || spot.place === STOCK),
+      spot !== null && !spot.bare && (hand.canLift(spot) || spot.place === STOCK),
     );
   }
 
   /** @param {Press} ended @param {boolean} long */
-  function tap({ spot, lifts }, long) {
+  function tap(ended, long) {
+    const { spot, lifts } = ended;
     if (!hand.board) return;
+    if (isEcho(ended)) return hand.drop();
     if (lifts) {
-      if (!long && tastes.tap === "best") hand.sendHeld();
+      if (long || tastes.tap !== "best") return;
+      hand.sendHeld();
+      played = ended;
     } else if (hand.held || spot.place === STOCK || !long) {
       hand.press(spot); // a long press on a buried card only points at it
     }
+  }
+
+  /** The second half of a double tap, which must not play the card beneath. @param {Press} next */
+  function isEcho({ spot, x, y, at }) {
+    if (played?.spot.place !== spot.place) return false;
+    return at - played.at < DOUBLE_TAP_MS && Math.hypot(x - played.x, y - played.y) < SLIP;
   }
 
   /** @param {Press} current @param {number} dx @param {number} dy */

@@ -13,7 +13,12 @@ export const COLUMN_KEYS = "abcdefghijklm";
 const FLIGHT_MS = 260;
 
 /** @typedef {import("./layout.js").Spread} Spread */
-/** @typedef {{place: Place, cards?: number}} Spot `cards` counts from the exposed card to the one meant */
+/**
+ * @typedef {object} Spot
+ * @property {Place} place
+ * @property {number} [cards] from the exposed card to the one that is meant
+ * @property {boolean} [bare] on the felt below a column
+ */
 
 export class Table {
   element = h("div", { class: "table", role: "group", "aria-label": say("table.name") });
@@ -27,6 +32,7 @@ export class Table {
   /** @type {Map<string, HTMLElement>} */
   #piles = new Map();
   #cardWidth = 0;
+  #cardHeight = 0;
   /** @type {[Spot | null, Place[]]} */
   #marks = [null, []];
 
@@ -50,6 +56,8 @@ export class Table {
     const layout = layOut(this.game, board, element.clientWidth, element.clientHeight, this.fanned);
     this.spreads = layout.spreads;
     this.#cardWidth = layout.card.width;
+    this.#cardHeight = layout.card.height;
+    element.classList.toggle("fanned", this.fanned);
     element.classList.toggle("still", !animated);
     element.classList.toggle("fine", layout.fine);
     element.classList.toggle("keyed", layout.fine && !layout.beside);
@@ -96,7 +104,9 @@ export class Table {
       (point) =>
         x >= point.x - slack && x < point.x + this.#cardWidth + slack && y >= point.y - slack,
     );
-    return { place: spread.place, cards: index < 0 ? undefined : spread.cards.length - index };
+    const bare = y > (spread.points.at(-1) ?? spread.box).y + this.#cardHeight * 1.25;
+    const cards = index < 0 || bare ? undefined : spread.cards.length - index;
+    return { place: spread.place, cards, bare };
   }
 
   /** Show what is picked up and where it may go. @param {Spot | null} held @param {Place[]} targets */
@@ -127,7 +137,7 @@ export class Table {
 
   /** Show a card's twin, and the cards that it can go on. @param {Spot | null} spot */
   markKin(spot) {
-    const pointed = spot && this.cardsOf(spot.place).at(-(spot.cards ?? 1));
+    const pointed = spot?.bare ? null : spot && this.cardsOf(spot.place).at(-(spot.cards ?? 1));
     const card = pointed?.dataset.card ?? UNKNOWN;
     const others =
       card === UNKNOWN ? [] : [...this.#cards.values()].flat().filter((e) => e !== pointed);
