@@ -15,7 +15,7 @@ run: $(INSTALLED)
 test: check
 	@.ci/install-program redis-server redis-server redis
 	@.ci/install-program "chromium chromium-browser google-chrome" chromium
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
 check: $(INSTALLED_DEV) check-web
 	$(BIN)/ruff check .
