@@ -31,6 +31,8 @@ export class Table {
   #cards = new Map();
   /** @type {Map<string, HTMLElement>} */
   #piles = new Map();
+  /** How each card was last drawn. @type {Map<HTMLElement, string>} */
+  #lies = new Map();
   #cardWidth = 0;
   #cardHeight = 0;
   /** @type {[Spot | null, Place[]]} */
@@ -191,6 +193,11 @@ export class Table {
 
   /** @param {HTMLElement} element @param {Spread} spread @param {number} n @param {boolean} flies */
   #drawCard(element, { place, cards, points }, n, flies) {
+    // A move changes a few cards of a hundred, and touching the rest is most of a phone's frame.
+    const lie = JSON.stringify([cards[n], place, n, points[n], points[n + 1]]);
+    if (this.#lies.get(element) === lie) return;
+    this.#lies.set(element, lie);
+
     if (element.dataset.card !== cards[n]) {
       paint(element, cards[n]).classList.add("turning");
       element.onanimationend = () => element.classList.remove("turning");
