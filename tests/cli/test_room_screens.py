@@ -1,81 +1,16 @@
-"""The terminal client, through Textual's pilot, against a real server."""
+"""Getting in, racing others, hosting, and what a bad link does, in the terminal."""
 
-from contextlib import asynccontextmanager
-
-import pytest
 from textual import events
 
 from solrace_cli.profile import Profile
-from solrace_cli.tui.app import Solrace
-from solrace_cli.tui.hand import COLUMN_KEYS, STOCK
-from solrace_cli.tui.plan import Alone, Enter, Host, Menu, Plan
-from solrace_cli.tui.room import RoomScreen
+from solrace_cli.tui.plan import Enter, Host, Menu
 from solrace_protocol.links import RoomLink
-from solrace_protocol.rules.collect import collect_order
-from solrace_protocol.rules.notation import parse_move
 from solrace_server.net.server import Config, running
-from tests.support.cards import FRAGILE, THROWN_AWAY, WIN, WINNABLE
+from tests.support.cards import WIN, WINNABLE
 from tests.support.processes import free_port
 from tests.support.relay import Relay
+from tests.support.terminal import THIEVES, entering
 from tests.support.wire import Site, eventually
-
-THIEVES = {"deal": "1"}  # A♠ is exposed in column l; 2♠ in i can go on 3♠ in f
-
-
-class Terminal:
-    def __init__(self, pilot):
-        self.pilot, self.app, self.press = pilot, pilot.app, pilot.press
-
-    @property
-    def room(self):
-        return next(s for s in self.app.screen_stack if isinstance(s, RoomScreen))
-
-    @property
-    def board(self):
-        return self.room.table.board
-
-    def strips(self):
-        return self.app.screen._compositor.render_strips()
-
-    def text(self):
-        return "\n".join(strip.text for strip in self.strips())
-
-    async def shows(self, *texts):
-        try:
-            await eventually(lambda: all(text in self.text() for text in texts))
-        except TimeoutError:
-            pytest.fail(f"{texts} is not on the screen:\n{self.text()}")
-
-    async def click(self, text):
-        await self.shows(text)
-        lines = self.text().splitlines()
-        y = max(y for y, line in enumerate(lines) if text in line)
-        await self.pilot.click(offset=(lines[y].index(text), y))
-
-    def where(self, place):
-        table = self.room.table
-        x, y = min(at for at, spot in table._canvas._spots.items() if spot.place == place)
-        return x + table.region.x + 1, y + table.region.y + 1
-
-
-@pytest.fixture
-def terminal(tmp_path, monkeypatch):
-    monkeypatch.setattr("solrace_cli.serving.EMBEDDED_POOL", 0)
-
-    @asynccontextmanager
-    async def open_terminal(goal, size=(80, 24), **plan):
-        app = Solrace(Plan(goal, tmp_path / "client", **{"name": "Ann", **plan}))
-        async with app.run_test(size=size) as pilot:
-            yield Terminal(pilot)
-        await eventually(
-            lambda: app._profile._claim is None
-        )  # its last act, after its server stops
-
-    return open_terminal
-
-
-def entering(site, code, watch=False):
-    return Enter(RoomLink(site.url, code), watch)
 
 
 async def test_from_the_menu_to_a_game_alone_and_back(terminal):
@@ -89,74 +24,6 @@ async def test_from_the_menu_to_a_game_alone_and_back(terminal):
         await ann.click("Give up")
         await ann.click("По-русски")
         await ann.shows("Играть одному")
-
-
-async def test_a_whole_game_by_keys_ends_with_auto_collect(terminal):
-    async with terminal(Alone(WINNABLE)) as ann:
-        await ann.shows("0/52")
-        await ann.press("x")
-        await ann.shows("Auto-collect can't finish yet")
-        for move in map(parse_move, WIN):
-            if collect_order(ann.board):
-                break
-            target = "enter" if move.target == "f" else COLUMN_KEYS[move.target - 1]
-            await ann.press(COLUMN_KEYS[move.source - 1], target)
-        await ann.shows("Auto-collect can finish the game")
-        await ann.press("x")
-        await ann.shows("52/52", "s play again")
-
-
-async def test_targets_refusals_undo_redo_and_restart(terminal):
-    async with terminal(Alone(THIEVES)) as ann:
-        await ann.shows("0/104")
-        await ann.press("i")
-        await ann.shows("[i]", "▼f▼")
-        await ann.press("k")
-        await ann.shows("2♠ can't go on 3♣: Sixty Thieves builds in suit.")
-        await ann.press("Д")  # Shift+L on a Russian layout
-        await ann.shows("1/104")
-        await ann.press("u")
-        await ann.shows("0/104")
-        await ann.press("y", "space", "v")
-        await ann.shows("The waste, top card first: 1 card")
-        await ann.press("escape", "n")
-        await ann.click("Restart")
-        await ann.shows("0/104")
-        assert len(ann.board.stock) == 44
-
-
-async def test_the_mouse_clicks_drags_and_sends(terminal):
-    async with terminal(Alone(THIEVES)) as ann:
-        await ann.shows("╰44─╯")
-        await ann.pilot.click(offset=ann.where(STOCK))
-        await ann.shows("╰43─╯")
-        await ann.pilot.mouse_down(offset=ann.where(9))
-        await ann.pilot.mouse_up(offset=ann.where(6))
-        assert ann.board.columns[5][-2:] == ("3S", "2S")
-        await ann.pilot.click(offset=ann.where(12), button=3)
-        await ann.pilot.click(offset=ann.where(6))
-        await ann.pilot.click(offset=ann.where("f"))
-        await ann.pilot.click(offset=ann.where(6), times=2)
-        await ann.shows("3/104")
-        await ann.click("u undo")
-        await ann.shows("2/104")
-
-
-async def test_safe_cards_go_up_if_asked_and_that_is_remembered(terminal):
-    for keys in (["z"], []):
-        async with terminal(Alone(THIEVES)) as ann:
-            await ann.shows("/104")
-            await ann.press(*keys)
-            await ann.shows("1/104")
-
-
-async def test_a_dead_end_is_announced(terminal):
-    async with terminal(Alone({**WINNABLE, "rules": {"build": "suit"}})) as ann:
-        await ann.shows("0/52")
-        client = ann.room.client
-        while moves := client.legal_moves():
-            await client.play(moves[0])
-        await ann.shows("Dead end")
 
 
 async def test_a_race_with_chat_a_cut_link_results_and_a_rematch(terminal, site):
@@ -284,28 +151,6 @@ async def test_being_removed_ends_the_run_with_the_reason(terminal, site):
         assert "removed you" in str(await eventually(lambda: ann.app.return_value))
 
 
-@pytest.mark.parametrize("language", ["en", "ru"])
-async def test_the_help_is_whole_in_80_by_24(terminal, language):
-    async with terminal(Alone(THIEVES), language=language) as ann:
-        await ann.shows("0/104")
-        await ann.press("?")
-        await ann.shows(*{"en": ("Advice", "Mouse"), "ru": ("Совет", "Мышь")}[language])
-
-
-async def test_ascii_and_no_color(terminal, monkeypatch):
-    monkeypatch.setenv("NO_COLOR", "1")
-    async with terminal(Alone({"game": "klondike", "deal": "3"}), ascii=True) as ann:
-        await ann.shows(".8D-")
-        for key, text in (("g", "[g]"), ("?", "Advice"), ("escape", "[g]"), ("q", "Give up")):
-            await ann.press(key)
-            await ann.shows(text)
-            assert ann.text().isascii()
-        styles = [segment.style for strip in ann.strips() for segment in strip if segment.style]
-        assert all(
-            c is None or c.is_default for style in styles for c in (style.color, style.bgcolor)
-        )
-
-
 async def test_keys_in_a_burst_after_t_are_chat_and_not_commands(terminal, site):
     code, bob = await site.race("Bob")
     await bob.send("done")
@@ -362,52 +207,6 @@ async def test_the_last_races_boards_keep_their_game(terminal, site):
         await fan.shows("Race 1 is over")
         await fan.press("right")
         await fan.shows("Sixty Thieves", "╰44─╯")
-
-
-async def test_a_small_window_is_said_to_be_so(terminal, site):
-    code, _ = await site.room("Bob")
-    async with terminal(entering(site, code), size=(50, 12)) as ann:
-        await ann.shows("80×24")
-
-
-async def test_one_key_starts_a_race_against_three_labelled_bots(terminal):
-    async with terminal(Menu()) as ann:
-        await ann.shows("Play now, against bots")
-        await ann.press("enter")
-        await ann.shows("0/104", "of 4", "Pip", " bot")
-        await ann.press("o", "down", "enter")
-        await ann.shows("Pip (easy bot)", "Dot (hard bot)", "a winnable deal")
-        await ann.press("n")
-        await ann.click("Medium bot" + " " * 20)
-        await ann.shows("Bolt (medium bot)")
-
-
-async def test_a_hint_then_a_review_that_names_the_move_and_steps_on(terminal):
-    async with terminal(Alone(FRAGILE)) as ann:
-        await ann.shows("0/52")
-        await ann.press("!")
-        await ann.click("Show a hint")
-        await ann.shows("Hint: ")
-        for move in THROWN_AWAY:
-            await ann.room.client.play(move)
-        await ann.press("o", "down", "enter")
-        await ann.shows("(1 hint)")
-        await ann.press("x")
-        await ann.shows(f"Move {len(THROWN_AWAY)}, ", "threw it away", "Winning line, move 1 of")
-        await ann.press("right", "right", "left")
-        await ann.shows("Winning line, move 2 of")
-
-
-async def test_the_host_is_offered_a_random_deal(terminal, timed_site, clock, monkeypatch):
-    monkeypatch.setattr("solrace_server.node.pool.fresh_seed", lambda: "1")  # it is lost by suit
-    settings = {"game": "bakers-dozen", "rules": {"build": "suit"}, "countdown": 0}
-    async with terminal(Host(settings), server=timed_site.url) as ann:
-        await ann.shows("s start")
-        await ann.press("s")
-        await ann.shows("Looking for a deal that can be won")
-        clock.advance(30_000)
-        await ann.click("r play a random deal")
-        await ann.shows("0/52", "random deal")
 
 
 async def test_moves_that_missed_the_end_of_the_race_are_owned_up_to(terminal, site):

@@ -1,0 +1,24 @@
+from contextlib import asynccontextmanager
+
+import pytest
+
+from solrace_cli.tui.app import Solrace
+from solrace_cli.tui.plan import Plan
+from tests.support.terminal import Terminal
+from tests.support.wire import eventually
+
+
+@pytest.fixture
+def terminal(tmp_path, monkeypatch):
+    monkeypatch.setattr("solrace_cli.serving.EMBEDDED_POOL", 0)
+
+    @asynccontextmanager
+    async def open_terminal(goal, size=(80, 24), **plan):
+        app = Solrace(Plan(goal, tmp_path / "client", **{"name": "Ann", **plan}))
+        async with app.run_test(size=size) as pilot:
+            yield Terminal(pilot)
+        await eventually(
+            lambda: app._profile._claim is None
+        )  # its last act, after its server stops
+
+    return open_terminal
