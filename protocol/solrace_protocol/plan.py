@@ -1,0 +1,17 @@
+"""What an organiser chooses for a tournament."""
+
+from enum import StrEnum
+
+
+class Format(StrEnum):
+    SERIES = "series"
+    SWISS = "swiss"
+    ROUND_ROBIN = "round-robin"
+    KNOCKOUT = "knockout"
+
+
+class Scoring(StrEnum):
+    """Of a series."""
+
+    CARDS = "cards"
+    PLACES = "places"
