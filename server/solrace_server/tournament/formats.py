@@ -1,0 +1,66 @@
+"""The table of formats. A new one is a module with the members of `Rules`, and a row here."""
+
+from typing import Protocol
+
+from solrace_protocol import limits
+from solrace_protocol.errors import Code, Refusal
+from solrace_protocol.plan import Format
+from solrace_server.tournament import knockout, round_robin, series, swiss, table
+from solrace_server.tournament.history import History, Pairing, Row
+
+
+class Rules(Protocol):
+    HEAD_TO_HEAD: bool
+    LATE_ENTRIES: bool
+
+    def length_for(self, players: int, wanted: int | None) -> int: ...
+
+    def pair(self, history: History) -> Pairing: ...
+
+    def round_points(self, history: History, index: int) -> dict[str, float]: ...
+
+    def scores(self, history: History) -> dict[str, table.Score]: ...
+
+
+_RULES: dict[Format, Rules] = {
+    Format.SERIES: series,
+    Format.SWISS: swiss,
+    Format.ROUND_ROBIN: round_robin,
+    Format.KNOCKOUT: knockout,
+}
+
+
+def length_for(format: Format, players: int, wanted: int | None) -> int:
+    """The rounds to be played, or a refusal that explains why they cannot be."""
+    if players < 2:
+        raise Refusal(Code.BAD_SETTINGS, "field_too_small", players=players)
+    if wanted is not None and not 1 <= wanted <= limits.ROUNDS:
+        raise Refusal(Code.BAD_SETTINGS, "rounds_out_of_range", wanted=wanted, most=limits.ROUNDS)
+    return _RULES[format].length_for(players, wanted)
+
+
+def is_head_to_head(format: Format) -> bool:
+    return _RULES[format].HEAD_TO_HEAD
+
+
+def takes_late_entries(format: Format) -> bool:
+    return _RULES[format].LATE_ENTRIES
+
+
+def is_over(history: History) -> bool:
+    return len(history.rounds) >= history.length
+
+
+def pair(history: History) -> Pairing:
+    """The next round. A Swiss one takes a search, so keep this off the event loop."""
+    return _RULES[history.format].pair(history)
+
+
+def round_points(history: History, index: int) -> dict[str, float]:
+    """What each player who was in that round got for it, byes included."""
+    return _RULES[history.format].round_points(history, index)
+
+
+def standings(history: History) -> list[Row]:
+    """Every entrant, best first. The disqualified come last, whatever their points."""
+    return table.rows(history, _RULES[history.format].scores(history))

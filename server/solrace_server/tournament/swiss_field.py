@@ -1,0 +1,124 @@
+"""The players of one Swiss round, and what it costs to seat any two of them together.
+
+Players are numbered in seeding order, which stays the same from round to round, as `lookahead`
+needs. An odd field gets one number more: whoever is paired with it has the bye.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from heapq import nsmallest
+from itertools import combinations, groupby
+
+from solrace_server.tournament.history import History, Pairing
+from solrace_server.tournament.matching import Matching, Pair, cheapest
+
+_SHORTLIST = 24  # opponents for each player. Weighing every pair of 512 takes seconds
+
+
+class Field:
+    def __init__(self, history: History, points: Mapping[str, float]) -> None:
+        self._players = history.active
+        count = len(self._players)
+        self.size = count + count % 2
+        self._bye = count  # in an even field, nobody's number
+
+        # The bye stands below everyone, so it falls to the lowest player who may have it.
+        self._half_points = [round(2 * points[player]) for player in self._players] + [-1]
+        order = sorted(range(self.size), key=lambda player: -self._half_points[player])
+        self._place = {player: place for place, player in enumerate(order)}
+        self._ideal = _ideal_opponents([self._half_points[player] for player in order[:count]])
+
+        # Each of these outweighs all that the lesser concerns can add up to in a round.
+        self._gap_cost = 2 * self.size**3
+        self._rematch_cost = self._gap_cost * self.size * (max(self._half_points) + 2) ** 2
+
+        self._meetings = self._count_meetings(history)
+        self._allowed = frozenset(combinations(range(self.size), 2)) - self._early_byes(history)
+        self.unmet = self._allowed.difference(self._meetings)
+
+    def best(self, avoiding: Pair | None = None) -> Matching | None:
+        """The cheapest round with no rematch, if there is one."""
+        pairs = self.unmet - {avoiding}
+        return self._cheapest(self._shortlist(pairs)) or self._cheapest(pairs)
+
+    def best_with_rematches(self) -> Matching:
+        matching = self._cheapest(self._allowed)
+        assert matching is not None, "any two may meet, and someone may have the bye"
+        return matching
+
+    def cost(self, matching: Matching) -> int:
+        return sum(map(self._cost, matching))
+
+    def top_down(self, matching: Matching) -> list[Pair]:
+        return sorted(matching, key=lambda pair: min(self._place[player] for player in pair))
+
+    def pairing(self, matching: Matching) -> Pairing:
+        tables, byes = [], []
+        for pair in self.top_down(matching):
+            higher, lower = sorted(pair, key=self._place.__getitem__)
+            if lower == self._bye:
+                byes.append(self._players[higher])
+            else:
+                tables.append((self._players[higher], self._players[lower]))
+        return Pairing(tuple(tables), tuple(byes))
+
+    def _cost(self, pair: Pair) -> int:
+        """A rematch is worst, then a gap in points, then straying from the ideal opponent."""
+        one, other = pair
+        here, there = self._place[one], self._place[other]
+        gap = self._half_points[one] - self._half_points[other]
+        stray = (self._ideal[here] - there) ** 2 + (self._ideal[there] - here) ** 2
+        return self._meetings.get(pair, 0) * self._rematch_cost + gap**2 * self._gap_cost + stray
+
+    def _cheapest(self, pairs: frozenset[Pair]) -> Matching | None:
+        return cheapest(self.size, {pair: self._cost(pair) for pair in sorted(pairs)})
+
+    def _shortlist(self, pairs: frozenset[Pair]) -> frozenset[Pair]:
+        """For each player, the opponents who stand nearest to the ideal one or to themselves."""
+        order = list(self._place)
+        chosen: set[Pair] = set()
+        for place, player in enumerate(order):
+            ideal = self._ideal[place]
+            options = (
+                (min(abs(there - ideal), abs(there - place)), pair)
+                for there, other in enumerate(order)
+                if (pair := (player, other) if player < other else (other, player)) in pairs
+            )
+            chosen.update(pair for _, pair in nsmallest(_SHORTLIST, options))
+        return frozenset(chosen)
+
+    def _count_meetings(self, history: History) -> Counter[Pair]:
+        number = {player: index for index, player in enumerate(self._players)}
+        return Counter(
+            (min(number[one], number[other]), max(number[one], number[other]))
+            for round_ in history.rounds
+            for one, other in round_.pairing.tables
+            if one in number and other in number
+        )
+
+    def _early_byes(self, history: History) -> set[Pair]:
+        """Nobody has another bye while someone has had fewer."""
+        byes = Counter(player for round_ in history.rounds for player in round_.pairing.byes)
+        fewest = min(byes[player] for player in self._players)
+        numbered = enumerate(self._players)
+        return {(number, self._bye) for number, player in numbered if byes[player] > fewest}
+
+
+def _ideal_opponents(points: list[int]) -> dict[int, int]:
+    """Place against place, as if nobody had met: each score group's top half plays its bottom half.
+
+    The last of an odd group plays the first of the next, or has the bye.
+    """
+    pairs: list[Pair] = []
+    left_over: list[int] = []
+    for _, places in groupby(range(len(points)), key=points.__getitem__):
+        group = list(places)
+        if left_over:
+            pairs.append((left_over.pop(), group.pop(0)))
+        if len(group) % 2:
+            left_over.append(group.pop())
+        half = len(group) // 2
+        pairs += zip(group[:half], group[half:], strict=True)
+    if left_over:
+        pairs.append((left_over.pop(), len(points)))
+    return dict(pairs) | {lower: higher for higher, lower in pairs}
