@@ -3,16 +3,15 @@
 import io
 import json
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from platformdirs import user_data_path
 
+from solrace_cli import operating
 from solrace_cli import words as phrases
+from solrace_cli.flags import Data, Json, Language, data_folder, flag, spoken
 from solrace_protocol.errors import Code, Refusal, SolraceError
-from solrace_protocol.links import DEFAULT_PORT, LOCAL_SERVER, RoomLink, parse_server
-from solrace_protocol.locales import LANGUAGES, Catalogue, catalogue
+from solrace_protocol.links import LOCAL_SERVER, RoomLink, parse_server
 from solrace_protocol.rules.deals import deal as deal_cards
 from solrace_protocol.rules.deals import parse_seed
 from solrace_protocol.rules.games import GAMES, find_game
@@ -27,29 +26,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-_language = phrases.system_language()  # of error messages, until a flag says otherwise
+app.add_typer(operating.app)
 
-
-def flag(name: str, help: str, **more: Any) -> Any:
-    """An option, and the SOLRACE_* variable that stands in for it."""
-    variable = "SOLRACE_" + name.upper().replace("-", "_")
-    return typer.Option(f"--{name}", envvar=variable, help=help, **more)
-
-
-def _choose_language(language: str | None) -> str | None:
-    global _language
-    if language is not None and language not in LANGUAGES:
-        raise typer.BadParameter(f"choose one of: {', '.join(LANGUAGES)}")
-    _language = language or _language
-    return language
-
-
-Data = Annotated[Path | None, flag("data", "The data folder.", show_default="your user's")]
 Name = Annotated[str | None, flag("name", "Who you are. Each name is an identity of its own.")]
 Server = Annotated[str | None, flag("server", "A running server to use.", metavar="URL")]
-Language = Annotated[
-    str | None, flag("lang", "en or ru.", show_default="the locale's", callback=_choose_language)
-]
 Ascii = Annotated[bool, flag("ascii", "Draw with ASCII only.")]
 Deal = Annotated[
     str | None, flag("deal", "random, a deal number or a revealed seed.", show_default="winnable")
@@ -57,7 +37,6 @@ Deal = Annotated[
 GameId = Annotated[str | None, typer.Argument(help="A game from `solrace games`.")]
 Game = Annotated[str, typer.Argument(help="A game from `solrace games`.")]
 Seed = Annotated[str, typer.Argument(help="A deal number or a revealed seed.")]
-Json = Annotated[bool, flag("json", "Print JSON.")]
 Link = Annotated[str, typer.Argument(help="A room's link, or its code with --server.")]
 
 
@@ -76,7 +55,7 @@ def play(
     from solrace_cli.tui.plan import Alone, Menu, Plan
 
     goal = Alone(_settings(game, deal), bots) if game or deal or bots else Menu()
-    _open(Plan(goal, _folder(data), server and parse_server(server), name, lang, ascii))
+    _open(Plan(goal, data_folder(data), server and parse_server(server), name, lang, ascii))
 
 
 @app.command()
@@ -98,7 +77,7 @@ def host(
     from solrace_cli.tui.plan import Host, Plan
 
     goal = Host(_settings(game, deal), lan, port)
-    _open(Plan(goal, _folder(data), server and parse_server(server), name, lang, ascii))
+    _open(Plan(goal, data_folder(data), server and parse_server(server), name, lang, ascii))
 
 
 @app.command()
@@ -114,7 +93,7 @@ def join(
     from solrace_cli.tui.plan import Enter, Plan
 
     goal = Enter(RoomLink.parse(link, server or LOCAL_SERVER), watch=False)
-    _open(Plan(goal, _folder(data), None, name, lang, ascii))
+    _open(Plan(goal, data_folder(data), None, name, lang, ascii))
 
 
 @app.command()
@@ -130,7 +109,7 @@ def watch(
     from solrace_cli.tui.plan import Enter, Plan
 
     goal = Enter(RoomLink.parse(link, server or LOCAL_SERVER), watch=True)
-    _open(Plan(goal, _folder(data), None, name, lang, ascii))
+    _open(Plan(goal, data_folder(data), None, name, lang, ascii))
 
 
 @app.command()
@@ -139,9 +118,9 @@ def games(game: GameId = None, lang: Language = None) -> None:
     from solrace_cli.printing import print_game, print_games
 
     if game is None:
-        print_games(_words(), GAMES.values())
+        print_games(spoken(), GAMES.values())
     else:
-        print_game(_words(), find_game(game))
+        print_game(spoken(), find_game(game))
 
 
 @app.command()
@@ -159,7 +138,7 @@ def deal(
     else:
         from solrace_cli.printing import print_deal
 
-        print_deal(_words(), rules, seed)
+        print_deal(spoken(), rules, seed)
 
 
 @app.command()
@@ -183,70 +162,14 @@ def solve(
     in_groups = {"true": True, "false": False}.get(groups or "", groups)
     rules = {"build": build, "groups": in_groups, "empty": empty, "draw": draw}
     variant = parse_settings({"game": game, "rules": rules}).variant
-    outcome = solve_deal(_words(), variant, parse_seed(seed), seconds, positions or sys.maxsize)
+    outcome = solve_deal(spoken(), variant, parse_seed(seed), seconds, positions or sys.maxsize)
     if as_json:
         moves = list(map(str, outcome.moves))
         print(
             json.dumps({"result": outcome.verdict, "moves": moves, "positions": outcome.positions})
         )
     else:
-        print_outcome(_words(), outcome)
-
-
-@app.command()
-def serve(
-    host: Annotated[
-        str, flag("host", "Where to listen. 0.0.0.0 lets the network in.")
-    ] = "127.0.0.1",
-    port: Annotated[int, flag("port", "The port to serve on.", min=0, max=65535)] = DEFAULT_PORT,
-    data: Data = None,
-    redis: Annotated[
-        str | None, flag("redis", "Keep rooms in this Redis, not in SQLite.", metavar="URL")
-    ] = None,
-    public_url: Annotated[
-        str | None, flag("public-url", "The address in invitations, behind a proxy.", metavar="URL")
-    ] = None,
-    advertise: Annotated[
-        str | None,
-        flag("advertise", "This node's address for others. Not used yet.", metavar="URL"),
-    ] = None,
-    pool: Annotated[
-        int, flag("pool", "Winnable deals of each kind to keep ready.", min=0, max=1000)
-    ] = 5,
-    unlimited: Annotated[bool, flag("unlimited", "Lift the rate limits, for tests.")] = False,
-    open_browser: Annotated[
-        bool, flag("open", "Open the front page, where there is a desktop.")
-    ] = False,
-    lang: Language = None,
-) -> None:
-    """Run a server, with the browser client."""
-    from solrace_cli import serving
-    from solrace_cli.printing import print_welcome
-
-    config = serving.Config(
-        host=host,
-        port=port,
-        data=_folder(data),
-        redis=redis or None,
-        public_url=parse_server(public_url) if public_url else None,
-        pool=pool,
-        unlimited=unlimited,
-    )
-
-    def on_ready(addresses: serving.Addresses) -> None:
-        print_welcome(_words(), addresses.local, addresses.public or addresses.network)
-        if open_browser:
-            serving.open_on_desktop(addresses.local)
-
-    serving.serve(config, on_ready)
-
-
-def _words() -> Catalogue:
-    return catalogue(_language)
-
-
-def _folder(data: Path | None) -> Path:
-    return data.expanduser() if data else user_data_path("solrace", appauthor=False)
+        print_outcome(spoken(), outcome)
 
 
 def _settings(game: str | None, deal: str | None) -> dict[str, Any]:
@@ -274,4 +197,4 @@ def main() -> None:
     try:
         app()
     except SolraceError as error:
-        sys.exit(f"solrace: {phrases.explain(_words(), error)}")
+        sys.exit(f"solrace: {phrases.explain(spoken(), error)}")

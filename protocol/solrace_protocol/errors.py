@@ -13,6 +13,7 @@ class Code(StrEnum):
     BAD_NAME = "bad_name"
     BAD_SETTINGS = "bad_settings"
     NO_SUCH_ROOM = "no_such_room"
+    NOT_FOUND = "not_found"
     NAME_TAKEN = "name_taken"
     ILLEGAL_MOVE = "illegal_move"
     OUT_OF_ORDER = "out_of_order"

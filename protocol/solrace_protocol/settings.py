@@ -67,6 +67,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     undo: UndoRule = UndoRule.UNLIMITED
     finish: Finish = Finish.ALL
     boards: Boards = Boards.EVERYONE
+    delay: int | float = 0
+    rated: bool = False
     listed: bool = False
 
     @property
@@ -88,7 +90,7 @@ _CHOICES: dict[str, list[Any]] = {
     "difficulty": list(Difficulty),
     "undo": list(UndoRule),
     "finish": list(Finish),
-    "boards": [Boards.EVERYONE, Boards.NOBODY],
+    "boards": list(Boards),
     "build": list(Build),
     "empty": list(Empty),
     "draw": [1, 3],
@@ -98,8 +100,6 @@ _CHOICES: dict[str, list[Any]] = {
 def parse_settings(wanted: Mapping[str, Any]) -> Settings:
     """Check what a client asked for, and fill in the defaults."""
     chosen = {key: value for key, value in wanted.items() if value is not None}
-    _refuse_unavailable(chosen)
-    chosen.pop("delay", None)
     _check_keys(chosen, Settings)
     if isinstance(chosen.get("rules"), dict):
         _check_keys(chosen["rules"], Overrides)
@@ -112,6 +112,11 @@ def parse_settings(wanted: Mapping[str, Any]) -> Settings:
 
     _check_seconds("countdown", settings.countdown, 0, limits.LONGEST_COUNTDOWN)
     _check_seconds("time_limit", settings.time_limit, 1, limits.LONGEST_RACE)
+    _check_seconds("delay", settings.delay, 0, limits.LONGEST_DELAY)
+    if settings.rated and settings.open_deal:
+        raise Refusal(Code.BAD_SETTINGS, "rated_needs_secret")
+    if settings.rated and settings.boards is Boards.EVERYONE:
+        raise Refusal(Code.BAD_SETTINGS, "rated_needs_closed")
     if settings.rules.draw is not None and not game.redeal:
         raise Refusal(Code.BAD_SETTINGS, "draw_not_offered", game=game.id)
     if settings.difficulty is not Difficulty.ANY and not settings.winnable:
@@ -119,17 +124,6 @@ def parse_settings(wanted: Mapping[str, Any]) -> Settings:
     if settings.open_deal:
         return msgspec.structs.replace(settings, deal=parse_seed(settings.deal))
     return settings
-
-
-def _refuse_unavailable(chosen: Mapping[str, Any]) -> None:
-    asked = {
-        "tournament": "tournament" in chosen,
-        "boards: casters": chosen.get("boards") == Boards.CASTERS,
-        "delay": chosen.get("delay", 0) != 0,
-    }
-    for setting, is_asked in asked.items():
-        if is_asked:
-            raise Refusal(Code.BAD_SETTINGS, "setting_unavailable", setting=setting)
 
 
 def _check_keys(chosen: Mapping[str, Any], shape: type[msgspec.Struct]) -> None:

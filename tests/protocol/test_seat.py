@@ -19,7 +19,7 @@ THIEVES = {"game": "sixty-thieves", "deal": "1"}  # A♠ is exposed in column 12
 
 
 def history(driven):
-    return views.board(driven.room, ANN.player, ANN.player).history
+    return views.board(driven.room, ANN.player, ANN.player, driven.now).history
 
 
 def seat_in(driven):
@@ -43,7 +43,10 @@ def exchange(seat, driven):
 
 
 def assert_agrees(seat, driven):
-    theirs, ours = views.board(driven.room, ANN.player, ANN.player).to_board(), seat.board
+    theirs, ours = (
+        views.board(driven.room, ANN.player, ANN.player, driven.now).to_board(),
+        seat.board,
+    )
     assert (seat.pending, len(ours.stock)) == (0, len(theirs.stock))
     assert ours._replace(stock=theirs.stock) == theirs
 

@@ -19,6 +19,8 @@ def test_the_defaults():
         "undo": "unlimited",
         "finish": "all",
         "boards": "everyone",
+        "delay": 0,
+        "rated": False,
         "listed": False,
     }
 
@@ -64,8 +66,9 @@ def test_a_rooms_settings_can_be_sent_back_as_they_are():
         ({"rules": []}, "rules"),
         ({"tournament": {"format": "swiss"}}, "tournament"),
         ({"deal": "random", "difficulty": "harder"}, "difficulty"),
-        ({"boards": "casters"}, "casters"),
-        ({"delay": 30}, "delay"),
+        ({"delay": -1}, "delay"),
+        ({"rated": True}, "boards"),
+        ({"rated": True, "boards": "nobody", "deal": "7"}, "secret deal"),
     ],
 )
 def test_a_bad_setting_is_named(wanted, named):

@@ -16,7 +16,7 @@ class Driven:
     def __init__(self, *people, **settings):
         self.now = 1_000_000
         opened = events.Opened(
-            self.now, *ANN, parse_settings({"countdown": 0, "deal": "random", **settings})
+            self.now, *ANN, parse_settings({"countdown": 0, "deal": "random", **settings}), "secret"
         )
         self.log = [opened]
         self.room = Room("CCCCCC", opened)

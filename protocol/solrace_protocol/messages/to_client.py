@@ -53,10 +53,69 @@ class Listing(Part):
     host_name: str
     players: int
     settings: Settings
+    watch_key: str
+    watching: int
+    ends_at: int | None = None  # in a race
+    leader: str | None = None  # a name, once someone has scored
+    best: int = 0  # the leader's
 
 
 class RoomList(Message, tag="rooms"):
     rooms: list[Listing]
+
+
+class Renamed(Message, tag="renamed"):
+    name: str
+
+
+class TransferCode(Message, tag="transfer_code"):
+    code: str
+    expires_at: int
+
+    def __repr__(self) -> str:
+        return f"TransferCode(expires_at={self.expires_at})"
+
+
+class Tally(Part):
+    """A player's races of one game."""
+
+    game: str
+    races: int
+    wins: int  # first places against other people, with a card up
+    solved: int
+    best: int
+    best_ms: int
+    rating: int | None = None
+    rated_races: int = 0
+
+
+class PastRace(Part):
+    replay: str
+    game: str
+    at: int
+    rank: int
+    players: int
+    best: int
+    best_ms: int
+    listed: bool
+    rating: int | None = None  # after it, if it was rated
+
+
+class PlayerPage(Message, tag="player"):
+    player: str
+    name: str
+    games: list[Tally]
+    races: list[PastRace]  # the newest first
+    more: int | None = None  # the `skip` that brings older ones
+
+
+class Rated(Part):
+    """A row of a game's leaderboard."""
+
+    player: str
+    name: str
+    rating: int
+    races: int
 
 
 class Seated(Part):
@@ -66,6 +125,7 @@ class Seated(Part):
     online: bool
     wins: int
     bot: str | None = None  # its strength
+    ghost: bool = False
 
 
 class Spectator(Part):
@@ -74,7 +134,7 @@ class Spectator(Part):
 
 
 class RoomState(Message, tag="room"):
-    room: str
+    room: str  # empty on a watch-only link
     phase: Phase
     host: str | None  # nobody, once everyone has left
     settings: Settings
@@ -82,7 +142,10 @@ class RoomState(Message, tag="room"):
     race: int  # the number of the latest race, 0 before the first
     watching: int
     spectators: list[Spectator]  # the first few of them
+    watch_key: str  # of the watch-only link
+    casters: list[Spectator] = []  # approved, whether or not they are here
     starts_at: int | None = None  # in a countdown
+    zero_at: int | None = None  # in a race: times such as best_ms count from here
     ends_at: int | None = None  # in a race
     closes_at: int | None = None  # the race ends then, unless an offline player returns
     commitment: str | None = None  # in a race on a secret seed
@@ -105,10 +168,9 @@ class Snapshot(Message):
     ends_at: int
     commitment: str | None = None
     last_move: str | None = None
+    last_cards: Pile = ()  # those that it carried or drew
 
-    def to_board(
-        self,
-    ) -> Board:
+    def to_board(self) -> Board:
         cards = sum(map(len, self.columns)) + len(self.waste) + self.stock + self.score
         decks = cards // len(DECK)
         return Board.as_seen(self.columns, self.stock, self.waste, self.foundations, decks=decks)
@@ -146,11 +208,17 @@ class ProgressRow(Part):
     done: bool  # has won, said done or left
     stuck: bool  # is at a dead end
     bot: str | None = None
+    ghost: bool = False
 
 
 class Progress(Message, tag="progress"):
     race: int
     players: list[ProgressRow]
+
+
+class Timelines(Message, tag="timelines"):
+    race: int
+    players: dict[str, list[int]]  # when each one's best score reached 1, 2, 3…
 
 
 class Standing(Part):
@@ -162,6 +230,7 @@ class Standing(Part):
     moves: int
     timeline: list[int]  # when the best score reached 1, 2, 3…
     bot: str | None = None
+    ghost: bool = False
     hints: int = 0
 
 
@@ -175,6 +244,21 @@ class Results(Message, tag="results"):
     standings: list[Standing]
     commitment: str | None = None
     solution: list[str] | None = None  # of a winnable deal
+    rated: bool = False
+
+
+class RatingChange(Part):
+    player: str
+    before: int
+    after: int
+
+
+class Filed(Message, tag="filed"):
+    """A finished race is in the archive."""
+
+    race: int
+    replay: str  # the id in its lasting link
+    ratings: list[RatingChange] = []
 
 
 class Notice(Message, tag="notice"):
@@ -261,12 +345,17 @@ AnyMessage: TypeAlias = (
     | Pong
     | Created
     | RoomList
+    | Renamed
+    | TransferCode
+    | PlayerPage
     | RoomState
     | BoardState
     | LiveBoard
     | Ack
     | Progress
+    | Timelines
     | Results
+    | Filed
     | Notice
     | Queued
     | Hint

@@ -9,6 +9,7 @@ from solrace_protocol.settings import Strength
 
 Number: TypeAlias = Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)]
 PlayerId: TypeAlias = Annotated[str, msgspec.Meta(max_length=64)]
+Key: TypeAlias = Annotated[str, msgspec.Meta(max_length=64)]
 
 
 class Request(msgspec.Struct, tag_field="type", omit_defaults=True):
@@ -20,6 +21,7 @@ class Hello(Request, tag="hello"):
 
     name: str | None = None
     token: str | None = None
+    transfer: Key | None = None  # a one-time code from the identity's other device
 
 
 class Ping(Request, tag="ping"):
@@ -30,10 +32,28 @@ class Create(Request, tag="create"):
     """Make a room and become its host."""
 
     settings: dict[str, Any] = {}
+    ghosts: Key | None = None  # a replay's id: its deal, against its runs
 
 
 class ListRooms(Request, tag="list_rooms"):
     """Ask for the listed rooms."""
+
+
+class Rename(Request, tag="rename"):
+    """Change one's name. A seat takes it at its next `join` between races."""
+
+    name: str
+
+
+class AskTransfer(Request, tag="transfer"):
+    """Ask for a one-time code that brings this identity to another device."""
+
+
+class AskPlayer(Request, tag="player"):
+    """Ask for a player's page, by default one's own."""
+
+    player: PlayerId | None = None
+    skip: Annotated[int, msgspec.Meta(ge=0, le=10**9)] = 0
 
 
 class Join(Request, tag="join"):
@@ -78,6 +98,10 @@ class Follow(Request, tag="follow"):
     """Get these players' boards now and as they change, in place of those followed before."""
 
     players: Annotated[list[PlayerId], msgspec.Meta(max_length=limits.FOLLOWED_BOARDS)]
+
+
+class AskTimelines(Request, tag="timelines"):
+    """Ask how the leaders' scores have grown so far."""
 
 
 class Say(Request, tag="chat"):
@@ -126,6 +150,13 @@ class HandOver(Request, tag="hand_over"):
     player: PlayerId
 
 
+class Approve(Request, tag="approve"):
+    """Host: let a spectator see the boards as a caster, or no longer."""
+
+    player: PlayerId
+    approved: bool = True
+
+
 class End(Request, tag="end"):
     """Host: end the race now, with results."""
 
@@ -144,9 +175,12 @@ RoomRequest: TypeAlias = (
     | Done
     | Sync
     | Follow
+    | AskTimelines
     | Say
     | AskHint
     | AskReview
+    | Approve
     | HostRequest
 )
-AnyRequest: TypeAlias = Hello | Ping | Create | ListRooms | RoomRequest
+LobbyRequest: TypeAlias = Ping | Create | ListRooms | Rename | AskTransfer | AskPlayer
+AnyRequest: TypeAlias = Hello | LobbyRequest | RoomRequest

@@ -8,14 +8,15 @@ from websockets.asyncio.server import ServerConnection
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
+from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.links import CODE_LENGTH, RoomLink, tidy_code
 from solrace_server.net import site
 from solrace_server.net.addresses import Addresses
-from solrace_server.net.session import Services
-from solrace_server.store.contract import StoreError
+from solrace_server.net.routes import Routes, StillWorking
+from solrace_server.net.session import Destination
+from solrace_server.store.contract import Store, StoreError
 
-_SOCKET_PATH = re.compile("/ws(?:/([^/]+))?/?")
-_PAGE_PATH = re.compile("/|/r/[^/]+/?")
+_SOCKET_PATH = re.compile("/ws(?:/watch/(?P<key>[^/]+)|/(?P<code>[^/]+))?/?")
 _QR_PATH = re.compile(rf"/r/([0-9A-Z]{{{CODE_LENGTH}}})/qr\.svg")
 _HOST = re.compile(r"[\w.:\[\]-]{1,260}", re.ASCII)
 
@@ -29,20 +30,27 @@ _SAFETY = {
     "Referrer-Policy": "same-origin",  # a room's address is its key
 }
 
+_STATUSES: dict[str, HTTPStatus] = {
+    Code.NOT_FOUND: HTTPStatus.NOT_FOUND,
+    Code.RATE_LIMITED: HTTPStatus.TOO_MANY_REQUESTS,
+}
+
 
 def path_of(request: Request) -> str:
     return request.path.partition("?")[0]
 
 
-def room_code(request: Request) -> str | None:
-    """The room that an accepted WebSocket asked for, or None for the lobby."""
+def destination_of(request: Request) -> Destination:
+    """Of an accepted WebSocket."""
     match = _SOCKET_PATH.fullmatch(path_of(request))
-    return tidy_code(unquote(match[1])) if match and match[1] else None
+    assert match is not None
+    return Destination(match["code"] and tidy_code(unquote(match["code"])), match["key"])
 
 
 class Router:
-    def __init__(self, services: Services, addresses: Addresses) -> None:
-        self._services = services
+    def __init__(self, store: Store, routes: Routes, addresses: Addresses) -> None:
+        self._store = store
+        self._routes = routes
         self._addresses = addresses
 
     async def __call__(self, connection: ServerConnection, request: Request) -> Response | None:
@@ -62,28 +70,27 @@ class Router:
             response = connection.respond(HTTPStatus.METHOD_NOT_ALLOWED, "Use GET.\n")
             response.headers["Allow"] = "GET, HEAD"
             return response
-        if path_of(request) == "/healthz":
-            try:
-                await self._services.store.ping()
-            except StoreError:
-                return connection.respond(HTTPStatus.SERVICE_UNAVAILABLE, "The store is away.\n")
-            return connection.respond(HTTPStatus.OK, "OK\n")
-        if file := self._find(connection, request):
-            return _send(file, request)
-        return connection.respond(HTTPStatus.NOT_FOUND, "Not found.\n")
+        try:
+            if path_of(request) == "/healthz":
+                await self._store.ping()
+                return connection.respond(HTTPStatus.OK, "OK\n")
+            return _send(await self._find(connection, request), request)
+        except StillWorking:
+            return connection.respond(HTTPStatus.ACCEPTED, "Not ready yet. Ask again.\n")
+        except StoreError:
+            return connection.respond(HTTPStatus.SERVICE_UNAVAILABLE, "The store is away.\n")
+        except Refusal as refusal:
+            status = _STATUSES.get(refusal.code, HTTPStatus.SERVICE_UNAVAILABLE)
+            return connection.respond(status, f"{refusal}\n")
 
-    def _find(self, connection: ServerConnection, request: Request) -> site.File | None:
+    async def _find(self, connection: ServerConnection, request: Request) -> site.File:
         path, host = path_of(request), _header(request, "Host")
-        if _PAGE_PATH.fullmatch(path):
-            return site.page()
-        if path == "/rooms.json":
-            return site.File.json(self._services.rooms.listed())
         if (qr := _QR_PATH.fullmatch(path)) and _HOST.fullmatch(host):
             # Only the page knows whether a proxy in front of us speaks TLS.
             as_visited = f"{'https' if request.path.endswith('?tls') else 'http'}://{host}"
             server = self._addresses.for_friends_of(connection) or as_visited
             return site.qr_code(str(RoomLink(server, qr[1])))
-        return site.static_files().get(path)
+        return await self._routes.find(path)
 
     def _from_another_site(self, request: Request) -> bool:
         """Browsers say which page is connecting. Other clients send no Origin."""

@@ -16,11 +16,13 @@ from solrace_protocol import limits
 from solrace_protocol.errors import SolraceError
 from solrace_protocol.messages.codecs import CODECS
 from solrace_server.net.addresses import Addresses
-from solrace_server.net.http import Router, room_code
+from solrace_server.net.http import Router, destination_of
 from solrace_server.net.link import BACKLOG_BYTES, SocketLink
-from solrace_server.net.session import Services, Session
+from solrace_server.net.routes import Routes
+from solrace_server.net.session import Session
 from solrace_server.node.clock import Clock
 from solrace_server.node.rooms import Rooms
+from solrace_server.node.services import Services
 from solrace_server.store.contract import Store
 from solrace_server.store.redis import RedisStore
 from solrace_server.store.sqlite import SqliteStore
@@ -48,6 +50,7 @@ class Config:
 @dataclass(frozen=True)
 class Running:
     addresses: Addresses
+    services: Services
     rooms: Rooms
 
 
@@ -58,13 +61,13 @@ async def running(config: Config, clock: Clock | None = None) -> AsyncIterator[R
         # The port comes first: of two servers started alike, that is the clash to report.
         listener = stack.enter_context(_listen(config.host, config.port))
         store = await _open_store(config, stack)
-        clock = clock or Clock()
-        rooms = Rooms(store, clock, config.pool)
+        services = Services(store, clock or Clock(), config.pool)
+        stack.push_async_callback(services.close)
+        rooms = Rooms(services)
         stack.push_async_callback(rooms.close)
-        addresses = Addresses.of(listener, config.public_url)
-        server = await _serve(listener, addresses, Services(store, rooms, clock, config.unlimited))
-        await stack.enter_async_context(server)
-        yield Running(addresses, rooms)
+        node = Running(Addresses.of(listener, config.public_url), services, rooms)
+        await stack.enter_async_context(await _serve(listener, node, config))
+        yield node
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -91,17 +94,22 @@ async def _open_store(config: Config, stack: AsyncExitStack) -> Store:
     return redis
 
 
-async def _serve(listener: socket.socket, addresses: Addresses, services: Services) -> Server:
+async def _serve(listener: socket.socket, node: Running, config: Config) -> Server:
+    addresses, services, rooms = node.addresses, node.services, node.rooms
+
     async def converse(connection: ServerConnection) -> None:
         assert connection.request is not None
-        code, invite_url = room_code(connection.request), addresses.for_friends_of(connection)
-        await Session(SocketLink(connection), code, invite_url, services).run()
+        link, destination = SocketLink(connection), destination_of(connection.request)
+        invite_url = addresses.for_friends_of(connection)
+        await Session(
+            link, destination, invite_url, services, rooms, unlimited=config.unlimited
+        ).run()
 
     return await serve(
         converse,
         sock=listener,
         backlog=1024,
-        process_request=Router(services, addresses),
+        process_request=Router(services.store, Routes(services, rooms), addresses),
         select_subprotocol=_select_subprotocol,
         server_header=None,
         compression=None,  # it takes 50 KiB a connection

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from websockets.exceptions import ConnectionClosed
 
@@ -14,11 +14,11 @@ from solrace_protocol.settings import parse_settings
 from solrace_server.net.budget import Budget
 from solrace_server.net.link import SocketLink
 from solrace_server.node.audience import Visitor
-from solrace_server.node.clock import Clock
-from solrace_server.node.identities import identify
 from solrace_server.node.rooms import Rooms
 from solrace_server.node.runner import UNAVAILABLE, Runner
-from solrace_server.store.contract import Store, StoreError
+from solrace_server.node.services import Services
+from solrace_server.room.ghosts import haunt
+from solrace_server.store.contract import StoreError
 
 log = logging.getLogger(__name__)
 
@@ -28,21 +28,30 @@ HELLO_SECONDS = 10
 _REQUESTS_A_TURN = 64
 
 
-class Services(NamedTuple):
-    store: Store
-    rooms: Rooms
-    clock: Clock
-    unlimited: bool
+class Destination(NamedTuple):
+    """Where a connection's address leads. With neither, it is the lobby."""
+
+    code: str | None = None
+    watch_key: str | None = None
 
 
 class Session:
     def __init__(
-        self, link: SocketLink, code: str | None, invite_url: str | None, services: Services
+        self,
+        link: SocketLink,
+        destination: Destination,
+        invite_url: str | None,
+        services: Services,
+        rooms: Rooms,
+        *,
+        unlimited: bool,
     ) -> None:
         self._link = link
-        self._code = code  # None in the lobby
+        self._destination = destination
         self._invite_url = invite_url
         self._services = services
+        self._rooms = rooms
+        self._unlimited = unlimited
         self._visitor: Visitor | None = None
         self._runner: Runner | None = None
         self._chat = Budget(10, seconds=5)
@@ -85,40 +94,63 @@ class Session:
             self._answer(tell.Error.of(UNAVAILABLE))
 
     async def _handle(self, request: ask.AnyRequest) -> None:
-        visitor, (_, rooms, clock, unlimited) = self._visitor, self._services
+        visitor = self._visitor
         if isinstance(request, ask.Hello):
-            return await self._hello(request)
-        if visitor is None:
+            await self._hello(request)
+        elif visitor is None:
             raise Refusal(Code.BAD_MESSAGE, "hello_first")
+        elif isinstance(request, ask.LobbyRequest):
+            self._answer(await self._serve(visitor, request))
+        else:
+            now = self._services.clock.now()
+            if isinstance(request, ask.Say) and not (self._unlimited or self._chat.spend(now)):
+                raise Refusal(Code.RATE_LIMITED, "chat_too_fast")
+            (self._runner or await self._enter(visitor)).handle(visitor, request)
+
+    async def _serve(self, visitor: Visitor, request: ask.LobbyRequest) -> tell.Message:
+        """The requests that need no room."""
+        services, now = self._services, self._services.clock.now()
         match request:
             case ask.Ping():
-                self._answer(tell.Pong(clock.now()))
+                return tell.Pong(now)
+            case ask.AskPlayer(player, skip):
+                return await services.archive.page(player or visitor.player, visitor.player, skip)
+            case _ if any(self._destination):
+                raise Refusal(Code.BAD_MESSAGE, "lobby_only")
             case ask.ListRooms():
-                self._answer(tell.RoomList(rooms.listed()))
-            case ask.Create(settings):
-                if self._code is not None:
-                    raise Refusal(Code.BAD_MESSAGE, "lobby_only")
-                code = await rooms.create(visitor.person, parse_settings(settings))
-                self._answer(tell.Created(code))
-            case ask.Say() if not (unlimited or self._chat.spend(clock.now())):
-                raise Refusal(Code.RATE_LIMITED, "chat_too_fast")
+                return tell.RoomList(self._rooms.listed())
+            case ask.Create(wanted, None):
+                return tell.Created(
+                    await self._rooms.create(visitor.person, parse_settings(wanted))
+                )
+            case ask.Create(wanted, replay):
+                settings, ghosts = haunt(await services.archive.record(str(replay)), wanted)
+                return tell.Created(await self._rooms.create(visitor.person, settings, ghosts))
+            case ask.Rename(name):
+                visitor.person = await services.identities.rename(visitor.player, name)
+                return tell.Renamed(visitor.person.name)
+            case ask.AskTransfer():
+                return await services.identities.transfer_code(visitor.player, now)
             case _:
-                (self._runner or await self._enter(visitor)).handle(visitor, request)
-        return None
+                assert_never(request)
 
     async def _hello(self, hello: ask.Hello) -> None:
         if self._visitor is not None:
             raise Refusal(Code.BAD_MESSAGE, "hello_twice")
-        person, token = await identify(self._services.store, hello)
-        self._visitor = Visitor(person, self._link)
-        self._answer(tell.Welcome(*person, token, self._services.clock.now(), self._invite_url))
-        if self._code is not None:
+        clock = self._services.clock
+        person, token = await self._services.identities.identify(hello, clock.now())
+        self._visitor = Visitor(person, self._link, self._destination.watch_key is not None)
+        self._answer(tell.Welcome(*person, token, clock.now(), self._invite_url))
+        if any(self._destination):
             await self._enter(self._visitor)
 
     async def _enter(self, visitor: Visitor) -> Runner:
-        if self._code is None:
+        code, watch_key = self._destination
+        if watch_key is not None:
+            code = await self._rooms.code_behind(watch_key)
+        if code is None:
             raise Refusal(Code.BAD_MESSAGE, "room_only")
-        self._runner = await self._services.rooms.enter(self._code, visitor)
+        self._runner = await self._rooms.enter(code, visitor)
         return self._runner
 
     def _answer(self, message: tell.Message) -> None:

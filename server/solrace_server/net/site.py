@@ -39,7 +39,7 @@ class File:
     def of(cls, suffix: str, body: bytes) -> Self:
         # Weak, since it stands for both encodings.
         etag = f'W/"{hashlib.sha256(body).hexdigest()[:20]}"'
-        return cls(_TYPES[suffix], body, gzip.compress(body, mtime=0), etag)
+        return cls(_TYPES[suffix], body, gzip.compress(body, 6, mtime=0), etag)
 
     @classmethod
     def json(cls, data: object) -> Self:

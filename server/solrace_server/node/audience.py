@@ -10,6 +10,7 @@ from solrace_protocol.messages.codecs import Codec
 from solrace_protocol.messages.to_client import Message
 from solrace_server.node.commits import Journal
 from solrace_server.room.state import Person
+from solrace_server.room.views import without_code
 
 
 class Farewell(IntEnum):
@@ -35,6 +36,7 @@ class Visitor:
 
     person: Person
     link: Link
+    watch_only: bool = False  # came by the watch-only link, and is never told the room's code
     following: frozenset[str] = frozenset()
     dismissed: bool = False
 
@@ -82,12 +84,18 @@ class Audience:
 
     def tell(self, visitors: Iterable[Visitor], message: Message) -> None:
         """Encode now, once for each codec, and send when the events so far are stored."""
-        links = [visitor.link for visitor in visitors]
-        frames = {codec: codec.encode(message) for codec in {link.codec for link in links}}
+        frames: dict[tuple[Codec, bool], bytes] = {}
+        parcels: list[tuple[Link, bytes]] = []
+        for visitor in visitors:
+            codec, watch_only = kind = visitor.link.codec, visitor.watch_only
+            if kind not in frames:
+                told = without_code(self._journal.room, message) if watch_only else message
+                frames[kind] = codec.encode(told)
+            parcels.append((visitor.link, frames[kind]))
 
         def send() -> None:
-            for link in links:
-                link.send(frames[link.codec])
+            for link, frame in parcels:
+                link.send(frame)
 
         self._journal.when_stored(send)
 

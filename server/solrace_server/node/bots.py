@@ -34,7 +34,7 @@ async def play_as_bot(
     assert race is not None
     assert bot.bot is not None
     while room.is_racing(bot.player):
-        seen = views.live_board(room, bot.player, bot.player).to_board()
+        seen = views.as_seen_by(race, bot)
         try:
             moves = await worker.run(plan, race.game, seen, bot.bot, random.getrandbits(32))
         except WorkerFailed:

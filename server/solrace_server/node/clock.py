@@ -24,3 +24,24 @@ class Clock:
 
     async def sleep(self, milliseconds: int) -> None:
         await asyncio.sleep(milliseconds / 1000)
+
+
+class Alarm:
+    """One timer that can be set again and again."""
+
+    def __init__(self, clock: Clock, callback: Callable[[], None]) -> None:
+        self.at: int | None = None
+        self._clock = clock
+        self._callback = callback
+        self._timer: Timer | None = None
+
+    def set(self, at: int | None) -> None:
+        if at != self.at:
+            if self._timer is not None:
+                self._timer.cancel()
+            self.at = at
+            self._timer = None if at is None else self._clock.call_at(at, self._ring)
+
+    def _ring(self) -> None:
+        self.at = self._timer = None  # one that rang a little early can be set for the same time
+        self._callback()

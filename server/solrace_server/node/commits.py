@@ -28,6 +28,8 @@ class Journal:
         self._commits = commits
         self._length = length
         self._on_lost = on_lost
+        self.live = False  # whether the room has work to do, as of its last event
+        self._stored_as_live: bool | None = None
         self._lost = False
         self._events: list[Event] = []
         self._waiting: list[Action] = []
@@ -66,7 +68,9 @@ class Journal:
                 self._waiters.discard(waiter)
 
     def begin_write(self) -> Append:
-        append = Append(self.room, self._length, encode_entry(self._events))
+        live = None if self.live == self._stored_as_live else self.live
+        append = Append(self.room, self._length, encode_entry(self._events), live)
+        self._stored_as_live = self.live
         self._in_flight, self._waiting, self._events = self._waiting, [], []
         return append
 

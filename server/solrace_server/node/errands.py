@@ -15,6 +15,7 @@ from solrace_protocol.messages import to_server as ask
 from solrace_protocol.rules.notation import Move, parse_move
 from solrace_server.node.bots import play_as_bot
 from solrace_server.node.clock import Clock
+from solrace_server.node.commits import Journal
 from solrace_server.node.pool import Kind
 from solrace_server.node.solvers import Solvers
 from solrace_server.room import events, views
@@ -34,6 +35,7 @@ class Owner(Protocol):
     """The room's runner."""
 
     room: Room
+    journal: Journal
 
     def intervene(self, decide: Callable[[int], list[Event]]) -> None: ...
 
@@ -72,9 +74,9 @@ class Errands:
 
     def ask_hint(self, player: str) -> tell.Message:
         race, desk = check_hint(self._room, player), self._solvers.hints
-        seen = views.live_board(self._room, player, player)
-        move = desk.queue(player, hint, race.game, seen.to_board())
-        self._start(self._give_hint(race, player, seen.seq, move), player)
+        racer = race.racers[player]
+        move = desk.queue(player, hint, race.game, views.as_seen_by(race, racer))
+        self._start(self._give_hint(race, player, len(racer.moves), move), player)
         return tell.Queued("hint", ahead=len(desk) - 1)
 
     def ask_review(self, player: str) -> tell.Message:

@@ -1,29 +1,79 @@
-"""A player is whoever holds their token. The store has only its hash."""
+"""A player is whoever holds one of their tokens. The store has only hashes of those."""
 
 import hashlib
 import secrets
 
+import msgpack
+
+from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
+from solrace_protocol.links import CODE_ALPHABET, tidy_code
+from solrace_protocol.messages.to_client import TransferCode
 from solrace_protocol.messages.to_server import Hello
 from solrace_server.room.state import Person
 from solrace_server.room.text import clean_name
-from solrace_server.store.contract import Identity, Store
+from solrace_server.store.contract import Item, Store
+
+_TOKENS = "tokens"  # a token's hash → its player
+_NAMES = "names"  # a player → their name
+_TRANSFERS = "transfers"  # a code's hash → its player and its expiry, the oldest on top
+
+_TRANSFER_LENGTH = 12
 
 
-async def identify(store: Store, hello: Hello) -> tuple[Person, str]:
-    """The person who says hello, and their token."""
-    if hello.token is not None:
-        identity = await store.find_identity(_hashed(hello.token))
-        if identity is None:
+class Identities:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def identify(self, hello: Hello, now: int) -> tuple[Person, str]:
+        """The person who says hello, and their token."""
+        if hello.transfer is not None:
+            person = await self._person(await self._redeem(hello.transfer, now))
+        elif hello.token is not None:
+            [player] = await self._store.get(_TOKENS, _hashed(hello.token))
+            if player is None:
+                raise Refusal(Code.BAD_TOKEN, "bad_token")
+            return await self._person(player.decode()), hello.token
+        elif hello.name is not None:
+            person = await self.rename(secrets.token_urlsafe(9), hello.name)
+        else:
+            raise Refusal(Code.BAD_MESSAGE, "empty_hello")
+        token = secrets.token_urlsafe(24)
+        await self._store.put(_TOKENS, Item(_hashed(token), person.player.encode()))
+        return person, token
+
+    async def rename(self, player: str, name: str) -> Person:
+        person = Person(player, clean_name(name))
+        await self._store.put(_NAMES, Item(player, person.name.encode()))
+        return person
+
+    async def names(self, *players: str) -> list[str | None]:
+        return [name.decode() if name else None for name in await self._store.get(_NAMES, *players)]
+
+    async def transfer_code(self, player: str, now: int) -> TransferCode:
+        code = "".join(secrets.choice(CODE_ALPHABET) for _ in range(_TRANSFER_LENGTH))
+        expires_at = now + limits.TRANSFER_MINUTES * 60_000
+        oldest = await self._store.top(_TRANSFERS, 10)
+        expired = [Item(key, None) for key, value in oldest if msgpack.unpackb(value)[1] <= now]
+        fresh = Item(_hashed(code), msgpack.packb((player, expires_at)), -expires_at)
+        await self._store.put(_TRANSFERS, *expired, fresh)
+        return TransferCode("-".join(code[n : n + 4] for n in range(0, len(code), 4)), expires_at)
+
+    async def _redeem(self, code: str, now: int) -> str:
+        key = _hashed(tidy_code(code))
+        [value] = await self._store.get(_TRANSFERS, key)
+        if value and await self._store.put(_TRANSFERS, Item(key, None), expecting={key: value}):
+            player, expires_at = msgpack.unpackb(value)
+            if now < expires_at:
+                return str(player)
+        raise Refusal(Code.BAD_TOKEN, "bad_transfer", minutes=limits.TRANSFER_MINUTES)
+
+    async def _person(self, player: str) -> Person:
+        [name] = await self.names(player)
+        if name is None:
             raise Refusal(Code.BAD_TOKEN, "bad_token")
-        return Person(*identity), hello.token
-    if hello.name is None:
-        raise Refusal(Code.BAD_MESSAGE, "empty_hello")
-    identity = Identity(secrets.token_urlsafe(9), clean_name(hello.name))
-    token = secrets.token_urlsafe(24)
-    await store.add_identity(_hashed(token), identity)
-    return Person(*identity), token
+        return Person(player, name)
 
 
-def _hashed(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
+def _hashed(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

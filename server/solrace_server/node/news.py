@@ -9,7 +9,8 @@ from collections.abc import Iterable
 from solrace_protocol.locales import catalogue
 from solrace_protocol.messages import to_client as tell
 from solrace_server.node.audience import Audience, Visitor
-from solrace_server.node.clock import Clock, Timer
+from solrace_server.node.clock import Alarm, Clock
+from solrace_server.node.feeds import Feeds
 from solrace_server.room import events, views
 from solrace_server.room.events import Event
 from solrace_server.room.state import Room
@@ -27,7 +28,8 @@ class News:
         self._room_is_stale = False
         self._moved: dict[str, None] = {}  # racers, since the last pulse
         self._rows_told: dict[str, tell.ProgressRow] = {}
-        self._pulse: Timer | None = None
+        self._pulse = Alarm(clock, self._beat)
+        self.feeds = Feeds(room, audience, clock, on_due=self._schedule_pulse)
         self._next_pulse_at = 0
 
     def report(self, event: Event) -> None:
@@ -35,6 +37,13 @@ class News:
         match event:
             case events.Moved(_, player) | events.Stopped(_, player):
                 self._racer_changed(player)
+            case events.GhostsMoved():
+                assert self._room.race is not None
+                self._moved |= dict.fromkeys(self._room.race.ghosts)
+                self._schedule_pulse()
+            case events.Filed(_, number):
+                if (race := self._room.race) and race.number == number:
+                    self._audience.tell(self._audience.everyone(), views.filed(self._room, race))
             case events.Said():
                 self._tell_remark(self._room.chat[-1])
             case events.Dealt():
@@ -42,6 +51,7 @@ class News:
             case events.Finished() | events.Cancelled():
                 self._tell_end()
             case events.CountdownBegan():
+                self.feeds.clear()
                 self._tell_room(self._audience.everyone())
             case events.RandomOffered():
                 self._tell_host("no_winnable_deal")
@@ -82,6 +92,8 @@ class News:
                 self._tell_board(visitor)
             rows = views.progress_rows(race, race.racers)
             self._audience.tell([visitor], tell.Progress(race.number, rows))
+            if race.ratings is not None:
+                self._audience.tell([visitor], views.filed(room, race))
             for player in self._moved:  # this visitor's rows differ from everyone else's
                 self._rows_told.pop(player, None)
         if room.chat:
@@ -91,8 +103,8 @@ class News:
         self._audience.tell([visitor], views.room_state(self._room, self._audience.spectators))
 
     def stop(self) -> None:
-        if self._pulse is not None:
-            self._pulse.cancel()
+        self._pulse.set(None)
+        self.feeds.clear()
 
     def _tell_room(self, everyone: Iterable[Visitor]) -> None:
         self._room_is_stale = False
@@ -101,7 +113,9 @@ class News:
     def _tell_board(self, visitor: Visitor) -> None:
         race, player = self._room.race, visitor.player
         if race and player in race.racers and self._audience.holds_seat(visitor):
-            self._audience.tell([visitor], views.board(self._room, player, player))
+            self._audience.tell(
+                [visitor], views.board(self._room, player, player, self._clock.now())
+            )
 
     def _tell_start(self) -> None:
         assert self._room.race is not None
@@ -115,6 +129,8 @@ class News:
 
     def _tell_end(self) -> None:
         room, everyone = self._room, self._audience.everyone()
+        if room.race:
+            self._moved |= dict.fromkeys(room.race.ghosts)
         self._tell_moves()
         self._tell_room(everyone)
         if room.race:
@@ -141,31 +157,21 @@ class News:
                 self.room_changed()  # the clock for offline players may have started
 
     def _schedule_pulse(self) -> None:
-        if self._pulse is None:
-            self._pulse = self._clock.call_at(self._next_pulse_at, self._beat)
+        self._pulse.set(self._next_pulse_at)
 
     def _beat(self) -> None:
         gap = min(_FASTEST_PULSE_MS * (1 + len(self._audience) // _CROWD), _SLOWEST_PULSE_MS)
-        self._pulse, self._next_pulse_at = None, self._clock.now() + gap
+        self._next_pulse_at = self._clock.now() + gap
         if self._room_is_stale:
             self._tell_room(self._audience.everyone())
         self._tell_moves()
 
     def _tell_moves(self) -> None:
-        room, race = self._room, self._room.race
-        moved, self._moved = self._moved, {}
-        if race is None or not moved:
+        race, moved, self._moved = self._room.race, self._moved, {}
+        if race is None:
             return
-        everyone = self._audience.everyone()
         rows = [r for r in views.progress_rows(race, moved) if r != self._rows_told.get(r.player)]
         if rows:
             self._rows_told.update((row.player, row) for row in rows)
-            self._audience.tell(everyone, tell.Progress(race.number, rows))
-
-        followers: dict[str, list[Visitor]] = {}
-        for visitor in everyone:
-            for player in visitor.following:
-                if player in moved and views.may_see(room, visitor.player, player):
-                    followers.setdefault(player, []).append(visitor)
-        for player, visitors in followers.items():
-            self._audience.tell(visitors, views.live_board(room, visitors[0].player, player))
+            self._audience.tell(self._audience.everyone(), tell.Progress(race.number, rows))
+        self.feeds.tell_changes()

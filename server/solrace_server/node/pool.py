@@ -16,7 +16,7 @@ from solrace_protocol.rules.games import BIG_BAKERS_DOZEN, SIXTY_THIEVES, Game
 from solrace_protocol.settings import Difficulty, Settings
 from solrace_server.node.worker import Worker, WorkerFailed
 from solrace_server.solver.proofs import Proof, prove
-from solrace_server.store.contract import Store, StoreError
+from solrace_server.store.contract import Item, Store, StoreError
 
 log = logging.getLogger(__name__)
 
@@ -40,9 +40,10 @@ class Kind(NamedTuple):
         return cls(settings.variant, settings.difficulty)
 
     @property
-    def key(self) -> str:
+    def shelf(self) -> str:
         game = self.game
-        return f"{game.id}:{game.build}:{game.groups:d}:{game.empty}:{game.draw}:{self.difficulty}"
+        options = f"{game.build}:{game.groups:d}:{game.empty}:{game.draw}"
+        return f"pool:{game.id}:{options}:{self.difficulty}"
 
 
 class Pool:
@@ -112,7 +113,7 @@ class Pool:
         kind = next(
             (kind for kind in self._headline if kind in self._short), next(iter(self._short))
         )
-        stocked = await self._store.count_deals(kind.key) >= self._size
+        stocked = await self._store.top(kind.shelf, 1, skip=self._size - 1)
         del self._short[kind]
         if not stocked and self._misses[kind] < _MISSES_BEFORE_GIVING_UP:
             self._short[kind] = None
@@ -131,9 +132,14 @@ class Pool:
         return choose(self._candidates.pop(kind), key=lambda candidate: candidate.positions)
 
     async def _keep(self, kind: Kind, proof: Proof) -> None:
-        await self._store.add_deal(kind.key, msgpack.packb(proof))
+        await self._store.put(kind.shelf, Item(proof.seed, msgpack.packb(proof), 0))
 
     async def _take_stored(self, kind: Kind) -> Proof | None:
-        entry = await self._store.take_deal(kind.key)
-        self.want(kind)
-        return Proof(*msgpack.unpackb(entry)) if entry else None
+        try:
+            while stock := await self._store.top(kind.shelf, 1):
+                [(seed, entry)] = stock
+                if await self._store.put(kind.shelf, Item(seed, None), expecting={seed: entry}):
+                    return Proof(*msgpack.unpackb(entry))
+            return None
+        finally:
+            self.want(kind)

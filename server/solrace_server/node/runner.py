@@ -11,55 +11,59 @@ from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages import to_client as tell
 from solrace_protocol.messages import to_server as ask
 from solrace_server.node.audience import Audience, Farewell, Visitor
-from solrace_server.node.clock import Clock, Timer
-from solrace_server.node.commits import GroupCommit, Journal
+from solrace_server.node.clerk import Clerk
+from solrace_server.node.clock import Alarm
+from solrace_server.node.commits import Journal
 from solrace_server.node.errands import Errands
 from solrace_server.node.news import News
 from solrace_server.node.pool import fresh_seed
-from solrace_server.node.solvers import Solvers
+from solrace_server.node.services import Services
 from solrace_server.room import events, views
 from solrace_server.room.consequences import next_consequence, next_deadline
-from solrace_server.room.decide import Command, check_watch, decide, presence
+from solrace_server.room.decide import Command, approve, check_watch, decide, presence
 from solrace_server.room.events import Event
-from solrace_server.room.state import Room
+from solrace_server.room.state import Person, Room
 
 log = logging.getLogger(__name__)
 
 UNAVAILABLE = Refusal(Code.UNAVAILABLE, "store_away")
+_WATCH_ONLY = (ask.Watch, ask.Leave, ask.Sync, ask.Follow, ask.AskTimelines, ask.Say)
 
 
 class Runner:
     def __init__(
-        self,
-        room: Room,
-        length: int,
-        commits: GroupCommit,
-        solvers: Solvers,
-        clock: Clock,
-        on_stop: Callable[["Runner"], None],
+        self, room: Room, length: int, services: Services, on_stop: Callable[["Runner"], None]
     ) -> None:
         self.room = room
         self.stopped = False
-        self.journal = Journal(commits, room.code, length, on_lost=self._turn_everyone_away)
-        self._clock = clock
+        self.journal = Journal(services.commits, room.code, length, self._turn_everyone_away)
+        self._clock = clock = services.clock
         self._on_stop = on_stop
         self._visitors: set[Visitor] = set()
         self._audience = Audience(self.journal)
         self._news = News(room, self._audience, clock)
-        self._errands = Errands(self, solvers, clock)
-        self._timer: Timer | None = None
-        self._deadline: int | None = None
+        self._errands = Errands(self, services.solvers, clock)
+        self._clerk = Clerk(self, services.archive)
+        self._alarm = Alarm(clock, self._ring)
         if room.online or room.closes_at:
             self._commit([events.Resumed(self._now())])
         self._errands.stock_up()
         self._settle()
 
-    def admit(self, visitor: Visitor) -> None:
-        self._visitors.add(visitor)
+    def listing(self) -> tell.Listing | None:
+        return views.listing(self.room, len(self._audience.spectators))
+
+    def admit(self, visitor: Visitor | None) -> None:
+        """With None, the room has been loaded only to do whatever is due."""
+        if visitor is None:
+            self._stop_if_idle()
+        else:
+            self._visitors.add(visitor)
 
     def release(self, visitor: Visitor) -> None:
         """The visitor's connection has closed."""
         self._visitors.discard(visitor)
+        self._news.feeds.forget(visitor)
         if self.stopped:
             return
         if visitor in self._audience:
@@ -101,12 +105,15 @@ class Runner:
     def stop(self) -> None:
         if not self.stopped:
             self.stopped = True
-            self._set_timer(None)
+            self._alarm.set(None)
+            self._clerk.stop()
             self._news.stop()
             self._errands.stop()
             self._on_stop(self)
 
     def _dispatch(self, visitor: Visitor, request: ask.RoomRequest) -> None:
+        if visitor.watch_only and not isinstance(request, _WATCH_ONLY):
+            raise Refusal(Code.FORBIDDEN, "watch_only")
         match request:
             case ask.Play() | ask.Done() if not self._audience.holds_seat(visitor):
                 raise Refusal(Code.NOT_RACING, "not_in_race")
@@ -124,9 +131,14 @@ class Runner:
                 self._leave(visitor)
             case ask.Sync(player):
                 viewer = visitor.player
-                self.answer(visitor, views.board(self.room, viewer, player or viewer))
+                self.answer(visitor, views.board(self.room, viewer, player or viewer, self._now()))
             case ask.Follow(players):
-                self._follow(visitor, players)
+                self._news.feeds.follow(visitor, players)
+            case ask.AskTimelines():
+                self.answer(visitor, views.timelines(self.room))
+            case ask.Approve(player, approved):
+                caster = self._known_as(player)
+                self._commit(approve(self.room, visitor.player, caster, approved, self._now()))
             case ask.AskHint():
                 self.answer(visitor, self._errands.ask_hint(visitor.player))
             case ask.AskReview():
@@ -168,20 +180,28 @@ class Runner:
 
     def _leave(self, visitor: Visitor) -> None:
         # Closing a spectator's view must not cost the same person a seat that they hold elsewhere.
-        if self._audience.holds_seat(visitor) or visitor.player not in self.room.seats:
+        seated_elsewhere = visitor.player in self.room.seats and visitor in self._audience.watchers
+        if not (seated_elsewhere or visitor.watch_only):
             self._command(visitor, ask.Leave())
         self._audience.discard(visitor)
-        self._news.room_changed()
+        self._news.feeds.forget(visitor)
+        self._note_presence(visitor)
 
-    def _follow(self, visitor: Visitor, players: list[str]) -> None:
-        boards = [views.live_board(self.room, visitor.player, player) for player in players]
-        visitor.following = frozenset(players)
-        for board in boards:
-            self.answer(visitor, board)
+    def _known_as(self, player: str) -> Person:
+        """A spectator, a seated player or a caster, by their id."""
+        known = [
+            *(visitor.person for visitor in self._audience.everyone()),
+            *(Person(*caster) for caster in self.room.casters.items()),
+        ]
+        for person in known:
+            if person.player == player:
+                return person
+        raise Refusal(Code.BAD_MESSAGE, "no_such_player")
 
     def _dismiss(self, visitor: Visitor, reason: str) -> None:
         self.answer(visitor, tell.Dismissed(reason))
         self._audience.hang_up(visitor)
+        self._news.feeds.forget(visitor)
 
     def _note_presence(self, visitor: Visitor) -> None:
         if visitor.player in self.room.seats:
@@ -210,30 +230,24 @@ class Runner:
         self._commit_consequences()
         self._news.flush(asker if asker is not None and asker in self._audience else None)
         self._errands.keep_up(anyone_here=bool(self._visitors))
-        self._set_timer(next_deadline(self.room))
+        self._clerk.keep_up()
+        self._alarm.set(next_deadline(self.room))
+        self.journal.live = self._alarm.at is not None or bool(self.room.unfiled)
 
     def _stop_if_idle(self) -> None:
-        if self._visitors or self._deadline is not None:
+        if self._visitors or self.journal.live:
             return
         if self.journal.settled:
             self.stop()
         else:
             self.journal.when_stored(self._stop_if_idle)
 
-    def _set_timer(self, deadline: int | None) -> None:
-        if deadline != self._deadline:
-            if self._timer is not None:
-                self._timer.cancel()
-            self._deadline = deadline
-            self._timer = None if deadline is None else self._clock.call_at(deadline, self._ring)
-
     def _ring_if_late(self) -> None:
         """A deadline that has passed must not lose to a move, only because its timer is slow."""
-        if self._deadline is not None and self._deadline <= self._now():
+        if self._alarm.at is not None and self._alarm.at <= self._now():
             self._settle()
 
     def _ring(self) -> None:
-        self._deadline = None  # a timer that rang a little early is set again
         self._settle()
         self._stop_if_idle()
 

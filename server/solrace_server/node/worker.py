@@ -27,7 +27,9 @@ class WorkerFailed(Refusal):
 class Worker:
     """One call at a time, in the order of asking. Cancelling a call stops its work."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, urgent: bool = False) -> None:
+        """An urgent worker, which people are waiting for, keeps the server's own priority."""
+        self._flags = ["--urgent"] if urgent else []
         self._turn = asyncio.Lock()
         self._process: Process | None = None
         self._idle: asyncio.TimerHandle | None = None
@@ -63,7 +65,9 @@ class Worker:
         if self._process is None or self._process.returncode is not None:
             # -P keeps the current folder off the import path.
             command = [sys.executable, "-P", "-m", "solrace_server.node.worker_process"]
-            self._process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE)
+            self._process = await asyncio.create_subprocess_exec(
+                *command, *self._flags, stdin=PIPE, stdout=PIPE
+            )
         assert self._process.stdin and self._process.stdout  # noqa: PT018
         self._process.stdin.write(call)
         length = int.from_bytes(await self._process.stdout.readexactly(4))

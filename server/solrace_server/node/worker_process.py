@@ -30,7 +30,8 @@ def _read(calls: SimpleQueue[Any]) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the server's business
-    _give_way()
+    if "--urgent" not in sys.argv:
+        _give_way()
     calls: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_read, args=(calls,), daemon=True).start()
     while True:

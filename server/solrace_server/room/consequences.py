@@ -15,8 +15,9 @@ from solrace_server.room.state import Room
 
 
 def next_deadline(room: Room) -> int | None:
-    ends_at = room.running.ends_at if room.running else None
-    clocks = (room.starts_at, room.offer_at, ends_at, room.closes_at, room.host_due_at)
+    clocks = [room.starts_at, room.offer_at, room.closes_at, room.host_due_at]
+    if race := room.running:
+        clocks += [race.ends_at, race.next_ghost_at]
     return min((at for at in clocks if at is not None), default=None)
 
 
@@ -24,6 +25,8 @@ def next_consequence(room: Room, now: int, fresh_seed: Callable[[], str]) -> Eve
     """The next event that is due. Apply it and ask again, until there is none."""
     if (race := room.running) and (finished := _end_of(race, room.closes_at, now)):
         return finished
+    if race and race.ghosts and _due(race.next_ghost_at, now):
+        return events.GhostsMoved(now)
     if room.phase is Phase.COUNTDOWN and (step := _towards_the_deal(room, now, fresh_seed)):
         return step
     if (room.host is None or _due(room.host_due_at, now)) and (people := room.people):
@@ -55,7 +58,7 @@ def _towards_the_deal(room: Room, now: int, fresh_seed: Callable[[], str]) -> Ev
 def _end_of(race: Race, closes_at: int | None, now: int) -> Event | None:
     if race.has_winner and race.settings.finish is Finish.FIRST:
         return events.Finished(now, Ending.FIRST_WIN)
-    if race.playing <= race.bots:  # bots keep nobody waiting
+    if race.playing.isdisjoint(race.people):  # bots and ghosts keep nobody waiting
         return events.Finished(now, Ending.ALL_DONE)
     if closes_at is not None and closes_at < race.ends_at and closes_at <= now:
         return events.Finished(now, Ending.ABANDONED)

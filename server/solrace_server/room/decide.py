@@ -66,7 +66,7 @@ def check_hint(room: Room, player: str) -> Race:
     race = room.running
     if race is None or player not in race.playing:
         raise Refusal(Code.NOT_RACING, "not_in_race")
-    if race.people > 1:
+    if len(race.people) > 1:
         raise Refusal(Code.FORBIDDEN, "no_hints")
     return race
 
@@ -112,19 +112,35 @@ def _done(room: Room, player: str, number: int | None, now: int) -> list[Event]:
 
 def _join(room: Room, who: Person, now: int) -> list[Event]:
     check_welcome(room, who.player)
-    if who.player in room.seats:
-        return []
+    if seat := room.seats.get(who.player):
+        may_rename = seat.name != who.name and room.between_races and not _twin_of(room, who)
+        return [events.Renamed(now, *who)] if may_rename else []
     _check_free_seat(room)
-    for player, name in _names_in_use(room).items():
-        if player != who.player and look_alike(who.name, name):
-            raise Refusal(Code.NAME_TAKEN, "name_taken", name=name)
-    return [events.Joined(now, who.player, who.name)]
+    if twin := _twin_of(room, who):
+        raise Refusal(Code.NAME_TAKEN, "name_taken", name=twin)
+    return [events.Joined(now, *who)]
+
+
+def _twin_of(room: Room, who: Person) -> str | None:
+    """Another's name in this room that could pass for theirs."""
+    others = (name for player, name in _names_in_use(room).items() if player != who.player)
+    return next((name for name in others if look_alike(who.name, name)), None)
+
+
+def approve(room: Room, host: str, caster: Person, approved: bool, now: int) -> list[Event]:
+    if not room.is_host(host):
+        raise Refusal(Code.FORBIDDEN, "not_host")
+    if approved and room.settings.rated and room.running and host in room.running.racers:
+        raise Refusal(Code.FORBIDDEN, "host_is_racing")
+    if approved and caster.player not in room.casters and len(room.casters) >= limits.CASTERS:
+        raise Refusal(Code.ROOM_FULL, "too_many_casters", most=limits.CASTERS)
+    return [events.Approved(now, *caster, approved)]
 
 
 def _add_bot(room: Room, strength: Strength, now: int) -> list[Event]:
     _check_between_races(room)
     _check_free_seat(room)
-    if len(room.seats) - len(room.people) >= limits.BOTS:
+    if sum(bool(seat.bot) for seat in room.seats.values()) >= limits.BOTS:
         raise Refusal(Code.ROOM_FULL, "too_many_bots", most=limits.BOTS)
     taken = _names_in_use(room).values()
     names = itertools.chain(_BOT_NAMES, (f"Bot {number}" for number in itertools.count(1)))
@@ -138,10 +154,10 @@ def _check_free_seat(room: Room) -> None:
 
 
 def _names_in_use(room: Room) -> dict[str, str]:
-    """Someone who has left a running race is still on its bars and in its results."""
-    names = {player: seat.name for player, seat in room.seats.items()}
+    """Someone who has left a running race is still on its bars. One may race one's own ghost."""
+    names = {player: seat.name for player, seat in room.seats.items() if not seat.ghost}
     if race := room.running:
-        names |= {player: racer.name for player, racer in race.racers.items()}
+        names |= {player: racer.name for player, racer in race.racers.items() if not racer.ghost}
     return names
 
 
@@ -160,6 +176,8 @@ def _as_host(room: Room, command: ask.HostRequest, now: int) -> list[Event]:
             _check_between_races(room)
             if not room.people:
                 raise Refusal(Code.FORBIDDEN, "nobody_seated")
+            if room.settings.rated and len(room.people) < 2:
+                raise Refusal(Code.BAD_SETTINGS, "rated_needs_two")
             return [countdown(room, now)]
         case ask.Configure(settings):
             _check_between_races(room)
@@ -172,6 +190,8 @@ def _as_host(room: Room, command: ask.HostRequest, now: int) -> list[Event]:
         case ask.Remove(player):
             if room.is_host(player):
                 raise Refusal(Code.FORBIDDEN, "remove_self")
+            if room.running and player in room.running.ghosts:
+                raise Refusal(Code.FORBIDDEN, "race_under_way")
             return [events.Removed(now, player)]  # a spectator too, or someone who just left
         case ask.HandOver(player):
             if player not in room.people:

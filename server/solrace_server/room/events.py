@@ -13,6 +13,8 @@ import msgpack
 import msgspec
 
 from solrace_protocol.errors import Code, Refusal
+from solrace_protocol.messages.to_client import RatingChange
+from solrace_protocol.record import Run
 from solrace_protocol.settings import Settings, Strength
 
 FORMAT = 1
@@ -36,6 +38,11 @@ class Opened(_Event, tag="opened"):
     host: str
     host_name: str
     settings: Settings
+    secret: str  # from which the room's other keys are derived
+    ghosts: list[Run] = []
+
+    def __repr__(self) -> str:
+        return f"Opened(at={self.at})"
 
 
 class Configured(_Event, tag="configured"):
@@ -45,6 +52,19 @@ class Configured(_Event, tag="configured"):
 class Joined(_Event, tag="joined"):
     player: str
     name: str
+
+
+class Renamed(_Event, tag="renamed"):
+    player: str
+    name: str
+
+
+class Approved(_Event, tag="approved"):
+    """As a caster."""
+
+    player: str
+    name: str
+    approved: bool
 
 
 class BotAdded(_Event, tag="bot"):
@@ -121,6 +141,10 @@ class Moved(_Event, tag="m"):
     move: str
 
 
+class GhostsMoved(_Event, tag="ghosts"):
+    """They have made every move that was due."""
+
+
 class Hinted(_Event, tag="hinted"):
     player: str
 
@@ -135,6 +159,13 @@ class Finished(_Event, tag="finished"):
     ending: Ending
 
 
+class Filed(_Event, tag="filed"):
+    """A finished race is in the archive, and its ratings are counted."""
+
+    race: int
+    ratings: list[RatingChange]
+
+
 class Cancelled(_Event, tag="cancelled"):
     pass
 
@@ -143,6 +174,8 @@ Event: TypeAlias = (
     Opened
     | Configured
     | Joined
+    | Renamed
+    | Approved
     | BotAdded
     | Left
     | Removed
@@ -158,9 +191,11 @@ Event: TypeAlias = (
     | DealFound
     | Dealt
     | Moved
+    | GhostsMoved
     | Hinted
     | Stopped
     | Finished
+    | Filed
     | Cancelled
 )
 

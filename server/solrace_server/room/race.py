@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from solrace_protocol.messages.to_client import RatingChange
 from solrace_protocol.ranking import ranked
+from solrace_protocol.record import Run
+from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.cards import Pile
 from solrace_protocol.rules.deals import commitment, deal, is_secret
 from solrace_protocol.rules.line import Line
@@ -13,11 +16,24 @@ from solrace_server.room.events import Ending
 
 
 class Played(NamedTuple):
-    """A stored move, with all that its ack says."""
+    """A stored move, with all that its ack and a delayed spectator are told."""
 
     move: str
-    score: int
+    ms: int  # on the race's clock
+    board: Board  # after it
     revealed: Pile
+
+
+@dataclass
+class Seat:
+    name: str
+    bot: Strength | None = None
+    ghost: Run | None = None
+    ready: bool = False
+
+    @property
+    def is_person(self) -> bool:
+        return not (self.bot or self.ghost)
 
 
 @dataclass(eq=False, repr=False)
@@ -25,6 +41,7 @@ class Racer:
     player: str
     name: str
     bot: Strength | None
+    ghost: Run | None
     line: Line
     hints: int = 0
     moves: list[Played] = field(default_factory=list)
@@ -39,13 +56,6 @@ class Racer:
         return self.timeline[-1] if self.timeline else 0
 
 
-@dataclass
-class Seat:
-    name: str
-    bot: Strength | None = None
-    ready: bool = False
-
-
 class Race:
     def __init__(
         self, number: int, settings: Settings, seed: str, seats: dict[str, Seat], began_at: int
@@ -55,37 +65,72 @@ class Race:
         self.seed = seed
         self.commitment = commitment(settings.game, seed) if is_secret(seed) else None
         self.began_at = began_at
-        self.ends_at = began_at + round(settings.time_limit * 1000)
+        self.zero_at = began_at  # when the race's clock would have begun, had it never stopped
+        self.limit_ms = round(settings.time_limit * 1000)
+        self.duration_ms = 0  # once it has ended
         self.game = settings.variant
         self.dealt = deal(self.game, seed)
         start = Line(self.game, settings.undo, self.dealt)
-        self.racers = {id_: Racer(id_, seat.name, seat.bot, start) for id_, seat in seats.items()}
-        self.bots = {player for player, seat in seats.items() if seat.bot}
+        self.racers = {
+            player: Racer(player, seat.name, seat.bot, seat.ghost, start, _hints_of(seat))
+            for player, seat in seats.items()
+        }
+        self.people = {player for player, seat in seats.items() if seat.is_person}
+        self.ghosts = {player: seat.ghost for player, seat in seats.items() if seat.ghost}
         self.playing = set(seats)
         self.solution: list[str] = []
         self.has_winner = False
+        self.rated = settings.rated and len(self.people) >= 2
         self.ending: Ending | None = None
+        self.ratings: list[RatingChange] | None = None  # once it is filed
+        self.move_ghosts(until_ms=-1)  # one that never moved is done already
 
     @property
-    def people(self) -> int:
-        return len(self.racers) - len(self.bots)
+    def ends_at(self) -> int:
+        return self.zero_at + (self.duration_ms if self.ending else self.limit_ms)
 
-    def play(self, player: str, text: str, at: int) -> None:
+    @property
+    def next_ghost_at(self) -> int | None:
+        coming = (
+            run.moves[len(self.racers[ghost].moves)]
+            for ghost, run in self.ghosts.items()
+            if ghost in self.playing
+        )
+        return min((self.zero_at + ms for ms, _ in coming), default=None)
+
+    def play(self, player: str, text: str, ms: int) -> None:
         racer, move = self.racers[player], parse_move(text)
         line = racer.line.after(move)
         revealed = line.revealed if line.previous is racer.line else ()  # not when going back
         score = line.board.score
         racer.line = line
-        racer.moves.append(Played(text, score, revealed))
-        racer.timeline += [at - self.began_at] * (score - racer.best)
+        racer.moves.append(Played(text, ms, line.board, revealed))
+        racer.timeline += [ms] * (score - racer.best)
         if score == self.game.cards:
             self.has_winner = True
             self.playing.discard(player)
 
+    def move_ghosts(self, until_ms: int) -> None:
+        for ghost, run in self.ghosts.items():
+            played = self.racers[ghost].moves
+            while len(played) < len(run.moves) and run.moves[len(played)][0] <= until_ms:
+                ms, move = run.moves[len(played)]
+                self.play(ghost, move, ms)
+            if len(played) == len(run.moves):
+                self.playing.discard(ghost)
+
     def finish(self, ending: Ending, at: int) -> None:
+        """A ghost's run counts in full: stopping early is no way to beat it."""
+        self.move_ghosts(until_ms=self.limit_ms)
+        last_moves = (racer.moves[-1].ms for racer in self.racers.values() if racer.moves)
+        self.duration_ms = max(min(at - self.zero_at, self.limit_ms), *last_moves, 0)
         self.ending = ending
-        self.ends_at = min(self.ends_at, at)
+        self.rated &= ending is not Ending.HOST
         self.playing.clear()
 
     def standings(self) -> list[tuple[int, Racer]]:
         return ranked(self.racers.values())
+
+
+def _hints_of(seat: Seat) -> int:
+    return seat.ghost.hints if seat.ghost else 0

@@ -1,13 +1,17 @@
 """What a room is now: the fold of its events. Events are facts, so nothing here refuses one."""
 
+import base64
+import hashlib
 from collections import Counter, deque
 from collections.abc import Iterable
 from typing import NamedTuple, assert_never
 
 from solrace_protocol import limits
 from solrace_protocol.messages.to_client import Phase, Remark
+from solrace_protocol.settings import Settings
 from solrace_server.room import events
 from solrace_server.room.events import Event
+from solrace_server.room.ghosts import same_terms
 from solrace_server.room.race import Race, Seat
 
 ABANDON_MS = 3 * 60_000  # how long those who have finished wait for offline players
@@ -26,7 +30,11 @@ class Room:
         self.settings = opened.settings
         self.host: Person | None = Person(opened.host, opened.host_name)
         self.phase = Phase.LOBBY
-        self.seats: dict[str, Seat] = {}  # in the order of joining
+        self.seats = {  # in the order of joining
+            f"ghost.{number}": Seat(run.name, ghost=run)
+            for number, run in enumerate(opened.ghosts, 1)
+        }
+        self.casters: dict[str, str] = {}  # their names
         self.online: set[str] = set()  # among the seated and the host
         self.removed: set[str] = set()
         self.wins: Counter[str] = Counter()
@@ -42,6 +50,9 @@ class Room:
         self.looking = False
         self.offer_at: int | None = None
         self.unproven = False
+        self.unfiled: deque[Race] = deque()  # finished, and not known to be in the archive
+        self._secret = opened.secret
+        self.watch_key = watch_key(opened.secret)
 
     @classmethod
     def replay(cls, code: str, log: Iterable[Event]) -> "Room":
@@ -62,13 +73,15 @@ class Room:
 
     @property
     def people(self) -> list[str]:
-        """The seated who are not bots."""
-        return [player for player, seat in self.seats.items() if not seat.bot]
+        return [player for player, seat in self.seats.items() if seat.is_person]
 
     @property
     def needs_deal(self) -> bool:
         wanted = self.phase is Phase.COUNTDOWN and self.settings.winnable
         return wanted and not (self.found or self.unproven)
+
+    def replay_id(self, race: Race) -> str:
+        return _derived(self._secret, "race", race.number)
 
     def is_host(self, player: str) -> bool:
         return self.host is not None and self.host.player == player
@@ -81,13 +94,24 @@ class Room:
         match event:
             case events.Moved(at, player, move):
                 assert self.race is not None
-                self.race.play(player, move, at)
+                self.race.play(player, move, at - self.race.zero_at)
                 if player in self.race.playing:
                     return  # the common case winds no clock
             case events.Stopped(_, player):
                 self._stop(player)
             case events.Joined(_, player, name):
                 self.seats[player] = Seat(name)
+            case events.Renamed(_, player, name):
+                self.seats[player].name = name
+                if self.is_host(player):
+                    self.host = Person(player, name)
+            case events.Approved(_, player, name, approved):
+                self.casters.pop(player, None)
+                if approved:
+                    self.casters[player] = name
+            case events.GhostsMoved(at):
+                assert self.race is not None
+                self.race.move_ghosts(until_ms=at - self.race.zero_at)
             case events.BotAdded(_, player, name, strength):
                 self.seats[player] = Seat(name, strength)
                 self.bots_added += 1
@@ -97,8 +121,7 @@ class Room:
             case events.Left(_, player):
                 self._unseat(player)
             case events.Removed(_, player):
-                self._unseat(player)
-                self.removed.add(player)
+                self._remove(player)
             case events.HostChanged(_, player):
                 self.host = Person(player, self.seats[player].name)
                 self.online &= self.seats.keys()
@@ -113,8 +136,7 @@ class Room:
                 aside = self.phase is Phase.RACING and not self.is_racing(player)
                 self.chat.append(Remark(player, name, text, at, aside))
             case events.Configured(_, settings):
-                self.settings, self.found = settings, None
-                self._enter(self.phase)
+                self._configure(settings)
             case events.CountdownBegan(_, starts_at):
                 self._enter(Phase.COUNTDOWN)
                 self.race, self.starts_at = None, starts_at
@@ -130,6 +152,8 @@ class Room:
                 self._deal(seed, at)
             case events.Finished(at, ending):
                 self._finish(ending, at)
+            case events.Filed(_, _, ratings):
+                self.unfiled.popleft().ratings = ratings
             case events.Cancelled():
                 self._enter(Phase.LOBBY)
                 self.race = None
@@ -146,6 +170,12 @@ class Room:
         for seat in self.seats.values():
             seat.ready = False
 
+    def _configure(self, settings: Settings) -> None:
+        if not same_terms(settings, self.settings):
+            self.seats = {player: seat for player, seat in self.seats.items() if not seat.ghost}
+        self.settings, self.found = settings, None
+        self._enter(self.phase)
+
     def _deal(self, seed: str, at: int) -> None:
         self._enter(Phase.RACING)
         self.races += 1
@@ -157,6 +187,7 @@ class Room:
         assert self.race is not None
         self._enter(Phase.FINISHED)
         self.race.finish(ending, at)
+        self.unfiled.append(self.race)
         self.wins.update(
             racer.player for rank, racer in self.race.standings() if rank == 1 and racer.best
         )
@@ -164,6 +195,13 @@ class Room:
     def _stop(self, player: str) -> None:
         if self.race is not None:
             self.race.playing.discard(player)
+
+    def _remove(self, player: str) -> None:
+        if self.race and player in self.race.playing & self.race.people:
+            self.race.rated = False  # or a host could win points by removing whoever is close
+        self._unseat(player)
+        self.casters.pop(player, None)
+        self.removed.add(player)
 
     def _unseat(self, player: str) -> None:
         self._stop(player)
@@ -175,7 +213,7 @@ class Room:
     def _wind_clocks(self, now: int) -> None:
         """Each clock runs from the moment that its condition came true, while it stays true."""
         race = self.running
-        someone_waits = race and len(race.playing - race.bots) < race.people
+        someone_waits = race and not race.people <= race.playing
         if race and someone_waits and race.playing.isdisjoint(self.online):
             self.closes_at = self.closes_at or now + ABANDON_MS
         else:
@@ -184,3 +222,13 @@ class Room:
             self.host_due_at = self.host_due_at or now + HOST_AWAY_MS
         else:
             self.host_due_at = None
+
+
+def watch_key(secret: str) -> str:
+    return _derived(secret, "watch")
+
+
+def _derived(secret: str, *purpose: object) -> str:
+    """An 80-bit key that tells nothing of the room, nor of its other keys."""
+    digest = hashlib.blake2b(":".join(map(str, purpose)).encode(), key=secret.encode())
+    return base64.b32encode(digest.digest()[:10]).decode().lower()

@@ -1,27 +1,39 @@
 """The one place that decides who sees what.
 
 Until a race is over, a card leaves only through `_visible` or as the `revealed` of a move that has
-been played. The seed, the solution and the whole deal leave only through `results` and `review`.
+been played, and someone else's board only as old as the room's delay. The seed, the solution and
+the whole deal leave only through `results`, `review` and `record`.
 """
 
+import re
+from bisect import bisect_right
 from collections.abc import Collection, Iterable
 from itertools import islice
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages import to_client as tell
-from solrace_protocol.rules.legality import is_dead_end
-from solrace_protocol.rules.notation import Move
+from solrace_protocol.record import Record, Run
+from solrace_protocol.rules.board import Board
+from solrace_protocol.rules.cards import Pile
+from solrace_protocol.rules.legality import is_dead_end, pile_at
+from solrace_protocol.rules.notation import Move, Transfer, parse_move
 from solrace_protocol.settings import Boards
-from solrace_server.room.race import Race, Racer, Seat
+from solrace_server.room.race import Played, Race, Racer, Seat
 from solrace_server.room.state import Person, Room
 
-_SPECTATORS_NAMED = 20
+_SPECTATORS_NAMED = 50
+_TIMELINES = 16
 
 _Snapshot = TypeVar("_Snapshot", bound=tell.Snapshot)
 
+# The room.
+
 
 def room_state(room: Room, spectators: Collection[Person]) -> tell.RoomState:
+    race = room.running
     return tell.RoomState(
         room=room.code,
         phase=room.phase,
@@ -31,10 +43,13 @@ def room_state(room: Room, spectators: Collection[Person]) -> tell.RoomState:
         race=room.races,
         watching=len(spectators),
         spectators=[tell.Spectator(*person) for person in islice(spectators, _SPECTATORS_NAMED)],
+        watch_key=room.watch_key,
+        casters=[tell.Spectator(*caster) for caster in room.casters.items()],
         starts_at=room.starts_at,
-        ends_at=room.running.ends_at if room.running else None,
+        zero_at=race.zero_at if race else None,
+        ends_at=race.ends_at if race else None,
         closes_at=room.closes_at,
-        commitment=room.running.commitment if room.running else None,
+        commitment=race.commitment if race else None,
         looking=room.looking,
         random_offered=room.looking and room.offer_at is None,
         unproven=room.unproven,
@@ -42,14 +57,57 @@ def room_state(room: Room, spectators: Collection[Person]) -> tell.RoomState:
 
 
 def _seated(room: Room, player: str, seat: Seat) -> tell.Seated:
-    ready, online = (True, True) if seat.bot else (seat.ready, player in room.online)
-    return tell.Seated(player, seat.name, ready, online, room.wins[player], seat.bot)
+    ready, online = (seat.ready, player in room.online) if seat.is_person else (True, True)
+    wins = room.wins[player]
+    return tell.Seated(player, seat.name, ready, online, wins, seat.bot, bool(seat.ghost))
 
 
-def listing(room: Room) -> tell.Listing | None:
+def listing(room: Room, watching: int) -> tell.Listing | None:
     if not (room.settings.listed and room.host and room.online):
         return None
-    return tell.Listing(room.code, room.phase, room.host.name, len(room.seats), room.settings)
+    row = tell.Listing(
+        room.code,
+        room.phase,
+        room.host.name,
+        len(room.seats),
+        room.settings,
+        room.watch_key,
+        watching,
+    )
+    if race := room.running:
+        _, leader = race.standings()[0]
+        row.ends_at, row.best = race.ends_at, leader.best
+        row.leader = leader.name if leader.best else None
+    return row
+
+
+def without_code(code: str, message: tell.Message) -> tell.Message:
+    """The message for someone on the watch-only link. People paste the code into the chat, too."""
+
+    def masked(remark: tell.Remark) -> tell.Remark:
+        return replace(remark, text=re.sub(r"(?i)" + r"\W*".join(code), "••••••", remark.text))
+
+    match message:
+        case tell.RoomState():
+            return replace(message, room="")
+        case tell.Chat(remark):
+            return tell.Chat(masked(remark))
+        case tell.ChatHistory(remarks):
+            return tell.ChatHistory(list(map(masked, remarks)))
+    return message
+
+
+def may_hear(room: Room, viewer: str, remark: tell.Remark) -> bool:
+    """Those who can see boards must not be able to coach."""
+    racing = room.running if room.is_racing(viewer) else None
+    return not (racing and remark.aside and remark.at >= racing.began_at)
+
+
+def chat_history(room: Room, viewer: str) -> tell.ChatHistory:
+    return tell.ChatHistory([remark for remark in room.chat if may_hear(room, viewer, remark)])
+
+
+# Boards.
 
 
 def may_see(room: Room, viewer: str, player: str) -> bool:
@@ -58,26 +116,94 @@ def may_see(room: Room, viewer: str, player: str) -> bool:
         return False
     if viewer == player or race.ending:
         return True
-    return viewer not in race.playing and race.settings.boards is Boards.EVERYONE
+    if race.settings.boards is Boards.CASTERS:
+        return viewer in room.casters and viewer not in race.racers
+    return race.settings.boards is Boards.EVERYONE and viewer not in race.playing
 
 
-def board(room: Room, viewer: str, player: str) -> tell.BoardState:
+def board(room: Room, viewer: str, player: str, now: int) -> tell.BoardState:
     race, racer = _racer_for(room, viewer, player)
     if viewer != player:
-        return _visible(tell.BoardState, race, racer)
+        return _visible(tell.BoardState, race, racer, moves_shown(race, player, now))
     moves = [(played.move, played.revealed) for played in racer.moves]
     history = tell.History(race.dealt.visible_columns(), len(race.dealt.stock), moves)
-    return _visible(tell.BoardState, race, racer, history=history)
+    return _visible(tell.BoardState, race, racer, len(racer.moves), history=history)
 
 
-def live_board(room: Room, viewer: str, player: str) -> tell.LiveBoard:
+def live_board(room: Room, viewer: str, player: str, now: int) -> tell.LiveBoard:
     """The same for every viewer who gets it, so it may be encoded once."""
-    return _visible(tell.LiveBoard, *_racer_for(room, viewer, player))
+    race, racer = _racer_for(room, viewer, player)
+    return _visible(tell.LiveBoard, race, racer, moves_shown(race, player, now))
+
+
+def as_seen_by(race: Race, racer: Racer) -> Board:
+    """What a bot or a hint has to go on."""
+    return _visible(tell.LiveBoard, race, racer, len(racer.moves)).to_board()
+
+
+def moves_shown(race: Race, player: str, now: int) -> int:
+    """How many of a player's moves are old enough for others to see."""
+    moves = race.racers[player].moves
+    if race.ending or not race.settings.delay:
+        return len(moves)
+    return bisect_right(moves, now, key=lambda played: shown_at(race, played))
+
+
+def shown_at(race: Race, played: Played) -> int:
+    return race.zero_at + played.ms + round(race.settings.delay * 1000)
+
+
+def _racer_for(room: Room, viewer: str, player: str) -> tuple[Race, Racer]:
+    race = room.race
+    if race is None:
+        raise Refusal(Code.NOT_RACING, "no_race")
+    if player not in race.racers:
+        raise Refusal(Code.NOT_RACING, "not_in_race" if player == viewer else "no_such_player")
+    if may_see(room, viewer, player):
+        return race, race.racers[player]
+    if viewer in race.playing:
+        raise Refusal(Code.FORBIDDEN, "rival_board")
+    if race.settings.boards is Boards.CASTERS:
+        raise Refusal(Code.FORBIDDEN, "casters_only")
+    raise Refusal(Code.FORBIDDEN, "boards_closed")
+
+
+def _visible(
+    kind: type[_Snapshot], race: Race, racer: Racer, seq: int, **more: tell.History
+) -> _Snapshot:
+    last = racer.moves[seq - 1] if seq else None
+    cards = last.board if last else race.dealt
+    before = racer.moves[seq - 2].board if seq > 1 else race.dealt
+    return kind(
+        race=race.number,
+        player=racer.player,
+        seq=seq,
+        columns=cards.visible_columns(),
+        waste=cards.waste,
+        stock=len(cards.stock),
+        foundations=cards.foundation_tops(),
+        score=cards.score,
+        ends_at=race.ends_at,
+        commitment=race.commitment,
+        last_move=last.move if last else None,
+        last_cards=_cards_moved(before, last) if last else (),
+        **more,
+    )
+
+
+def _cards_moved(before: Board, played: Played) -> Pile:
+    move = parse_move(played.move)
+    if isinstance(move, Transfer):
+        return pile_at(before, move.source)[-move.cards :]
+    return played.revealed
+
+
+# Scores.
 
 
 def ack(race: Race, player: str, seq: int) -> tell.Ack:
     played = race.racers[player].moves[seq - 1]
-    return tell.Ack(race.number, seq, played.score, played.revealed)
+    return tell.Ack(race.number, seq, played.board.score, played.revealed)
 
 
 def progress_rows(race: Race, players: Iterable[str]) -> list[tell.ProgressRow]:
@@ -91,16 +217,36 @@ def progress_rows(race: Race, players: Iterable[str]) -> list[tell.ProgressRow]:
             done=racer.player not in race.playing,
             stuck=is_dead_end(race.game, racer.line.board),
             bot=racer.bot,
+            ghost=bool(racer.ghost),
         )
         for racer in map(race.racers.__getitem__, players)
     ]
+
+
+def timelines(room: Room) -> tell.Timelines:
+    if room.race is None:
+        raise Refusal(Code.NOT_RACING, "no_race")
+    leaders = room.race.standings()[:_TIMELINES]
+    return tell.Timelines(room.race.number, {r.player: r.timeline for _, r in leaders})
+
+
+# After the race.
 
 
 def results(race: Race) -> tell.Results:
     assert race.ending is not None, "the seed stays secret until the race is over"
     standings = [
         tell.Standing(
-            r.player, r.name, rank, r.best, r.best_ms, len(r.moves), r.timeline, r.bot, r.hints
+            r.player,
+            r.name,
+            rank,
+            r.best,
+            r.best_ms,
+            len(r.moves),
+            r.timeline,
+            r.bot,
+            bool(r.ghost),
+            r.hints,
         )
         for rank, r in race.standings()
     ]
@@ -110,10 +256,48 @@ def results(race: Race) -> tell.Results:
         rules=race.settings.rules,
         seed=race.seed,
         ended=race.ending,
-        duration_ms=race.ends_at - race.began_at,
+        duration_ms=race.duration_ms,
         standings=standings,
         commitment=race.commitment,
         solution=race.solution or None,
+        rated=race.rated,
+    )
+
+
+def filed(room: Room, race: Race) -> tell.Filed:
+    return tell.Filed(race.number, room.replay_id(race), race.ratings or [])
+
+
+def record(room: Room, race: Race) -> Record:
+    assert race.ending is not None, "the seed stays secret until the race is over"
+    runs = [
+        Run(
+            r.player,
+            r.name,
+            rank,
+            r.best,
+            r.best_ms,
+            [(played.ms, played.move) for played in r.moves],
+            r.bot,
+            bool(r.ghost),
+            r.hints,
+        )
+        for rank, r in race.standings()
+    ]
+    return Record(
+        id=room.replay_id(race),
+        game=race.game.id,
+        rules=race.settings.rules,
+        undo=race.settings.undo,
+        seed=race.seed,
+        commitment=race.commitment,
+        began_at=race.began_at,
+        time_limit_ms=race.limit_ms,
+        duration_ms=race.duration_ms,
+        ended=race.ending,
+        rated=race.rated,
+        solution=race.solution or None,
+        players=runs,
     )
 
 
@@ -130,43 +314,4 @@ def review(
         winnable_at=winnable_at,
         lost_at=lost_at,
         line=list(map(str, line)),
-    )
-
-
-def may_hear(room: Room, viewer: str, remark: tell.Remark) -> bool:
-    """Those who can see boards must not be able to coach."""
-    racing = room.running if room.is_racing(viewer) else None
-    return not (racing and remark.aside and remark.at >= racing.began_at)
-
-
-def chat_history(room: Room, viewer: str) -> tell.ChatHistory:
-    return tell.ChatHistory([remark for remark in room.chat if may_hear(room, viewer, remark)])
-
-
-def _racer_for(room: Room, viewer: str, player: str) -> tuple[Race, Racer]:
-    race = room.race
-    if race is None:
-        raise Refusal(Code.NOT_RACING, "no_race")
-    if player not in race.racers:
-        raise Refusal(Code.NOT_RACING, "not_in_race" if player == viewer else "no_such_player")
-    if not may_see(room, viewer, player):
-        raise Refusal(Code.FORBIDDEN, "rival_board" if viewer in race.playing else "boards_closed")
-    return race, race.racers[player]
-
-
-def _visible(kind: type[_Snapshot], race: Race, racer: Racer, **more: tell.History) -> _Snapshot:
-    cards = racer.line.board
-    return kind(
-        race=race.number,
-        player=racer.player,
-        seq=len(racer.moves),
-        columns=cards.visible_columns(),
-        waste=cards.waste,
-        stock=len(cards.stock),
-        foundations=cards.foundation_tops(),
-        score=cards.score,
-        ends_at=race.ends_at,
-        commitment=race.commitment,
-        last_move=racer.moves[-1].move if racer.moves else None,
-        **more,
     )

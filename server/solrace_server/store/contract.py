@@ -1,11 +1,15 @@
-"""What the server asks of a store. To a store, a log is a list of opaque entries."""
+"""What the server asks of a store. It keeps two kinds of thing, and looks into neither.
 
-from collections.abc import Sequence
+A *log* is a room's list of entries. A *shelf* is a named map, whose items may also have an order:
+identities, the pool of deals, the archive and the ratings all lie on shelves.
+"""
+
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from solrace_protocol.errors import SolraceError
 
-# The layout of tables and keys. The entries of a log carry a format version of their own.
+# The layout of tables, keys and shelves. The entries of a log carry a format version of their own.
 LAYOUT = 1
 
 
@@ -17,11 +21,13 @@ class Append(NamedTuple):
     room: str
     length: int  # the entries that the log must already have; 0 creates it
     entry: bytes
+    live: bool | None = None  # whether the room has work to do though nobody comes; None: as before
 
 
-class Identity(NamedTuple):
-    player: str
-    name: str
+class Item(NamedTuple):
+    key: str
+    value: bytes | None  # never empty; None takes it off the shelf
+    order: float | None = None
 
 
 class Store(Protocol):
@@ -34,17 +40,20 @@ class Store(Protocol):
     async def read(self, room: str) -> list[bytes]:
         """A room's log, which is empty if there is no such room."""
 
-    async def add_identity(self, token_hash: str, identity: Identity) -> None: ...
+    async def live_rooms(self) -> set[str]: ...
 
-    async def find_identity(self, token_hash: str) -> Identity | None: ...
+    async def get(self, shelf: str, *keys: str) -> list[bytes | None]: ...
 
-    async def add_deal(self, kind: str, deal: bytes) -> None:
-        """Put a deal in the pool. Adding it twice keeps one."""
+    async def put(
+        self, shelf: str, *items: Item, expecting: Mapping[str, bytes | None] | None = None
+    ) -> bool:
+        """Write all items, or none if a key does not hold what is expected.
 
-    async def take_deal(self, kind: str) -> bytes | None:
-        """Remove a deal from the pool. No two callers get the same one."""
+        False may also mean that the write went through and was then repeated: read again.
+        """
 
-    async def count_deals(self, kind: str) -> int: ...
+    async def top(self, shelf: str, count: int, skip: int = 0) -> list[tuple[str, bytes]]:
+        """Keys and values of the items that have an order, the highest first."""
 
     async def ping(self) -> None: ...
 

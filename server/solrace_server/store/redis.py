@@ -1,4 +1,4 @@
-"""The store for real deployments. A log is a list; a batch is one round trip.
+"""The store for real deployments. A log is a list; a shelf is a hash and a sorted set.
 
 Every command here is safe to run twice, because after a broken connection nobody knows whether it
 ran. Rooms share a hash tag by partition, so that a script's keys would lie in one Cluster slot.
@@ -7,38 +7,24 @@ ran. Rooms share a hash tag by partition, so that a script's keys would lie in o
 import logging
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
+import msgpack
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import ConstantBackoff
 from redis.exceptions import RedisError, ResponseError
 
-from solrace_server.store.contract import LAYOUT, Append, Identity, StoreError, check_layout
+from solrace_server.store import scripts
+from solrace_server.store.contract import LAYOUT, Append, Item, StoreError, check_layout
 
 log = logging.getLogger(__name__)
 
 _PARTITIONS = 16  # part of the stored layout
 _TIMEOUT_SECONDS = 3
-
-# Sent whole with EVAL: a pipelined EVALSHA cannot recover when a restart empties the script cache.
-# The first line makes a full Redis refuse the script before it writes anything.
-_APPEND = """#!lua
-local refused = {}
-for i, key in ipairs(KEYS) do
-  local expected, entry = tonumber(ARGV[2 * i - 1]), ARGV[2 * i]
-  local length = redis.call('LLEN', key)
-  if length == expected then
-    redis.call('RPUSH', key, entry)
-  elseif length ~= expected + 1 or redis.call('LINDEX', key, -1) ~= entry then
-    refused[#refused + 1] = i - 1
-  end
-end
-return refused
-"""
 
 
 class RedisStore:
@@ -62,7 +48,7 @@ class RedisStore:
         """Check that this Redis can keep our data."""
         with self._failures():
             try:
-                await self._redis.eval(_APPEND, 0)
+                await self._redis.eval(scripts.APPEND, 0)
             except ResponseError as error:
                 if "compiling" not in str(error):
                     raise
@@ -83,10 +69,14 @@ class RedisStore:
         for append in appends:
             partitions[_partition(append.room)].append(append)
         pipeline = self._redis.pipeline(transaction=False)
-        for batch in partitions.values():
-            keys = [_log_key(append.room) for append in batch]
-            values = [value for append in batch for value in (append.length, append.entry)]
-            pipeline.eval(_APPEND, len(keys), *keys, *values)
+        for partition, batch in partitions.items():
+            keys = [_live_key(partition), *(_log_key(append.room) for append in batch)]
+            values = [
+                value
+                for room, length, entry, live in batch
+                for value in (room, length, entry, "" if live is None else int(live))
+            ]
+            pipeline.eval(scripts.APPEND, len(keys), *keys, *values)
         with self._failures():
             answers = await pipeline.execute()
         return {
@@ -99,31 +89,33 @@ class RedisStore:
         with self._failures():
             return list(await self._redis.lrange(_log_key(room), 0, -1))
 
-    async def add_identity(self, token_hash: str, identity: Identity) -> None:
+    async def live_rooms(self) -> set[str]:
         pipeline = self._redis.pipeline(transaction=False)
-        pipeline.hset(f"solrace:player:{identity.player}", "name", identity.name)
-        pipeline.set(f"solrace:token:{token_hash}", identity.player)
+        for partition in range(_PARTITIONS):
+            pipeline.smembers(_live_key(partition))
         with self._failures():
-            await pipeline.execute()
+            return {room.decode() for rooms in await pipeline.execute() for room in rooms}
 
-    async def find_identity(self, token_hash: str) -> Identity | None:
+    async def get(self, shelf: str, *keys: str) -> list[bytes | None]:
         with self._failures():
-            player = await self._redis.get(f"solrace:token:{token_hash}")
-            name = player and await self._redis.hget(b"solrace:player:" + player, "name")
-        return Identity(player.decode(), name.decode()) if name else None
+            return list(await self._redis.hmget(_shelf_keys(shelf)[0], keys)) if keys else []
 
-    async def add_deal(self, kind: str, deal: bytes) -> None:
+    async def put(
+        self, shelf: str, *items: Item, expecting: Mapping[str, bytes | None] | None = None
+    ) -> bool:
+        expected = [[key, value or False] for key, value in (expecting or {}).items()]
+        changes = [
+            [key, value or False, order is not None and repr(order)] for key, value, order in items
+        ]
+        # Lua's msgpack knows only strings, and a nil would cut a list short.
+        packed = msgpack.packb([expected, changes], use_bin_type=False)
         with self._failures():
-            await self._redis.sadd(f"solrace:pool:{kind}", deal)
+            return bool(await self._redis.eval(scripts.PUT, 2, *_shelf_keys(shelf), packed))
 
-    async def take_deal(self, kind: str) -> bytes | None:
+    async def top(self, shelf: str, count: int, skip: int = 0) -> list[tuple[str, bytes]]:
         with self._failures():
-            deal: bytes | None = await self._redis.spop(f"solrace:pool:{kind}")
-        return deal
-
-    async def count_deals(self, kind: str) -> int:
-        with self._failures():
-            return int(await self._redis.scard(f"solrace:pool:{kind}"))
+            rows = await self._redis.eval(scripts.TOP, 2, *_shelf_keys(shelf), skip, count)
+        return [(key.decode(), value) for key, value in rows]
 
     async def ping(self) -> None:
         with self._failures():
@@ -148,6 +140,14 @@ def _partition(room: str) -> int:
 
 def _log_key(room: str) -> str:
     return f"solrace:{{{_partition(room)}}}:log:{room}"
+
+
+def _live_key(partition: int) -> str:
+    return f"solrace:{{{partition}}}:live"
+
+
+def _shelf_keys(shelf: str) -> tuple[str, str]:
+    return f"solrace:{{{shelf}}}:values", f"solrace:{{{shelf}}}:order"
 
 
 def _without_credentials(url: str) -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
-from solrace_server.store.contract import LAYOUT, Append, Identity, StoreError, check_layout
+from solrace_server.store.contract import LAYOUT, Append, Item, StoreError, check_layout
 
 _T = TypeVar("_T")
 
@@ -20,11 +20,12 @@ _SCHEMA = f"""
         room TEXT NOT NULL, position INTEGER NOT NULL, entry BLOB NOT NULL,
         PRIMARY KEY (room, position)
     ) WITHOUT ROWID;
-    CREATE TABLE players (player TEXT PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID;
-    CREATE TABLE tokens (hash TEXT PRIMARY KEY, player TEXT NOT NULL) WITHOUT ROWID;
-    CREATE TABLE pool (
-        kind TEXT NOT NULL, deal BLOB NOT NULL, PRIMARY KEY (kind, deal)
-    ) WITHOUT ROWID;
+    CREATE TABLE live (room TEXT PRIMARY KEY) WITHOUT ROWID;
+    CREATE TABLE items (
+        shelf TEXT NOT NULL, key TEXT NOT NULL, position REAL, value BLOB NOT NULL,
+        PRIMARY KEY (shelf, key)
+    );
+    CREATE INDEX items_in_order ON items (shelf, position, key) WHERE position IS NOT NULL;
     PRAGMA user_version = {LAYOUT};
     COMMIT;
 """
@@ -73,7 +74,11 @@ class SqliteStore:
             (append.room,),
         ).fetchone() or (-1, None)
         if position == append.length - 1:
-            self._db.execute("INSERT INTO entries VALUES (?, ?, ?)", append)
+            self._db.execute("INSERT INTO entries VALUES (?, ?, ?)", append[:3])
+            if append.live:
+                self._db.execute("INSERT OR IGNORE INTO live VALUES (?)", (append.room,))
+            elif append.live is not None:
+                self._db.execute("DELETE FROM live WHERE room = ?", (append.room,))
             return True
         return (position, entry) == (append.length, append.entry)
 
@@ -81,36 +86,38 @@ class SqliteStore:
         query = "SELECT entry FROM entries WHERE room = ? ORDER BY position"
         return await self._transact(lambda: [row[0] for row in self._db.execute(query, (room,))])
 
-    async def add_identity(self, token_hash: str, identity: Identity) -> None:
-        def insert() -> None:
-            self._db.execute("INSERT INTO players VALUES (?, ?)", identity)
-            self._db.execute("INSERT INTO tokens VALUES (?, ?)", (token_hash, identity.player))
+    async def live_rooms(self) -> set[str]:
+        query = "SELECT room FROM live"
+        return await self._transact(lambda: {row[0] for row in self._db.execute(query)})
 
-        await self._transact(insert)
+    async def get(self, shelf: str, *keys: str) -> list[bytes | None]:
+        return await self._transact(lambda: [self._value(shelf, key) for key in keys])
 
-    async def find_identity(self, token_hash: str) -> Identity | None:
-        query = "SELECT player, name FROM tokens JOIN players USING (player) WHERE hash = ?"
-        row = await self._transact(lambda: self._db.execute(query, (token_hash,)).fetchone())
-        return Identity(*row) if row else None
+    def _value(self, shelf: str, key: str) -> bytes | None:
+        query = "SELECT value FROM items WHERE shelf = ? AND key = ?"
+        row = self._db.execute(query, (shelf, key)).fetchone()
+        return row[0] if row else None
 
-    async def add_deal(self, kind: str, deal: bytes) -> None:
-        query = "INSERT OR IGNORE INTO pool VALUES (?, ?)"
-        await self._transact(lambda: self._db.execute(query, (kind, deal)).close())
+    async def put(
+        self, shelf: str, *items: Item, expecting: Mapping[str, bytes | None] | None = None
+    ) -> bool:
+        def write() -> bool:
+            if any(self._value(shelf, key) != value for key, value in (expecting or {}).items()):
+                return False
+            for key, value, order in items:
+                if value is None:
+                    self._db.execute("DELETE FROM items WHERE shelf = ? AND key = ?", (shelf, key))
+                else:
+                    row = (shelf, key, order, value)
+                    self._db.execute("INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?)", row)
+            return True
 
-    async def take_deal(self, kind: str) -> bytes | None:
-        def take() -> bytes | None:
-            row = self._db.execute(
-                "SELECT deal FROM pool WHERE kind = ? LIMIT 1", (kind,)
-            ).fetchone()
-            if row:
-                self._db.execute("DELETE FROM pool WHERE kind = ? AND deal = ?", (kind, *row))
-            return row[0] if row else None
+        return await self._transact(write)
 
-        return await self._transact(take)
-
-    async def count_deals(self, kind: str) -> int:
-        query = "SELECT count(*) FROM pool WHERE kind = ?"
-        return await self._transact(lambda: int(self._db.execute(query, (kind,)).fetchone()[0]))
+    async def top(self, shelf: str, count: int, skip: int = 0) -> list[tuple[str, bytes]]:
+        query = """SELECT key, value FROM items WHERE shelf = ? AND position IS NOT NULL
+                   ORDER BY position DESC, key DESC LIMIT ? OFFSET ?"""
+        return await self._transact(lambda: list(self._db.execute(query, (shelf, count, skip))))
 
     async def ping(self) -> None:
         await self._transact(lambda: self._db.execute("PRAGMA user_version").fetchone())

@@ -51,7 +51,7 @@ async def test_a_long_search_is_said_and_the_host_may_take_a_random_deal(
     await bob.expect("room", phase="racing", unproven=True)
     await ann.send("end")
     assert "solution" not in await bob.expect("results")
-    await eventually(lambda: timed_site.server.rooms.solvers.pool.idle)
+    await eventually(lambda: timed_site.server.services.solvers.pool.idle)
 
 
 async def test_a_bot_moves_at_a_human_pace_and_goes_on_after_a_restart(tmp_path, clock):
@@ -84,7 +84,7 @@ async def test_a_bot_that_only_turns_the_stock_over_stops(site, monkeypatch):
         return ["d"]
 
     monkeypatch.setattr(bots, "_thinking_ms", lambda *_: 0)
-    monkeypatch.setattr(site.server.rooms.solvers.bots, "run", only_draws)
+    monkeypatch.setattr(site.server.services.solvers.bots, "run", only_draws)
     _, ann = await site.room("Ann", game="klondike")
     await ann.send("add_bot")
     await ann.send("start")
@@ -106,7 +106,7 @@ async def test_a_hint_is_worked_out_from_no_hidden_card(site, monkeypatch):
     async def look(function, game, seen):
         shown.append(seen)
 
-    monkeypatch.setattr(site.server.rooms.solvers.hints.worker, "run", look)
+    monkeypatch.setattr(site.server.services.solvers.hints.worker, "run", look)
     _, ann = await site.race("Ann", game="klondike")
     await ann.send("hint")
     await ann.expect("hint", move=None)

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from types import SimpleNamespace
 from unittest import mock
 
 from hypothesis import given, settings
@@ -42,8 +43,9 @@ class Unstored:
 
 async def frames_heard(room_settings, board, scripts):
     clock = ManualClock()
-    room = Room("CCCCCC", Opened(clock.now(), *ANN, room_settings))
-    runner = Runner(room, 1, Unstored(), None, clock, on_stop=lambda _: None)
+    room = Room("CCCCCC", Opened(clock.now(), *ANN, room_settings, "secret"))
+    services = SimpleNamespace(commits=Unstored(), clock=clock, solvers=None, archive=None)
+    runner = Runner(room, 1, services, on_stop=lambda _: None)
     visitors = {
         p: Visitor(p, Tape(codec)) for p, codec in {ANN: JSON, BOB: MSGPACK, CAT: JSON}.items()
     }

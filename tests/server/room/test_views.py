@@ -11,7 +11,7 @@ from tests.support.rooms import ANN, BOB, CAT, DAN, SEED, Driven, started_race
 def who_sees_ann(driven):
     def sees(person):
         try:
-            return views.board(driven.room, person.player, "ann").player == "ann"
+            return views.board(driven.room, person.player, "ann", driven.now).player == "ann"
         except Refusal:
             return False
 
@@ -36,8 +36,8 @@ def test_everyone_gets_the_commitment_though_they_see_no_board():
 
 def test_only_ones_own_board_comes_with_its_history():
     driven = started_race(ANN)
-    assert views.board(driven.room, "ann", "ann").history is not None
-    assert views.board(driven.room, "dan", "ann").history is None
+    assert views.board(driven.room, "ann", "ann", driven.now).history is not None
+    assert views.board(driven.room, "dan", "ann", driven.now).history is None
 
 
 def test_racers_hear_each_other_but_hear_spectators_only_afterwards():
@@ -54,11 +54,11 @@ def test_racers_hear_each_other_but_hear_spectators_only_afterwards():
 
 
 def test_a_room_is_listed_only_if_asked_and_while_someone_is_in_it():
-    assert views.listing(Driven(ANN).room) is None
+    assert views.listing(Driven(ANN).room, 0) is None
     driven = Driven(ANN, listed=True)
-    assert views.listing(driven.room).host_name == "Ann"
+    assert views.listing(driven.room, 0).host_name == "Ann"
     driven.connect(ANN, online=False)
-    assert views.listing(driven.room) is None
+    assert views.listing(driven.room, 0) is None
 
 
 def test_a_dead_end_shows_in_the_progress():

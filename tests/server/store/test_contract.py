@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from redis import Redis
 
-from solrace_server.store.contract import LAYOUT, Append, Identity, StoreError
+from solrace_server.store.contract import LAYOUT, Append, Item, StoreError
 from solrace_server.store.redis import RedisStore
 from solrace_server.store.sqlite import SqliteStore
 
@@ -68,12 +68,11 @@ async def test_of_many_who_create_one_room_exactly_one_succeeds(store):
 async def test_all_is_there_after_reopening(open_store):
     store = await open_store()
     await store.append([Append("A", 0, b"first")])
-    await store.add_identity("hash", Identity("id", "'; Анна--"))
+    await store.put("names", Item("'; Анна--", b"\0\xff"))
     await store.close()
     store = await open_store()
     assert await store.read("A") == [b"first"]
-    assert await store.find_identity("hash") == ("id", "'; Анна--")
-    assert await store.find_identity("other") is None
+    assert await store.get("names", "'; Анна--", "other") == [b"\0\xff", None]
     await store.close()
 
 
@@ -123,9 +122,28 @@ async def test_a_redis_that_evicts_gets_a_warning(redis, caplog):
     assert ["noeviction" in message for message in caplog.messages] == [True]
 
 
-async def test_each_deal_of_the_pool_is_taken_once_though_it_was_added_twice(store):
-    for deal in (b"first", b"second", b"first"):
-        await store.add_deal("kind", deal)
-    assert (await store.count_deals("kind"), await store.count_deals("other")) == (2, 0)
-    taken = await asyncio.gather(*(store.take_deal("kind") for _ in range(4)))
-    assert sorted(filter(None, taken)) == [b"first", b"second"]
+async def test_a_room_is_live_from_the_append_that_says_so_to_the_one_that_says_not(store):
+    for length, (live, expected) in enumerate([(True, {"A"}), (None, {"A"}), (False, set())]):
+        await store.append([Append("A", length, b"entry %d" % length, live)])
+        assert await store.live_rooms() == expected
+    await store.append([Append("A", 7, b"refused", live=True)])
+    assert await store.live_rooms() == set()
+
+
+async def test_a_shelf_gives_its_ordered_items_from_the_top(store):
+    now = 1_800_000_000_000
+    await store.put("shelf", *(Item(f"k{n}", b"%d" % n, now + n) for n in range(300)))
+    await store.put("shelf", Item("plain", b"x"), Item("k299", None), Item("k298", b"no order"))
+    await store.put("shelf", Item("zero", b"0", 0), Item("less", b"-", -0.5))
+    assert await store.top("shelf", 2, skip=1) == [("k296", b"296"), ("k295", b"295")]
+    assert await store.top("shelf", 5, skip=298) == [("zero", b"0"), ("less", b"-")]
+    assert await store.top("other", 5) == await store.get("shelf") == []
+
+
+async def test_a_put_that_finds_something_unexpected_writes_nothing(store):
+    await store.put("shelf", Item("a", b"1"))
+    for expecting in ({"a": None}, {"a": b"2"}, {"a": b"1", "b": b"1"}):
+        assert not await store.put("shelf", Item("a", b"3"), Item("b", b"3"), expecting=expecting)
+    assert await store.get("shelf", "a", "b") == [b"1", None]
+    takers = (store.put("shelf", Item("a", None), expecting={"a": b"1"}) for _ in range(50))
+    assert sum(await asyncio.gather(*takers)) == 1

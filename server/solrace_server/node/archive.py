@@ -1,0 +1,127 @@
+"""Finished races, for as long as the store lasts: their records, and each player's page.
+
+Every step of filing is safe to repeat. A room repeats them all until its log says `Filed`.
+"""
+
+import asyncio
+import gzip
+from typing import TypeVar
+
+import msgpack
+import msgspec
+
+from solrace_protocol.errors import Code, Refusal
+from solrace_protocol.messages.to_client import PastRace, PlayerPage, RatingChange, Tally
+from solrace_protocol.record import Record, Run, read_record, write_record
+from solrace_protocol.rules.games import GAMES
+from solrace_server.node.identities import Identities
+from solrace_server.node.ratings import Ratings
+from solrace_server.store.contract import Item, Store
+
+_RACES = "races"  # a replay's id → who was in it, the oldest on top
+_RACES_A_PAGE = 20
+_RACES_SIFTED = 200  # for one page of someone else's, most of which may be private
+
+_Part = TypeVar("_Part", PastRace, Tally)
+
+
+class Archive:
+    def __init__(self, store: Store, ratings: Ratings) -> None:
+        self._store = store
+        self.ratings = ratings
+
+    async def file(self, record: Record, *, listed: bool) -> list[RatingChange]:
+        people = [run for run in record.players if not (run.bot or run.ghost)]
+        racers = msgpack.packb([run.player for run in people])
+        await self._store.put(_RACES, Item(record.id, racers, -record.began_at))
+        await self.keep(f"race:{record.id}", "record", write_record(record))
+        changes = await self.ratings.count(record) if record.rated else []
+        ratings = {change.player: change.after for change in changes}
+        for run in people:
+            past = PastRace(
+                replay=record.id,
+                game=record.game,
+                at=record.began_at,
+                rank=run.rank,
+                players=len(record.players),
+                best=run.best,
+                best_ms=run.best_ms,
+                listed=listed,
+                rating=ratings.get(run.player),
+            )
+            await self._add_to_page(run, past, against_people=len(people) > 1)
+        return changes
+
+    async def keep(self, shelf: str, key: str, document: bytes) -> None:
+        await self._store.put(shelf, Item(key, await asyncio.to_thread(gzip.compress, document, 6)))
+
+    async def fetch(self, shelf: str, key: str) -> bytes | None:
+        [packed] = await self._store.get(shelf, key)
+        return packed and await asyncio.to_thread(gzip.decompress, packed)
+
+    async def record_file(self, replay: str) -> bytes:
+        if document := await self.fetch(f"race:{replay}", "record"):
+            return document
+        raise Refusal(Code.NOT_FOUND, "no_such_race")
+
+    async def record(self, replay: str) -> Record:
+        return read_record(await self.record_file(replay))
+
+    async def page(self, player: str, viewer: str | None, skip: int = 0) -> PlayerPage:
+        [name] = await Identities(self._store).names(player)
+        if name is None:
+            raise Refusal(Code.NOT_FOUND, "no_such_page")
+        stored = await self._store.get(_page(player), *map(_tally_key, GAMES))
+        tallies = [_unpacked(value, Tally) for value in stored if value]
+        for tally in tallies:
+            [rating] = await self.ratings.of(tally.game, player)
+            if rating.races:
+                tally.rating, tally.rated_races = rating.shown, rating.races
+        return PlayerPage(player, name, tallies, *await self._races(player, viewer, skip))
+
+    async def _races(
+        self, player: str, viewer: str | None, skip: int
+    ) -> tuple[list[PastRace], int | None]:
+        """A private room's races are listed only to those who raced in them."""
+        rows = await self._store.top(_page(player), _RACES_SIFTED, skip)
+        shared = await self._store.get(_page(viewer or ""), *(replay for replay, _ in rows))
+        races: list[PastRace] = []
+        for index, ((_, value), viewer_raced) in enumerate(zip(rows, shared, strict=True)):
+            past = _unpacked(value, PastRace)
+            if past.listed or viewer_raced:
+                if len(races) == _RACES_A_PAGE:
+                    return races, skip + index
+                races.append(past)
+        return races, skip + len(rows) if len(rows) == _RACES_SIFTED else None
+
+    async def _add_to_page(self, run: Run, past: PastRace, *, against_people: bool) -> None:
+        shelf, key = _page(run.player), _tally_key(past.game)
+        while True:
+            added, stored = await self._store.get(shelf, past.replay, key)
+            if added:
+                return
+            tally = _unpacked(stored, Tally) if stored else Tally(past.game, 0, 0, 0, 0, 0)
+            tally.races += 1
+            tally.wins += against_people and run.rank == 1 and run.best > 0
+            tally.solved += run.best == GAMES[past.game].cards
+            if (run.best, -run.best_ms) > (tally.best, -tally.best_ms):
+                tally.best, tally.best_ms = run.best, run.best_ms
+            items = Item(past.replay, _packed(past), past.at), Item(key, _packed(tally))
+            if await self._store.put(shelf, *items, expecting={past.replay: None, key: stored}):
+                return
+
+
+def _page(player: str) -> str:
+    return f"player:{player}"
+
+
+def _tally_key(game: str) -> str:
+    return f"tally:{game}"
+
+
+def _packed(part: PastRace | Tally) -> bytes:
+    return msgpack.packb(msgspec.to_builtins(part))
+
+
+def _unpacked(value: bytes, kind: type[_Part]) -> _Part:
+    return msgspec.convert(msgpack.unpackb(value), kind)

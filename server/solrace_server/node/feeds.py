@@ -1,0 +1,65 @@
+"""Followed boards. A viewer is sent only those that they follow, and none sooner than the delay."""
+
+from collections.abc import Callable, Iterable
+
+from solrace_server.node.audience import Audience, Visitor
+from solrace_server.node.clock import Alarm, Clock
+from solrace_server.room import views
+from solrace_server.room.state import Room
+
+
+class Feeds:
+    def __init__(
+        self, room: Room, audience: Audience, clock: Clock, on_due: Callable[[], None]
+    ) -> None:
+        """`on_due` is called when a delayed move has become old enough to be told."""
+        self._room = room
+        self._audience = audience
+        self._clock = clock
+        self._followers: dict[str, set[Visitor]] = {}
+        self._told: dict[str, int] = {}  # how many of each player's moves
+        self._alarm = Alarm(clock, on_due)
+
+    def follow(self, visitor: Visitor, players: Iterable[str]) -> None:
+        now = self._clock.now()
+        boards = [views.live_board(self._room, visitor.player, player, now) for player in players]
+        self.forget(visitor)
+        for board in boards:
+            if board.player not in self._followers:
+                self._followers[board.player], self._told[board.player] = set(), board.seq
+            self._followers[board.player].add(visitor)
+            self._audience.tell([visitor], board)
+        visitor.following = frozenset(board.player for board in boards)
+        self._wait_for_next_move()
+
+    def forget(self, visitor: Visitor) -> None:
+        for player in visitor.following & self._followers.keys():
+            self._followers[player].discard(visitor)
+            if not self._followers[player]:
+                del self._followers[player], self._told[player]
+
+    def clear(self) -> None:
+        self._followers.clear()
+        self._told.clear()
+        self._alarm.set(None)
+
+    def tell_changes(self) -> None:
+        room, now = self._room, self._clock.now()
+        if room.race is None:
+            return
+        for player, followers in self._followers.items():
+            shown = views.moves_shown(room.race, player, now)
+            if shown != self._told[player]:
+                self._told[player] = shown
+                viewers = [v for v in followers if views.may_see(room, v.player, player)]
+                if viewers:
+                    board = views.live_board(room, viewers[0].player, player, now)
+                    self._audience.tell(viewers, board)
+        self._wait_for_next_move()
+
+    def _wait_for_next_move(self) -> None:
+        race = self._room.running
+        if race and race.settings.delay:
+            untold = (race.racers[player].moves[n : n + 1] for player, n in self._told.items())
+            due = (views.shown_at(race, moves[0]) for moves in untold if moves)
+            self._alarm.set(min(due, default=None))

@@ -1,0 +1,29 @@
+"""What all the rooms and connections of one server share."""
+
+from solrace_server.node.archive import Archive
+from solrace_server.node.clock import Clock
+from solrace_server.node.commits import GroupCommit
+from solrace_server.node.identities import Identities
+from solrace_server.node.ratings import Ratings
+from solrace_server.node.solutions import Solutions
+from solrace_server.node.solvers import Solvers
+from solrace_server.node.worker import Worker
+from solrace_server.store.contract import Store
+
+
+class Services:
+    def __init__(self, store: Store, clock: Clock, pool_size: int) -> None:
+        self.store = store
+        self.clock = clock
+        self.commits = GroupCommit(store)
+        self.identities = Identities(store)
+        self.solvers = Solvers(store, pool_size)
+        self.reckoner = Worker(urgent=True)  # for sums that are too long for the event loop
+        self.archive = Archive(store, Ratings(store, self.reckoner))
+        self.solutions = Solutions(self.archive)
+
+    async def close(self) -> None:
+        await self.solvers.close()
+        await self.solutions.close()
+        await self.reckoner.close()
+        await self.commits.drain()

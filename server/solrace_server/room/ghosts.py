@@ -1,0 +1,34 @@
+"""Racing a recorded race: its deal and its terms, with its people's runs in seats of their own."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from solrace_protocol import limits
+from solrace_protocol.errors import Code, Refusal
+from solrace_protocol.record import Record, Run
+from solrace_protocol.settings import Finish, Settings, parse_settings
+
+
+def haunt(record: Record, wanted: Mapping[str, Any]) -> tuple[Settings, list[Run]]:
+    """The record's terms outrank whatever else the host asked for."""
+    if wanted.get("rated") or wanted.get("tournament"):
+        raise Refusal(Code.BAD_SETTINGS, "ghosts_are_casual")
+    terms = {
+        "game": record.game,
+        "rules": msgspec.to_builtins(record.rules),
+        "deal": record.seed,
+        "difficulty": None,
+        "undo": record.undo.value,
+        "time_limit": record.time_limit_ms / 1000,
+        "finish": Finish.ALL.value,
+    }
+    runs = [run for run in record.players if not run.bot]
+    return parse_settings({**wanted, **terms}), runs[: limits.GHOSTS]
+
+
+def same_terms(one: Settings, other: Settings) -> bool:
+    """Whether a run under one is a fair rival under the other."""
+    terms = ("variant", "deal", "undo", "time_limit", "finish")
+    return all(getattr(one, term) == getattr(other, term) for term in terms)
