@@ -1,0 +1,47 @@
+from dataclasses import replace
+
+import pytest
+
+from solrace_protocol.plan import Format
+from solrace_server.tournament.formats import pair, standings
+from tests.server.tournament.events import byes, event, meetings, play_out, played, table
+
+
+@pytest.mark.parametrize("players", [2, 3, 4, 5, 12, 63, 64])
+def test_every_pair_meets_once(players):
+    history = play_out(event(Format.ROUND_ROBIN, players))
+    assert len(meetings(history)) == len(set(meetings(history))) == players * (players - 1) // 2
+    assert sorted(byes(history)) == sorted(history.seeds * (players % 2))
+    assert ("1", "2") in history.rounds[-1].pairing.tables
+    assert [row.points for row in standings(history)] == list(reversed(range(players)))
+
+
+def test_those_who_have_left_keep_their_tables():
+    history = event(Format.ROUND_ROBIN, "abcde")
+    thinned = replace(history, withdrawn=frozenset("b"), disqualified=frozenset("c"))
+    assert pair(thinned) == pair(history)
+
+
+def test_a_tie_is_broken_by_the_games_between_the_tied():
+    history = played(event(Format.ROUND_ROBIN, "abcd"), "ad bc", a=2, d=1, b=2, c=1)
+    history = played(history, "ac db", a=2, c=1, d=2, b=1)
+    history = played(history, "ab cd", a=1, b=2, c=2, d=1)
+    assert table(history) == [
+        (1, "b", 2, 1, 3, "head_to_head"),
+        (2, "a", 2, 0, 2, None),
+        (3, "c", 1, 1, 1, "head_to_head"),
+        (4, "d", 1, 0, 2, None),
+    ]
+
+
+def test_then_by_the_points_of_those_beaten_and_half_of_those_held():
+    # b and c draw with each other, and b's win is over the stronger player.
+    history = played(event(Format.ROUND_ROBIN, "abcd"), "ad bc", a=2, d=1, b=1, c=1)
+    history = played(history, "ac db", a=2, c=1, d=2, b=1)
+    history = played(history, "ab cd", a=1, b=2, c=2, d=1)
+    assert table(history) == [
+        (1, "a", 2, 0, 1.5 + 1, None),
+        (2, "b", 1.5, 0.5, 2 + 1.5 / 2, "sonneborn_berger"),
+        (3, "c", 1.5, 0.5, 1 + 1.5 / 2, None),
+        (4, "d", 1, 0, 1.5, None),
+    ]
