@@ -6,7 +6,7 @@ from solrace_protocol.rules.deals import deal
 from solrace_protocol.rules.games import Game
 from solrace_server.solver.search import Verdict, solve
 
-# Past this, a fresh seed is the quicker way to a win. docs/solver.md has the measurements.
+# Less makes a win cheaper, but keeps only the easiest deals. docs/solver.md has the measurements.
 POSITIONS_A_SEED = 30_000
 
 
