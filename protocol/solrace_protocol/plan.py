@@ -15,3 +15,9 @@ class Scoring(StrEnum):
 
     CARDS = "cards"
     PLACES = "places"
+
+
+class Seeding(StrEnum):
+    ROSTER = "roster"  # without one, the order of joining
+    RATING = "rating"
+    JOINING = "joining"

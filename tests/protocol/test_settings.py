@@ -22,6 +22,7 @@ def test_the_defaults():
         "delay": 0,
         "rated": False,
         "listed": False,
+        "tournament": None,
     }
 
 
@@ -64,7 +65,17 @@ def test_a_rooms_settings_can_be_sent_back_as_they_are():
         ({"rules": {"draw": 3}}, "Sixty Thieves has no draw"),
         ({"game": "klondike", "rules": {"draw": 2}}, "draw"),
         ({"rules": []}, "rules"),
-        ({"tournament": {"format": "swiss"}}, "tournament"),
+        ({"tournament": {"format": "ladder"}}, "format"),
+        ({"tournament": {}}, "format"),
+        ({"tournament": "swiss"}, "tournament"),
+        ({"tournament": {"format": "swiss", "brake": 1}}, "brake"),
+        ({"tournament": {"format": "swiss", "break": -1}}, "break"),
+        ({"tournament": {"format": "swiss", "rounds": 0}}, "rounds"),
+        ({"tournament": {"format": "swiss", "title": "\x1b[2J"}}, "title"),
+        ({"tournament": {"format": "swiss", "drop_worst": True}}, "series"),
+        ({"tournament": {"format": "swiss"}, "finish": "first"}, "first"),
+        ({"tournament": {"format": "series", "games": ["klondike", "spider"]}}, "spider"),
+        ({"tournament": {"format": "series", "games": ["klondike", {"time_limit": 0}]}}, "time"),
         ({"deal": "random", "difficulty": "harder"}, "difficulty"),
         ({"delay": -1}, "delay"),
         ({"rated": True}, "boards"),

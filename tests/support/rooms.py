@@ -3,9 +3,11 @@
 from solrace_protocol.messages import to_server as ask
 from solrace_protocol.settings import parse_settings
 from solrace_server.room import events
-from solrace_server.room.consequences import next_consequence, next_deadline
-from solrace_server.room.decide import decide, presence
+from solrace_server.room.consequences import next_consequences, next_deadline
+from solrace_server.room.decide import decide
+from solrace_server.room.seating import presence
 from solrace_server.room.state import Person, Room
+from solrace_server.tournament import formats
 from tests.support.cards import WINNABLE
 
 ANN, BOB, CAT, DAN = (Person(name.lower(), name) for name in ("Ann", "Bob", "Cat", "Dan"))
@@ -19,6 +21,7 @@ class Driven:
             self.now, *ANN, parse_settings({"countdown": 0, "deal": "random", **settings}), "secret"
         )
         self.log = [opened]
+        self.spectators = []
         self.room = Room("CCCCCC", opened)
         for person in people:
             self.join(person)
@@ -29,15 +32,22 @@ class Driven:
 
     def commit(self, decided):
         pending = list(decided)
-        while event := (pending and pending.pop(0)) or self._consequence():
-            self.room.apply(event)
-            self.log.append(event)
+        while (
+            pending := pending
+            or next_consequences(self.room, self.now, lambda: SEED)
+            or self._pair()
+        ):
+            self.log.append(pending.pop(0))
+            self.room.apply(self.log[-1])
 
-    def _consequence(self):
-        return next_consequence(self.room, self.now, lambda: SEED)
+    def _pair(self):
+        tournament = self.room.tournament
+        if tournament and tournament.needs_pairing:
+            return [events.Paired(self.now, *map(list, formats.pair(tournament.history)))]
+        return []
 
     def ask(self, person, command):
-        self.commit(decide(self.room, person, command, self.now))
+        self.commit(decide(self.room, person, command, self.now, self.spectators))
 
     def join(self, person):
         self.ask(person, ask.Join())

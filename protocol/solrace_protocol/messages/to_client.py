@@ -8,6 +8,14 @@ import msgspec
 
 from solrace_protocol.errors import Refusal, printable
 from solrace_protocol.locales import catalogue
+from solrace_protocol.messages.tables import (
+    LogEntry,
+    Part,
+    RoundSheet,
+    Slot,
+    TableRow,
+    TournamentState,
+)
 from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.cards import DECK, Pile
 from solrace_protocol.settings import Overrides, Settings
@@ -18,10 +26,6 @@ class Phase(StrEnum):
     COUNTDOWN = "countdown"
     RACING = "racing"
     FINISHED = "finished"
-
-
-class Part(msgspec.Struct, omit_defaults=True):
-    """A piece of a message."""
 
 
 class Message(msgspec.Struct, tag_field="type", omit_defaults=True):
@@ -126,6 +130,7 @@ class Seated(Part):
     wins: int
     bot: str | None = None  # its strength
     ghost: bool = False
+    unclaimed: bool = False  # a roster's seat whose link nobody has opened
 
 
 class Spectator(Part):
@@ -152,6 +157,10 @@ class RoomState(Message, tag="room"):
     looking: bool = False  # the countdown waits for a winnable deal
     random_offered: bool = False  # that is taking long, and the host has been told
     unproven: bool = False  # the host took a random deal in place of a winnable one
+    tournament: TournamentState | None = None
+    paused_at: int | None = None  # every clock stands as it was then
+    cohosts: list[Spectator] = []
+    muted: list[Spectator] = []
 
 
 class Snapshot(Message):
@@ -214,6 +223,7 @@ class ProgressRow(Part):
 class Progress(Message, tag="progress"):
     race: int
     players: list[ProgressRow]
+    whole: bool = False  # these replace all rows that the client has
 
 
 class Timelines(Message, tag="timelines"):
@@ -259,6 +269,67 @@ class Filed(Message, tag="filed"):
     race: int
     replay: str  # the id in its lasting link
     ratings: list[RatingChange] = []
+
+
+class Pairings(Message, tag="pairings"):
+    round: int
+    tables: list[tuple[str, str]]
+    byes: list[str]
+
+
+class Standings(Message, tag="standings"):
+    round: int
+    final: bool
+    rows: list[TableRow]
+
+
+class Table(Message, tag="table"):
+    """A tournament as it stands, whenever that changes."""
+
+    rows: list[TableRow]
+    round: RoundSheet | None = None  # the one under way, or the next as it would be paired now
+    bracket: list[list[Slot]] | None = None
+
+
+class Rounds(Message, tag="rounds"):
+    rounds: list[RoundSheet]
+
+
+class Log(Message, tag="log"):
+    entries: list[LogEntry]
+    whole: bool = False
+
+
+class Outlook(Message, tag="plan"):
+    rounds: int
+    longest_ms: int
+
+
+class RosterRow(Part):
+    name: str
+    row: int
+
+
+class Roster(Message, tag="roster"):
+    """A file, as it was understood."""
+
+    players: list[RosterRow]
+    column: str | None
+    skipped: list[int]
+
+
+class Ticket(Part):
+    player: str
+    name: str
+    ticket: str
+    qr: Sequence[str] = ()  # rows of modules, each in hex with the leftmost as its highest bit
+
+    def __repr__(self) -> str:
+        return f"Ticket(name={self.name!r})"
+
+
+class Tickets(Message, tag="tickets"):
+    tickets: list[Ticket]
 
 
 class Notice(Message, tag="notice"):
@@ -356,6 +427,14 @@ AnyMessage: TypeAlias = (
     | Timelines
     | Results
     | Filed
+    | Pairings
+    | Standings
+    | Table
+    | Rounds
+    | Log
+    | Outlook
+    | Roster
+    | Tickets
     | Notice
     | Queued
     | Hint

@@ -22,6 +22,7 @@ class Hello(Request, tag="hello"):
     name: str | None = None
     token: str | None = None
     transfer: Key | None = None  # a one-time code from the identity's other device
+    ticket: Key | None = None  # alone: a new identity, with the name of this ticket's seat
 
 
 class Ping(Request, tag="ping"):
@@ -56,8 +57,17 @@ class AskPlayer(Request, tag="player"):
     skip: Annotated[int, msgspec.Meta(ge=0, le=10**9)] = 0
 
 
+class AskOutlook(Request, tag="plan"):
+    """Ask how a tournament of so many players would go."""
+
+    settings: dict[str, Any]
+    players: Annotated[int, msgspec.Meta(ge=0, le=limits.SEATS)]
+
+
 class Join(Request, tag="join"):
     """Take a seat, or take it back."""
+
+    ticket: Key | None = None  # from a personal link
 
 
 class Watch(Request, tag="watch"):
@@ -118,6 +128,16 @@ class AskReview(Request, tag="review"):
     """After a race, ask where one's game was lost."""
 
 
+class Withdraw(Request, tag="withdraw"):
+    """Sit out a tournament's rounds, or come back."""
+
+    withdrawn: bool = True
+
+
+class AskRounds(Request, tag="rounds"):
+    """Ask for the rounds of a tournament that have been played."""
+
+
 class Start(Request, tag="start"):
     """Host: start the countdown without waiting for everyone to be ready."""
 
@@ -165,7 +185,84 @@ class Cancel(Request, tag="cancel"):
     """Host: call off the countdown or the race, with no results."""
 
 
-HostRequest: TypeAlias = Start | Configure | AddBot | DealRandom | Remove | HandOver | End | Cancel
+class ReadRoster(Request, tag="roster"):
+    """Organiser: ask how a file is understood. It changes nothing."""
+
+    file: bytes
+    column: Key | None = None
+
+
+class SetRoster(Request, tag="set_roster"):
+    """Organiser: close sign-up to these names. After the start, add the new ones."""
+
+    names: Annotated[list[str], msgspec.Meta(max_length=limits.SEATS)]
+
+
+class AskTickets(Request, tag="tickets"):
+    """Organiser: ask for the personal links that are unused; with `server`, as QR codes too."""
+
+    server: Annotated[str, msgspec.Meta(max_length=200)] | None = None
+
+
+class NewLink(Request, tag="new_link"):
+    """Organiser: issue a link that gives this seat to whoever opens it."""
+
+    player: PlayerId
+
+
+class Pause(Request, tag="pause"):
+    """Organiser: stop every clock and cover the boards, or go on."""
+
+    paused: bool = True
+
+
+class AddTime(Request, tag="add_time"):
+    """Organiser: lengthen the round, or the break."""
+
+    seconds: Annotated[int, msgspec.Meta(ge=1, le=limits.LONGEST_RACE)]
+
+
+class Void(Request, tag="void"):
+    """Organiser: strike out the round under way, or else the last one, and deal it again."""
+
+
+class Conclude(Request, tag="conclude"):
+    """Organiser: make the table final as it stands, between rounds."""
+
+
+class Disqualify(Request, tag="disqualify"):
+    """Organiser: disqualify, or reinstate."""
+
+    player: PlayerId
+    disqualified: bool = True
+
+
+class Mute(Request, tag="mute"):
+    """Organiser: keep someone out of the chat, or let them back."""
+
+    player: PlayerId
+    muted: bool = True
+
+
+class Announce(Request, tag="announce"):
+    """Organiser: say something to everyone, those racing included."""
+
+    text: str
+
+
+class Appoint(Request, tag="appoint"):
+    """Host: make someone a co-host, or no longer."""
+
+    player: PlayerId
+    appointed: bool = True
+
+
+HostRequest: TypeAlias = (
+    Start | Configure | AddBot | DealRandom | Remove | HandOver | Approve | End | Cancel
+)
+OrganiserRequest: TypeAlias = (
+    SetRoster | NewLink | Pause | AddTime | Void | Conclude | Disqualify | Mute | Announce | Appoint
+)
 RoomRequest: TypeAlias = (
     Join
     | Watch
@@ -179,8 +276,10 @@ RoomRequest: TypeAlias = (
     | Say
     | AskHint
     | AskReview
-    | Approve
+    | Withdraw
+    | AskRounds
     | HostRequest
+    | OrganiserRequest
 )
-LobbyRequest: TypeAlias = Ping | Create | ListRooms | Rename | AskTransfer | AskPlayer
-AnyRequest: TypeAlias = Hello | LobbyRequest | RoomRequest
+LobbyRequest: TypeAlias = Ping | Create | ListRooms | Rename | AskTransfer | AskPlayer | AskOutlook
+AnyRequest: TypeAlias = Hello | LobbyRequest | RoomRequest | ReadRoster | AskTickets

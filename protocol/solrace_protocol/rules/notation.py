@@ -35,7 +35,8 @@ class Transfer(NamedTuple):
 Move: TypeAlias = Transfer | Action
 
 _ACTIONS = {action.value: action for action in Action}
-_TRANSFER = re.compile("([0-9]+|w)-([0-9]+|f)(?:x([0-9]+))?")
+_NUMBER = "[0-9]{1,4096}"  # whatever fits in a frame; `int` itself refuses a little more
+_TRANSFER = re.compile(f"({_NUMBER}|w)-({_NUMBER}|f)(?:x({_NUMBER}))?")
 
 
 def parse_move(text: str) -> Move:

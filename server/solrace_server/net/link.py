@@ -9,6 +9,8 @@ from solrace_server.node.audience import Farewell
 
 # A peer that is this far behind has stopped reading. It is cut off, and can come back and sync.
 BACKLOG_BYTES = 2**20
+# A frame a little over its limit gets an error that says so; only a huge one is cut off.
+FRAME_SLACK = 2**16
 
 
 class SocketLink:
@@ -25,6 +27,9 @@ class SocketLink:
             transport.abort()
         else:
             broadcast([self.socket], frame, text=self.codec.text)
+
+    def allow_frames_of(self, size: int) -> None:
+        self.socket.protocol.max_message_size = size + FRAME_SLACK
 
     def close(self, farewell: Farewell) -> None:
         if self._closing is None:

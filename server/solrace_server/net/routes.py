@@ -3,9 +3,16 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+import msgspec
 
 from solrace_protocol.errors import Code, Refusal
+from solrace_protocol.locales import LANGUAGES, catalogue
+from solrace_protocol.messages.tables import FinalTable
+from solrace_protocol.rules.deals import deal
 from solrace_protocol.rules.games import GAMES
+from solrace_protocol.spreadsheet import as_csv
 from solrace_server.net import site
 from solrace_server.net.site import File
 from solrace_server.node.rooms import Rooms
@@ -30,9 +37,12 @@ class Routes:
         self._documents: dict[str, Callable[..., Awaitable[File]]] = {
             r"/rooms\.json": self._listed,
             rf"/race/({_ID})\.json": self._record,
+            rf"/race/({_ID})/deal\.json": self._deal,
             rf"/race/({_ID})/solution\.json": self._solution,
             rf"/player/({_ID})\.json": self._player,
             rf"/ratings/({_ID})\.json": self._leaderboard,
+            rf"/tournament/({_ID})\.json": self._final_table,
+            rf"/tournament/({_ID})(?:\.({'|'.join(LANGUAGES)}))?\.csv": self._spreadsheet,
         }
 
     async def find(self, path: str) -> File:
@@ -53,6 +63,12 @@ class Routes:
         document = await self._services.archive.record_file(replay)
         return await asyncio.to_thread(File.of, ".json", document)
 
+    async def _deal(self, replay: str) -> File:
+        """It spares the browser a copy of the shuffles and layouts."""
+        record = await self._services.archive.record(replay)
+        board = deal(record.variant, record.seed)
+        return File.json({name: getattr(board, name) for name in ("columns", "face_down", "stock")})
+
     async def _solution(self, replay: str) -> File:
         if document := await self._services.solutions.find(replay):
             return File.of(".json", document)
@@ -65,3 +81,14 @@ class Routes:
         if game not in GAMES:
             raise Refusal(Code.NOT_FOUND, "no_such_page")
         return File.json(await self._services.archive.ratings.leaderboard(game))
+
+    async def _final_table(self, link: str) -> File:
+        document = await self._services.archive.table_file(link)
+        return await asyncio.to_thread(File.of, ".json", document)
+
+    async def _spreadsheet(self, link: str, language: str | None) -> File:
+        table = msgspec.json.decode(await self._services.archive.table_file(link), type=FinalTable)
+        file = await asyncio.to_thread(
+            lambda: File.of(".json", as_csv(table, catalogue(language or "en")))
+        )
+        return replace(file, content_type="text/csv; charset=utf-8")

@@ -12,12 +12,11 @@ from pathlib import Path
 from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.typing import Subprotocol
 
-from solrace_protocol import limits
 from solrace_protocol.errors import SolraceError
 from solrace_protocol.messages.codecs import CODECS
 from solrace_server.net.addresses import Addresses
 from solrace_server.net.http import Router, destination_of
-from solrace_server.net.link import BACKLOG_BYTES, SocketLink
+from solrace_server.net.link import BACKLOG_BYTES, FRAME_SLACK, SocketLink
 from solrace_server.net.routes import Routes
 from solrace_server.net.session import Session
 from solrace_server.node.clock import Clock
@@ -113,8 +112,7 @@ async def _serve(listener: socket.socket, node: Running, config: Config) -> Serv
         select_subprotocol=_select_subprotocol,
         server_header=None,
         compression=None,  # it takes 50 KiB a connection
-        # A frame a little over the limit gets an error that says so; only a huge one is cut off.
-        max_size=16 * limits.FRAME_BYTES,
+        max_size=FRAME_SLACK,
         # Keepalive and close wait while the buffer is over this mark, and would wait for ever on a
         # peer that has stopped reading. The link aborts such a peer well before.
         write_limit=4 * BACKLOG_BYTES,

@@ -7,17 +7,21 @@ from typing import NamedTuple, assert_never
 
 from websockets.exceptions import ConnectionClosed
 
+from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages import to_client as tell
 from solrace_protocol.messages import to_server as ask
 from solrace_protocol.settings import parse_settings
+from solrace_server.net import organiser
 from solrace_server.net.budget import Budget
 from solrace_server.net.link import SocketLink
 from solrace_server.node.audience import Visitor
 from solrace_server.node.rooms import Rooms
 from solrace_server.node.runner import UNAVAILABLE, Runner
 from solrace_server.node.services import Services
+from solrace_server.room import tables
 from solrace_server.room.ghosts import haunt
+from solrace_server.room.seating import seat_behind
 from solrace_server.store.contract import StoreError
 
 log = logging.getLogger(__name__)
@@ -79,14 +83,21 @@ class Session:
             return False
         return True
 
+    def _largest_frame(self) -> int:
+        """Only an organiser has a roster to send."""
+        room, visitor = self._runner and self._runner.room, self._visitor
+        organises = room and room.tournament and visitor and room.runs_things(visitor.player)
+        return limits.ROSTER_FRAME_BYTES if organises else limits.FRAME_BYTES
+
     async def _hear(self) -> None:
+        self._link.allow_frames_of(self._largest_frame())
         frame = await self._link.socket.recv()
         codec = self._link.codec
         try:
             if isinstance(frame, str) != codec.text:
                 raise Refusal(Code.BAD_MESSAGE, "wrong_frame_kind")
-            request = codec.decode_request(frame.encode() if isinstance(frame, str) else frame)
-            await self._handle(request)
+            data = frame.encode() if isinstance(frame, str) else frame
+            await self._handle(codec.decode_request(data, self._largest_frame()))
         except Refusal as refusal:
             self._answer(tell.Error.of(refusal))
         except StoreError as error:
@@ -101,9 +112,14 @@ class Session:
             raise Refusal(Code.BAD_MESSAGE, "hello_first")
         elif isinstance(request, ask.LobbyRequest):
             self._answer(await self._serve(visitor, request))
+        elif isinstance(request, ask.ReadRoster | ask.AskTickets):
+            if visitor.watch_only:
+                raise Refusal(Code.FORBIDDEN, "watch_only")
+            room = (self._runner or await self._enter(visitor)).room
+            self._answer(await organiser.answer(room, visitor.person, request, self._services))
         else:
-            now = self._services.clock.now()
-            if isinstance(request, ask.Say) and not (self._unlimited or self._chat.spend(now)):
+            now, is_chat = self._services.clock.now(), isinstance(request, ask.Say | ask.Announce)
+            if is_chat and not (self._unlimited or self._chat.spend(now)):
                 raise Refusal(Code.RATE_LIMITED, "chat_too_fast")
             (self._runner or await self._enter(visitor)).handle(visitor, request)
 
@@ -115,6 +131,8 @@ class Session:
                 return tell.Pong(now)
             case ask.AskPlayer(player, skip):
                 return await services.archive.page(player or visitor.player, visitor.player, skip)
+            case ask.AskOutlook(wanted, players):
+                return tables.outlook(parse_settings(wanted), players)
             case _ if any(self._destination):
                 raise Refusal(Code.BAD_MESSAGE, "lobby_only")
             case ask.ListRooms():
@@ -137,7 +155,12 @@ class Session:
     async def _hello(self, hello: ask.Hello) -> None:
         if self._visitor is not None:
             raise Refusal(Code.BAD_MESSAGE, "hello_twice")
-        clock = self._services.clock
+        clock, code = self._services.clock, self._destination.code
+        if hello.ticket and code and not (hello.name or hello.token):
+            room = (await self._rooms.enter(code, None)).room
+            if (seat := seat_behind(room, hello.ticket)) is None:
+                raise Refusal(Code.FORBIDDEN, "bad_ticket")
+            hello.name = room.seats[seat].name
         person, token = await self._services.identities.identify(hello, clock.now())
         self._visitor = Visitor(person, self._link, self._destination.watch_key is not None)
         self._answer(tell.Welcome(*person, token, clock.now(), self._invite_url))

@@ -11,6 +11,7 @@ import msgpack
 import msgspec
 
 from solrace_protocol.errors import Code, Refusal
+from solrace_protocol.messages.tables import FinalTable
 from solrace_protocol.messages.to_client import PastRace, PlayerPage, RatingChange, Tally
 from solrace_protocol.record import Record, Run, read_record, write_record
 from solrace_protocol.rules.games import GAMES
@@ -19,6 +20,7 @@ from solrace_server.node.ratings import Ratings
 from solrace_server.store.contract import Item, Store
 
 _RACES = "races"  # a replay's id → who was in it, the oldest on top
+_TOURNAMENTS = "tournaments"  # the ids of final tables, the oldest on top
 _RACES_A_PAGE = 20
 _RACES_SIFTED = 200  # for one page of someone else's, most of which may be private
 
@@ -51,6 +53,15 @@ class Archive:
             )
             await self._add_to_page(run, past, against_people=len(people) > 1)
         return changes
+
+    async def file_table(self, table: FinalTable) -> None:
+        await self._store.put(_TOURNAMENTS, Item(table.id, b"-", -table.began_at))
+        await self.keep(f"tournament:{table.id}", "table", msgspec.json.encode(table))
+
+    async def table_file(self, link: str) -> bytes:
+        if document := await self.fetch(f"tournament:{link}", "table"):
+            return document
+        raise Refusal(Code.NOT_FOUND, "no_such_page")
 
     async def keep(self, shelf: str, key: str, document: bytes) -> None:
         await self._store.put(shelf, Item(key, await asyncio.to_thread(gzip.compress, document, 6)))

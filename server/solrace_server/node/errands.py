@@ -9,6 +9,7 @@ from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Any, Protocol
 
+from solrace_protocol import limits
 from solrace_protocol.errors import Refusal
 from solrace_protocol.messages import to_client as tell
 from solrace_protocol.messages import to_server as ask
@@ -54,7 +55,7 @@ class Errands:
     def keep_up(self, *, anyone_here: bool) -> None:
         """Whenever the room enters another stage, drop the last one's errands and start its own."""
         room = self._room
-        looks = room.needs_deal and anyone_here
+        looks = room.needs_deal and (anyone_here or room.tournament is not None)
         stage = (room.race, room.running, looks, None if room.race else room.settings)
         if stage == self._stage:
             return
@@ -69,8 +70,10 @@ class Errands:
 
     def stock_up(self) -> None:
         """So that the next race can start at once."""
-        if self._room.settings.winnable:
-            self._solvers.pool.want(Kind.of(self._room.settings))
+        settings = self._room.settings
+        if settings.winnable:
+            for index in range(limits.ROUND_GAMES):
+                self._solvers.pool.want(Kind.of(settings.for_round(index)))
 
     def ask_hint(self, player: str) -> tell.Message:
         race, desk = check_hint(self._room, player), self._solvers.hints

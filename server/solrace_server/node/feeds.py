@@ -38,6 +38,11 @@ class Feeds:
             if not self._followers[player]:
                 del self._followers[player], self._told[player]
 
+    def drop(self, player: str) -> None:
+        """Their seat has passed to another id."""
+        self._followers.pop(player, None)
+        self._told.pop(player, None)
+
     def clear(self) -> None:
         self._followers.clear()
         self._told.clear()
@@ -45,7 +50,7 @@ class Feeds:
 
     def tell_changes(self) -> None:
         room, now = self._room, self._clock.now()
-        if room.race is None:
+        if room.race is None or room.paused_at is not None:
             return
         for player, followers in self._followers.items():
             shown = views.moves_shown(room.race, player, now)

@@ -4,15 +4,14 @@ What starts or ends a race goes out at once. Progress, followed boards and, in a
 players are only marked as stale, and go out with the next pulse.
 """
 
-from collections.abc import Iterable
-
 from solrace_protocol.locales import catalogue
 from solrace_protocol.messages import to_client as tell
 from solrace_server.node.audience import Audience, Visitor
 from solrace_server.node.clock import Alarm, Clock
 from solrace_server.node.feeds import Feeds
-from solrace_server.room import events, views
+from solrace_server.room import events, tables, views
 from solrace_server.room.events import Event
+from solrace_server.room.race import Race
 from solrace_server.room.state import Room
 
 _CROWD = 64  # connections
@@ -31,6 +30,9 @@ class News:
         self._pulse = Alarm(clock, self._beat)
         self.feeds = Feeds(room, audience, clock, on_due=self._schedule_pulse)
         self._next_pulse_at = 0
+        self._table = tell.Table([])
+        self._table_is_of: object = None
+        self._table_is_stale = False
 
     def report(self, event: Event) -> None:
         """Call this right after the room has applied `event`."""
@@ -48,17 +50,36 @@ class News:
                 self._tell_remark(self._room.chat[-1])
             case events.Dealt():
                 self._tell_start()
+            case events.Concluded():
+                self._tell_conclusion()
             case events.Finished() | events.Cancelled():
                 self._tell_end()
-            case events.CountdownBegan():
+            case events.CountdownBegan() | events.RoundBegan():
                 self.feeds.clear()
                 self._tell_room(self._audience.everyone())
+                if isinstance(event, events.RoundBegan):
+                    self._tell_pairings(self._audience.everyone())
+            case events.Paused():
+                self._tell_room(self._audience.everyone())
+                self._schedule_pulse()
+            case events.Noted():
+                assert self._room.tournament is not None
+                self._audience.tell(
+                    self._audience.everyone(), tell.Log(self._room.tournament.log[-1:])
+                )
+            case events.SeatPassed(_, old):
+                self._seat_passed(old)
             case events.RandomOffered():
                 self._tell_host("no_winnable_deal")
                 self.room_changed()
             case events.DealFound() | events.Hinted():
                 pass
-            case events.Left(_, player) | events.Removed(_, player):
+            case (
+                events.Left(_, player)
+                | events.Removed(_, player)
+                | events.Withdrew(_, player)
+                | events.Disqualified(_, player)
+            ):
                 self._racer_changed(player)
                 self.room_changed()
             case _:
@@ -85,17 +106,19 @@ class News:
             self.flush(visitor)
         else:
             self.tell_room_to(visitor)
+        if not room.between_races:
+            self._tell_pairings([visitor])
         if race:
             if race.ending:
-                self._audience.tell([visitor], views.results(race))
+                self._tell_results([visitor], race)
             else:
                 self._tell_board(visitor)
-            rows = views.progress_rows(race, race.racers)
-            self._audience.tell([visitor], tell.Progress(race.number, rows))
+            self._tell_all_rows([visitor], race)
             if race.ratings is not None:
                 self._audience.tell([visitor], views.filed(room, race))
-            for player in self._moved:  # this visitor's rows differ from everyone else's
-                self._rows_told.pop(player, None)
+        if room.tournament:
+            self._audience.tell([visitor], self._current_table())
+            self._audience.tell([visitor], tell.Log(room.tournament.log, whole=True))
         if room.chat:
             self._audience.tell([visitor], views.chat_history(room, visitor.player))
 
@@ -106,9 +129,42 @@ class News:
         self._pulse.set(None)
         self.feeds.clear()
 
-    def _tell_room(self, everyone: Iterable[Visitor]) -> None:
+    def _tell_room(self, everyone: list[Visitor]) -> None:
         self._room_is_stale = False
         self._audience.tell(everyone, views.room_state(self._room, self._audience.spectators))
+        table = self._current_table()
+        if self._table_is_stale:
+            self._table_is_stale = False
+            self._audience.tell(everyone, table)
+
+    def _current_table(self) -> tell.Table:
+        tournament = self._room.tournament
+        if tournament and self._table_is_of != (tournament, tournament.version):
+            self._table_is_of, self._table_is_stale = (tournament, tournament.version), True
+            self._table = tables.table(self._room, tournament)
+        return self._table
+
+    def _tell_pairings(self, visitors: list[Visitor]) -> None:
+        if self._room.tournament and (pairings := tables.pairings(self._room.tournament)):
+            self._audience.tell(visitors, pairings)
+
+    def _tell_results(self, visitors: list[Visitor], race: Race) -> None:
+        self._audience.tell(visitors, views.results(race))
+        if (tournament := self._room.tournament) and tournament.history.rounds:
+            self._audience.tell(visitors, tables.standings(tournament, self._current_table()))
+
+    def _tell_all_rows(self, visitors: list[Visitor], race: Race) -> None:
+        rows = views.progress_rows(race, race.racers)
+        self._audience.tell(visitors, tell.Progress(race.number, rows, whole=True))
+        for player in self._moved:  # these visitors' rows are ahead of everyone else's
+            self._rows_told.pop(player, None)
+
+    def _seat_passed(self, old: str) -> None:
+        self.room_changed()
+        if race := self._room.running:
+            self._moved.pop(old, None)
+            self.feeds.drop(old)
+            self._tell_all_rows(self._audience.everyone(), race)
 
     def _tell_board(self, visitor: Visitor) -> None:
         race, player = self._room.race, visitor.player
@@ -134,13 +190,19 @@ class News:
         self._tell_moves()
         self._tell_room(everyone)
         if room.race:
-            self._audience.tell(everyone, views.results(room.race))
+            self._tell_results(everyone, room.race)
         if any(remark.aside for remark in room.chat):
             for visitor in self._audience.seated.values():
                 self._audience.tell([visitor], views.chat_history(room, visitor.player))
 
+    def _tell_conclusion(self) -> None:
+        assert self._room.tournament is not None
+        everyone = self._audience.everyone()
+        self._tell_room(everyone)
+        self._audience.tell(everyone, tables.standings(self._room.tournament, self._table))
+
     def _tell_host(self, reason: str) -> None:
-        hosts = (v for v in self._audience.everyone() if self._room.is_host(v.player))
+        hosts = (v for v in self._audience.everyone() if self._room.runs_things(v.player))
         self._audience.tell(hosts, tell.Notice(reason, catalogue("en").say(f"notice.{reason}")))
 
     def _tell_remark(self, remark: tell.Remark) -> None:

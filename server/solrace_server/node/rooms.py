@@ -17,7 +17,8 @@ from solrace_server.node.audience import Visitor
 from solrace_server.node.runner import Runner
 from solrace_server.node.services import Services
 from solrace_server.room.events import Opened, decode_entry, encode_entry
-from solrace_server.room.state import Person, Room, watch_key
+from solrace_server.room.keys import Keys
+from solrace_server.room.state import Person, Room
 from solrace_server.store.contract import Append, Item, StoreError
 
 log = logging.getLogger(__name__)
@@ -43,10 +44,11 @@ class Rooms:
         secret = secrets.token_hex(16)
         opened = Opened(self._services.clock.now(), *host, settings, secret, list(ghosts))
         entry = encode_entry([opened])
+        live = bool(settings.tournament and settings.tournament.starts_at)
         while True:
             code = "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
-            if not await self._store.append([Append(code, 0, entry)]):
-                await self._store.put(_WATCH_KEYS, Item(watch_key(secret), code.encode()))
+            if not await self._store.append([Append(code, 0, entry, live)]):
+                await self._store.put(_WATCH_KEYS, Item(Keys(secret).watch, code.encode()))
                 return code
 
     async def code_behind(self, watch_key: str) -> str:

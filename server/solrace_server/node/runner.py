@@ -18,16 +18,17 @@ from solrace_server.node.errands import Errands
 from solrace_server.node.news import News
 from solrace_server.node.pool import fresh_seed
 from solrace_server.node.services import Services
-from solrace_server.room import events, views
-from solrace_server.room.consequences import next_consequence, next_deadline
-from solrace_server.room.decide import Command, approve, check_watch, decide, presence
+from solrace_server.room import events, tables, views
+from solrace_server.room.consequences import next_consequences, next_deadline
+from solrace_server.room.decide import Command, check_watch, decide
 from solrace_server.room.events import Event
-from solrace_server.room.state import Person, Room
+from solrace_server.room.seating import presence
+from solrace_server.room.state import Room
 
 log = logging.getLogger(__name__)
 
 UNAVAILABLE = Refusal(Code.UNAVAILABLE, "store_away")
-_WATCH_ONLY = (ask.Watch, ask.Leave, ask.Sync, ask.Follow, ask.AskTimelines, ask.Say)
+_WATCH_ONLY = (ask.Watch, ask.Leave, ask.Sync, ask.Follow, ask.AskTimelines, ask.AskRounds, ask.Say)
 
 
 class Runner:
@@ -43,7 +44,7 @@ class Runner:
         self._audience = Audience(self.journal)
         self._news = News(room, self._audience, clock)
         self._errands = Errands(self, services.solvers, clock)
-        self._clerk = Clerk(self, services.archive)
+        self._clerk = Clerk(self, services)
         self._alarm = Alarm(clock, self._ring)
         if room.online or room.closes_at:
             self._commit([events.Resumed(self._now())])
@@ -122,7 +123,7 @@ class Runner:
                 assert self.room.race is not None
                 self.answer(visitor, views.ack(self.room.race, visitor.player, request.seq))
             case ask.Join():
-                self._join(visitor)
+                self._join(visitor, request)
             case ask.Watch():
                 self._watch(visitor)
             case _ if visitor not in self._audience:
@@ -136,9 +137,14 @@ class Runner:
                 self._news.feeds.follow(visitor, players)
             case ask.AskTimelines():
                 self.answer(visitor, views.timelines(self.room))
-            case ask.Approve(player, approved):
-                caster = self._known_as(player)
-                self._commit(approve(self.room, visitor.player, caster, approved, self._now()))
+            case ask.AskRounds():
+                tournament = self.room.tournament
+                self.answer(visitor, tell.Rounds(tables.rounds(tournament) if tournament else []))
+            case ask.SetRoster():
+                self._command(visitor, request)
+                for other in self._unseated():
+                    self._audience.discard(other)
+                    self._audience.add_watcher(other)
             case ask.AskHint():
                 self.answer(visitor, self._errands.ask_hint(visitor.player))
             case ask.AskReview():
@@ -157,8 +163,10 @@ class Runner:
             case _:
                 self._command(visitor, request)
 
-    def _join(self, visitor: Visitor) -> None:
-        self._command(visitor, ask.Join())
+    def _join(self, visitor: Visitor, request: ask.Join) -> None:
+        self._command(visitor, request)
+        for former in self._unseated() if request.ticket else ():
+            self._dismiss(former, "replaced")
         older = self._audience.seated.get(visitor.player)
         if older is not None and older is not visitor:
             self._dismiss(older, "replaced")
@@ -187,16 +195,9 @@ class Runner:
         self._news.feeds.forget(visitor)
         self._note_presence(visitor)
 
-    def _known_as(self, player: str) -> Person:
-        """A spectator, a seated player or a caster, by their id."""
-        known = [
-            *(visitor.person for visitor in self._audience.everyone()),
-            *(Person(*caster) for caster in self.room.casters.items()),
-        ]
-        for person in known:
-            if person.player == player:
-                return person
-        raise Refusal(Code.BAD_MESSAGE, "no_such_player")
+    def _unseated(self) -> list[Visitor]:
+        """Those whose seat has just gone to a roster, or to the holder of a new link."""
+        return [v for player, v in self._audience.seated.items() if player not in self.room.seats]
 
     def _dismiss(self, visitor: Visitor, reason: str) -> None:
         self.answer(visitor, tell.Dismissed(reason))
@@ -212,7 +213,7 @@ class Runner:
         self._news.room_changed()
 
     def _command(self, visitor: Visitor, command: Command) -> list[Event]:
-        decided = decide(self.room, visitor.person, command, self._now())
+        decided = decide(self.room, visitor.person, command, self._now(), self._audience.spectators)
         self._commit(decided)
         return decided
 
@@ -223,8 +224,8 @@ class Runner:
             self._news.report(event)
 
     def _commit_consequences(self) -> None:
-        while event := next_consequence(self.room, self._now(), fresh_seed):
-            self._commit([event])
+        while due := next_consequences(self.room, self._now(), fresh_seed):
+            self._commit(due)
 
     def _settle(self, asker: Visitor | None = None) -> None:
         self._commit_consequences()
@@ -232,7 +233,7 @@ class Runner:
         self._errands.keep_up(anyone_here=bool(self._visitors))
         self._clerk.keep_up()
         self._alarm.set(next_deadline(self.room))
-        self.journal.live = self._alarm.at is not None or bool(self.room.unfiled)
+        self.journal.live = self._alarm.at is not None or self.room.has_chores
 
     def _stop_if_idle(self) -> None:
         if self._visitors or self.journal.live:

@@ -19,6 +19,7 @@ class Services:
         self.identities = Identities(store)
         self.solvers = Solvers(store, pool_size)
         self.reckoner = Worker(urgent=True)  # for sums that are too long for the event loop
+        self.scribe = Worker(urgent=True)  # for organisers' files, which must hold up no round
         self.archive = Archive(store, Ratings(store, self.reckoner))
         self.solutions = Solutions(self.archive)
 
@@ -26,4 +27,5 @@ class Services:
         await self.solvers.close()
         await self.solutions.close()
         await self.reckoner.close()
+        await self.scribe.close()
         await self.commits.drain()

@@ -5,42 +5,74 @@ A timer holds no intent of its own. It only asks again what is due, so a stale o
 
 from collections.abc import Callable
 
+from solrace_protocol.errors import Refusal
+from solrace_protocol.messages.tables import Status
 from solrace_protocol.messages.to_client import Phase
 from solrace_protocol.settings import Finish
 from solrace_server.room import events
-from solrace_server.room.decide import countdown
 from solrace_server.room.events import Ending, Event
+from solrace_server.room.hosting import countdown
+from solrace_server.room.organising import beginning
 from solrace_server.room.race import Race
 from solrace_server.room.state import Room
+from solrace_server.room.tournament import Tournament
 
 
 def next_deadline(room: Room) -> int | None:
+    if room.paused_at is not None:
+        return None
     clocks = [room.starts_at, room.offer_at, room.closes_at, room.host_due_at]
     if race := room.running:
         clocks += [race.ends_at, race.next_ghost_at]
+    if tournament := room.tournament:
+        clocks += [tournament.forfeit_at, _next_round_at(tournament)]
     return min((at for at in clocks if at is not None), default=None)
 
 
-def next_consequence(room: Room, now: int, fresh_seed: Callable[[], str]) -> Event | None:
-    """The next event that is due. Apply it and ask again, until there is none."""
+def next_consequences(room: Room, now: int, fresh_seed: Callable[[], str]) -> list[Event]:
+    """The next events that are due. Apply them and ask again, until there are none."""
+    if room.paused_at is not None:
+        return []
     if (race := room.running) and (finished := _end_of(race, room.closes_at, now)):
-        return finished
+        return [finished]
     if race and race.ghosts and _due(race.next_ghost_at, now):
-        return events.GhostsMoved(now)
+        return [events.GhostsMoved(now)]
     if room.phase is Phase.COUNTDOWN and (step := _towards_the_deal(room, now, fresh_seed)):
-        return step
+        return [step]
+    if room.tournament:
+        return _of_tournament(room, room.tournament, now)
     if (room.host is None or _due(room.host_due_at, now)) and (people := room.people):
         online = (player for player in people if player in room.online)
-        return events.HostChanged(now, next(online, people[0]))
+        return [events.HostChanged(now, next(online, people[0]))]
     if room.between_races and len(people := room.people) >= 2:
         everyone_is_ready = all(room.seats[player].ready for player in people)
-        return countdown(room, now) if everyone_is_ready else None
-    return None
+        return [countdown(room, now)] if everyone_is_ready else []
+    return []
+
+
+def _of_tournament(room: Room, tournament: Tournament, now: int) -> list[Event]:
+    if (race := room.running) and _due(tournament.forfeit_at, now):
+        no_shows = sorted(race.absent & race.playing)
+        return [events.Withdrew(now, player, until_back=True) for player in no_shows]
+    if not _due(_next_round_at(tournament), now):
+        return []
+    if tournament.status is Status.RUNNING:
+        return [events.RoundBegan(now, countdown(room, now).starts_at)]
+    try:
+        return [beginning(tournament, now), events.Noted(now, "start")]
+    except Refusal:
+        return [events.StartMissed(now), events.Noted(now, "start_missed")]
+
+
+def _next_round_at(tournament: Tournament) -> int | None:
+    """A round waits for its pairing, and for someone to play it."""
+    is_ready = tournament.status is Status.SIGNUP or (tournament.in_break and tournament.racers())
+    return tournament.next_at if is_ready else None
 
 
 def _towards_the_deal(room: Room, now: int, fresh_seed: Callable[[], str]) -> Event | None:
     """The search for a winnable deal runs during the countdown, which mostly hides it."""
-    if not room.people:
+    if not room.next_racers:
         return events.Cancelled(now)
     if room.looking and not room.needs_deal:
         return countdown(room, now)  # once more, so that the race takes nobody by surprise

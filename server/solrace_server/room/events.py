@@ -170,6 +170,132 @@ class Cancelled(_Event, tag="cancelled"):
     pass
 
 
+# A tournament's own.
+
+
+class RosterSet(_Event, tag="roster"):
+    names: list[str]
+
+
+class TicketIssued(_Event, tag="ticket"):
+    player: str
+
+
+class SeatPassed(_Event, tag="passed"):
+    """A ticket was used. The seat and all that it has won are now `player`'s."""
+
+    old: str
+    player: str
+
+
+class Began(_Event, tag="began"):
+    entrants: list[str]
+    rounds: int
+
+
+class StartMissed(_Event, tag="missed"):
+    """At the start time the field could not play the plan."""
+
+
+class Seeded(_Event, tag="seeded"):
+    ratings: dict[str, int]
+
+
+class Paired(_Event, tag="paired"):
+    tables: list[tuple[str, str]]
+    byes: list[str]
+
+
+class RoundCalled(_Event, tag="called"):
+    """The break is over."""
+
+
+class RoundBegan(_Event, tag="round"):
+    """Its countdown did."""
+
+    starts_at: int
+
+
+class Entered(_Event, tag="entered"):
+    """Late, or again."""
+
+    player: str
+
+
+class Withdrew(_Event, tag="withdrew"):
+    player: str
+    until_back: bool  # connecting again is enough to return
+
+
+class Disqualified(_Event, tag="disqualified"):
+    player: str
+    disqualified: bool
+
+
+class Paused(_Event, tag="paused"):
+    paused: bool
+
+
+class TimeAdded(_Event, tag="time"):
+    ms: int
+
+
+class Voided(_Event, tag="voided"):
+    """The last finished round."""
+
+
+class Concluded(_Event, tag="concluded"):
+    pass
+
+
+class Muted(_Event, tag="muted"):
+    player: str
+    name: str
+    muted: bool
+
+
+class Appointed(_Event, tag="appointed"):
+    player: str
+    name: str
+    appointed: bool
+
+
+class Noted(_Event, tag="noted"):
+    """A line of the log that all can read."""
+
+    action: str
+    by: str | None = None
+    whom: str | None = None
+    text: str | None = None
+    seconds: int | None = None
+
+
+class TableFiled(_Event, tag="tabled"):
+    version: int
+
+
+TournamentEvent: TypeAlias = (
+    RosterSet
+    | TicketIssued
+    | SeatPassed
+    | Began
+    | StartMissed
+    | Seeded
+    | Paired
+    | RoundCalled
+    | RoundBegan
+    | Entered
+    | Withdrew
+    | Disqualified
+    | Paused
+    | TimeAdded
+    | Voided
+    | Concluded
+    | Muted
+    | Appointed
+    | Noted
+    | TableFiled
+)
 Event: TypeAlias = (
     Opened
     | Configured
@@ -197,6 +323,7 @@ Event: TypeAlias = (
     | Finished
     | Filed
     | Cancelled
+    | TournamentEvent
 )
 
 

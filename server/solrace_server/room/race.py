@@ -30,6 +30,8 @@ class Seat:
     bot: Strength | None = None
     ghost: Run | None = None
     ready: bool = False
+    unclaimed: bool = False  # on a roster, and its link is still unopened
+    joined_at: int = 0
 
     @property
     def is_person(self) -> bool:
@@ -78,6 +80,7 @@ class Race:
         self.people = {player for player, seat in seats.items() if seat.is_person}
         self.ghosts = {player: seat.ghost for player, seat in seats.items() if seat.ghost}
         self.playing = set(seats)
+        self.absent: set[str] = set()  # in a tournament, those not connected since the deal
         self.solution: list[str] = []
         self.has_winner = False
         self.rated = settings.rated and len(self.people) >= 2
@@ -125,8 +128,17 @@ class Race:
         last_moves = (racer.moves[-1].ms for racer in self.racers.values() if racer.moves)
         self.duration_ms = max(min(at - self.zero_at, self.limit_ms), *last_moves, 0)
         self.ending = ending
-        self.rated &= ending is not Ending.HOST
+        self.rated &= ending is not Ending.HOST and len(self.people - self.absent) >= 2
         self.playing.clear()
+
+    def pass_seat(self, old: str, new: str) -> None:
+        if old in self.racers:
+            self.racers[old].player = new
+            self.racers = {racer.player: racer for racer in self.racers.values()}
+            for group in (self.people, self.playing, self.absent):
+                if old in group:
+                    group.remove(old)
+                    group.add(new)
 
     def standings(self) -> list[tuple[int, Racer]]:
         return ranked(self.racers.values())

@@ -1,18 +1,19 @@
 """What a room is now: the fold of its events. Events are facts, so nothing here refuses one."""
 
-import base64
-import hashlib
 from collections import Counter, deque
 from collections.abc import Iterable
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
 from solrace_protocol import limits
+from solrace_protocol.messages.tables import Status
 from solrace_protocol.messages.to_client import Phase, Remark
 from solrace_protocol.settings import Settings
 from solrace_server.room import events
 from solrace_server.room.events import Event
 from solrace_server.room.ghosts import same_terms
+from solrace_server.room.keys import Keys
 from solrace_server.room.race import Race, Seat
+from solrace_server.room.tournament import Tournament, enrol
 
 ABANDON_MS = 3 * 60_000  # how long those who have finished wait for offline players
 HOST_AWAY_MS = 60_000  # how long the others wait for an offline host
@@ -51,8 +52,11 @@ class Room:
         self.offer_at: int | None = None
         self.unproven = False
         self.unfiled: deque[Race] = deque()  # finished, and not known to be in the archive
-        self._secret = opened.secret
-        self.watch_key = watch_key(opened.secret)
+        self.keys = Keys(opened.secret)
+        self.paused_at: int | None = None
+        self.tournament: Tournament | None = None
+        self._tournaments = 0
+        self._configure(opened.settings)
 
     @classmethod
     def replay(cls, code: str, log: Iterable[Event]) -> "Room":
@@ -80,8 +84,24 @@ class Room:
         wanted = self.phase is Phase.COUNTDOWN and self.settings.winnable
         return wanted and not (self.found or self.unproven)
 
-    def replay_id(self, race: Race) -> str:
-        return _derived(self._secret, "race", race.number)
+    @property
+    def next_racers(self) -> list[str]:
+        if self.tournament:
+            return self.tournament.racers()
+        return list(self.seats) if self.people else []
+
+    @property
+    def has_chores(self) -> bool:
+        """Whether the clerk has work here."""
+        tournament = self.tournament
+        is_due = tournament is not None and (tournament.needs_pairing or tournament.needs_filing)
+        return is_due or bool(self.unfiled)
+
+    def runs_things(self, player: str) -> bool:
+        """The host and the co-hosts do."""
+        return self.is_host(player) or (
+            self.tournament is not None and player in self.tournament.cohosts
+        )
 
     def is_host(self, player: str) -> bool:
         return self.host is not None and self.host.player == player
@@ -98,17 +118,15 @@ class Room:
                 if player in self.race.playing:
                     return  # the common case winds no clock
             case events.Stopped(_, player):
-                self._stop(player)
-            case events.Joined(_, player, name):
-                self.seats[player] = Seat(name)
+                self.stop(player)
+            case events.Joined(at, player, name):
+                self.seats[player] = Seat(name, joined_at=at)
             case events.Renamed(_, player, name):
                 self.seats[player].name = name
                 if self.is_host(player):
                     self.host = Person(player, name)
             case events.Approved(_, player, name, approved):
-                self.casters.pop(player, None)
-                if approved:
-                    self.casters[player] = name
+                enrol(self.casters, player, name, approved)
             case events.GhostsMoved(at):
                 assert self.race is not None
                 self.race.move_ghosts(until_ms=at - self.race.zero_at)
@@ -127,6 +145,8 @@ class Room:
                 self.online &= self.seats.keys()
             case events.Presence(_, player, online):
                 (self.online.add if online else self.online.discard)(player)
+                if online and self.race and player in self.race.playing:
+                    self.race.absent.discard(player)
             case events.Resumed():
                 self.online.clear()
                 self.closes_at = None  # nobody could have returned meanwhile
@@ -138,8 +158,7 @@ class Room:
             case events.Configured(_, settings):
                 self._configure(settings)
             case events.CountdownBegan(_, starts_at):
-                self._enter(Phase.COUNTDOWN)
-                self.race, self.starts_at = None, starts_at
+                self.count_down(starts_at)
             case events.LookingBegan(at):
                 self.starts_at, self.looking, self.offer_at = None, True, at + OFFER_RANDOM_MS
             case events.RandomOffered():
@@ -154,14 +173,54 @@ class Room:
                 self._finish(ending, at)
             case events.Filed(_, _, ratings):
                 self.unfiled.popleft().ratings = ratings
-            case events.Cancelled():
-                self._enter(Phase.LOBBY)
-                self.race = None
+            case events.Cancelled(at):
+                self.call_off()
+                if self.tournament:
+                    self.tournament.go_on(self.tournament.history, at)
             case events.Opened():
                 raise ValueError("a room is opened only once")
             case _:
-                assert_never(event)
+                assert self.tournament is not None
+                self.tournament.apply(event)
         self._wind_clocks(event.at)
+
+    # Steps of the fold. The public ones are shared with the tournament's part of it.
+
+    def count_down(self, starts_at: int) -> None:
+        self._enter(Phase.COUNTDOWN)
+        self.race, self.starts_at = None, starts_at
+
+    def call_off(self) -> None:
+        self._enter(Phase.LOBBY)
+        self.race = None
+
+    def choose(self, settings: Settings) -> None:
+        self.settings, self.found = settings, None
+
+    def stop(self, player: str, *, by_host: bool = False) -> None:
+        if self.race is not None and player in self.race.playing:
+            self.race.playing.remove(player)
+            if by_host and player in self.race.people - self.race.absent:
+                self.race.rated = False  # or a host could win points by removing whoever is close
+
+    def reseat(self, seats: dict[str, Seat]) -> None:
+        self.seats = seats
+        self.online = {player for player in self.online if player in seats or self.is_host(player)}
+
+    def pause(self, at: int, paused: bool) -> None:
+        if self.paused_at is not None:
+            self._put_off(at - self.paused_at)
+        self.paused_at = at if paused else None
+
+    def _put_off(self, ms: int) -> None:
+        """Move every clock on, as if that time had not passed."""
+        if self.running:
+            self.running.zero_at += ms
+        if self.tournament and self.tournament.in_break and self.tournament.next_at:
+            self.tournament.next_at += ms
+        self.starts_at = self.starts_at and self.starts_at + ms
+        self.offer_at = self.offer_at and self.offer_at + ms
+        self.closes_at = None
 
     def _enter(self, phase: Phase) -> None:
         self.phase, self.starts_at, self.looking, self.offer_at = phase, None, False, None
@@ -171,44 +230,60 @@ class Room:
             seat.ready = False
 
     def _configure(self, settings: Settings) -> None:
-        if not same_terms(settings, self.settings):
+        if settings.tournament or not same_terms(settings, self.settings):
             self.seats = {player: seat for player, seat in self.seats.items() if not seat.ghost}
-        self.settings, self.found = settings, None
+        self.choose(settings)
+        plan, before = settings.tournament, self.tournament
+        if plan and before and before.status is Status.SIGNUP:
+            before.replan(plan)  # its roster and its check-ins stay
+            return
         self._enter(self.phase)
+        self.reseat({player: seat for player, seat in self.seats.items() if not seat.unclaimed})
+        self._tournaments += bool(plan)
+        self.tournament = Tournament(self, self._tournaments, plan) if plan else None
 
     def _deal(self, seed: str, at: int) -> None:
         self._enter(Phase.RACING)
         self.races += 1
-        self.race = Race(self.races, self.settings, seed, self.seats, at)
+        seats = {player: self.seats[player] for player in self.next_racers}
+        self.race = Race(self.races, self.settings, seed, seats, at)
+        if self.tournament:
+            self.race.absent = seats.keys() - self.online
         if self.found:
             self.race.solution, self.found = self.found.solution.split(), None
 
     def _finish(self, ending: events.Ending, at: int) -> None:
-        assert self.race is not None
+        race = self.race
+        assert race is not None
         self._enter(Phase.FINISHED)
-        self.race.finish(ending, at)
-        self.unfiled.append(self.race)
+        race.finish(ending, at)
+        if race.people - race.absent:
+            self.unfiled.append(race)
         self.wins.update(
-            racer.player for rank, racer in self.race.standings() if rank == 1 and racer.best
+            racer.player for rank, racer in race.standings() if rank == 1 and racer.best
         )
-
-    def _stop(self, player: str) -> None:
-        if self.race is not None:
-            self.race.playing.discard(player)
+        if self.tournament:
+            self.tournament.close_round(race, at)
 
     def _remove(self, player: str) -> None:
-        if self.race and player in self.race.playing & self.race.people:
-            self.race.rated = False  # or a host could win points by removing whoever is close
+        self.stop(player, by_host=True)
         self._unseat(player)
         self.casters.pop(player, None)
         self.removed.add(player)
+        if self.tournament:
+            self.tournament.cohosts.pop(player, None)
 
     def _unseat(self, player: str) -> None:
-        self._stop(player)
-        self.seats.pop(player, None)
+        self.stop(player)
         self.online.discard(player)
-        if self.is_host(player):
-            self.host = None
+        tournament = self.tournament
+        if tournament is None:
+            self.seats.pop(player, None)
+            if self.is_host(player):
+                self.host = None
+        elif player not in tournament.history.seeds:
+            self.seats.pop(player, None)
+            tournament.tickets.pop(player, None)
 
     def _wind_clocks(self, now: int) -> None:
         """Each clock runs from the moment that its condition came true, while it stays true."""
@@ -218,17 +293,8 @@ class Room:
             self.closes_at = self.closes_at or now + ABANDON_MS
         else:
             self.closes_at = None
-        if self.host and self.online and self.host.player not in self.online:
+        host_is_missed = self.host and self.online and self.host.player not in self.online
+        if host_is_missed and not self.tournament:
             self.host_due_at = self.host_due_at or now + HOST_AWAY_MS
         else:
             self.host_due_at = None
-
-
-def watch_key(secret: str) -> str:
-    return _derived(secret, "watch")
-
-
-def _derived(secret: str, *purpose: object) -> str:
-    """An 80-bit key that tells nothing of the room, nor of its other keys."""
-    digest = hashlib.blake2b(":".join(map(str, purpose)).encode(), key=secret.encode())
-    return base64.b32encode(digest.digest()[:10]).decode().lower()

@@ -1,6 +1,7 @@
 """Names and remarks: what people may type, and when two names could pass for each other."""
 
 import unicodedata
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import groupby
 
@@ -37,6 +38,16 @@ def clean_remark(text: str) -> str:
 
 def look_alike(name: str, other: str) -> bool:
     return not _readings(name).isdisjoint(_readings(other))
+
+
+def first_twins(names: Iterable[str]) -> tuple[str, str] | None:
+    """Two of the names that look alike, if any do."""
+    seen: dict[str, str] = {}
+    for name in names:
+        for reading in _readings(name) & seen.keys():
+            return seen[reading], name
+        seen.update(dict.fromkeys(_readings(name), name))
+    return None
 
 
 def _tidy(text: str) -> str:

@@ -15,12 +15,16 @@ from msgspec.structs import replace
 
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages import to_client as tell
+from solrace_protocol.messages.tables import LogEntry
 from solrace_protocol.record import Record, Run
 from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.cards import Pile
 from solrace_protocol.rules.legality import is_dead_end, pile_at
 from solrace_protocol.rules.notation import Move, Transfer, parse_move
 from solrace_protocol.settings import Boards
+from solrace_server.room import tables
+from solrace_server.room.hosting import Order
+from solrace_server.room.organising import check_organiser
 from solrace_server.room.race import Played, Race, Racer, Seat
 from solrace_server.room.state import Person, Room
 
@@ -28,12 +32,13 @@ _SPECTATORS_NAMED = 50
 _TIMELINES = 16
 
 _Snapshot = TypeVar("_Snapshot", bound=tell.Snapshot)
+_Spoken = TypeVar("_Spoken", tell.Remark, LogEntry)
 
 # The room.
 
 
 def room_state(room: Room, spectators: Collection[Person]) -> tell.RoomState:
-    race = room.running
+    race, tournament = room.running, room.tournament
     return tell.RoomState(
         room=room.code,
         phase=room.phase,
@@ -43,8 +48,8 @@ def room_state(room: Room, spectators: Collection[Person]) -> tell.RoomState:
         race=room.races,
         watching=len(spectators),
         spectators=[tell.Spectator(*person) for person in islice(spectators, _SPECTATORS_NAMED)],
-        watch_key=room.watch_key,
-        casters=[tell.Spectator(*caster) for caster in room.casters.items()],
+        watch_key=room.keys.watch,
+        casters=_people(room.casters),
         starts_at=room.starts_at,
         zero_at=race.zero_at if race else None,
         ends_at=race.ends_at if race else None,
@@ -53,13 +58,36 @@ def room_state(room: Room, spectators: Collection[Person]) -> tell.RoomState:
         looking=room.looking,
         random_offered=room.looking and room.offer_at is None,
         unproven=room.unproven,
+        tournament=tables.state(room, tournament) if tournament else None,
+        paused_at=room.paused_at,
+        cohosts=_people(tournament.cohosts if tournament else {}),
+        muted=_people(tournament.muted if tournament else {}),
+    )
+
+
+def _people(names: dict[str, str]) -> list[tell.Spectator]:
+    return [tell.Spectator(*person) for person in names.items()]
+
+
+def tickets(room: Room, viewer: Person, now: int) -> tell.Tickets:
+    tournament = check_organiser(room, viewer.player)
+    Order(room, viewer, now, ()).check_not_racing()
+    unused = tournament.tickets
+    return tell.Tickets(
+        [
+            tell.Ticket(id_, seat.name, unused[id_])
+            for id_, seat in room.seats.items()
+            if id_ in unused
+        ]
     )
 
 
 def _seated(room: Room, player: str, seat: Seat) -> tell.Seated:
     ready, online = (seat.ready, player in room.online) if seat.is_person else (True, True)
     wins = room.wins[player]
-    return tell.Seated(player, seat.name, ready, online, wins, seat.bot, bool(seat.ghost))
+    return tell.Seated(
+        player, seat.name, ready, online, wins, seat.bot, bool(seat.ghost), seat.unclaimed
+    )
 
 
 def listing(room: Room, watching: int) -> tell.Listing | None:
@@ -71,7 +99,7 @@ def listing(room: Room, watching: int) -> tell.Listing | None:
         room.host.name,
         len(room.seats),
         room.settings,
-        room.watch_key,
+        room.keys.watch,
         watching,
     )
     if race := room.running:
@@ -84,8 +112,9 @@ def listing(room: Room, watching: int) -> tell.Listing | None:
 def without_code(code: str, message: tell.Message) -> tell.Message:
     """The message for someone on the watch-only link. People paste the code into the chat, too."""
 
-    def masked(remark: tell.Remark) -> tell.Remark:
-        return replace(remark, text=re.sub(r"(?i)" + r"\W*".join(code), "••••••", remark.text))
+    def masked(part: _Spoken) -> _Spoken:
+        pattern = r"(?i)" + r"\W*".join(code)
+        return replace(part, text=re.sub(pattern, "••••••", part.text)) if part.text else part
 
     match message:
         case tell.RoomState():
@@ -94,6 +123,8 @@ def without_code(code: str, message: tell.Message) -> tell.Message:
             return tell.Chat(masked(remark))
         case tell.ChatHistory(remarks):
             return tell.ChatHistory(list(map(masked, remarks)))
+        case tell.Log(entries, whole):
+            return tell.Log(list(map(masked, entries)), whole)
     return message
 
 
@@ -116,6 +147,8 @@ def may_see(room: Room, viewer: str, player: str) -> bool:
         return False
     if viewer == player or race.ending:
         return True
+    if room.paused_at is not None:
+        return False
     if race.settings.boards is Boards.CASTERS:
         return viewer in room.casters and viewer not in race.racers
     return race.settings.boards is Boards.EVERYONE and viewer not in race.playing
@@ -163,6 +196,8 @@ def _racer_for(room: Room, viewer: str, player: str) -> tuple[Race, Racer]:
         return race, race.racers[player]
     if viewer in race.playing:
         raise Refusal(Code.FORBIDDEN, "rival_board")
+    if room.paused_at is not None:
+        raise Refusal(Code.FORBIDDEN, "paused")
     if race.settings.boards is Boards.CASTERS:
         raise Refusal(Code.FORBIDDEN, "casters_only")
     raise Refusal(Code.FORBIDDEN, "boards_closed")
@@ -265,7 +300,7 @@ def results(race: Race) -> tell.Results:
 
 
 def filed(room: Room, race: Race) -> tell.Filed:
-    return tell.Filed(race.number, room.replay_id(race), race.ratings or [])
+    return tell.Filed(race.number, room.keys.replay(race.number), race.ratings or [])
 
 
 def record(room: Room, race: Race) -> Record:
@@ -283,9 +318,10 @@ def record(room: Room, race: Race) -> Record:
             r.hints,
         )
         for rank, r in race.standings()
+        if r.player not in race.absent
     ]
     return Record(
-        id=room.replay_id(race),
+        id=room.keys.replay(race.number),
         game=race.game.id,
         rules=race.settings.rules,
         undo=race.settings.undo,

@@ -44,7 +44,7 @@ class Unstored:
 async def frames_heard(room_settings, board, scripts):
     clock = ManualClock()
     room = Room("CCCCCC", Opened(clock.now(), *ANN, room_settings, "secret"))
-    services = SimpleNamespace(commits=Unstored(), clock=clock, solvers=None, archive=None)
+    services = SimpleNamespace(commits=Unstored(), clock=clock, solvers=None)
     runner = Runner(room, 1, services, on_stop=lambda _: None)
     visitors = {
         p: Visitor(p, Tape(codec)) for p, codec in {ANN: JSON, BOB: MSGPACK, CAT: JSON}.items()

@@ -1,0 +1,45 @@
+"""An organiser's requests that take real work: reading a roster, and drawing QR codes."""
+
+import segno
+
+from solrace_protocol.errors import Refusal
+from solrace_protocol.links import parse_server
+from solrace_protocol.messages import to_client as tell
+from solrace_protocol.messages import to_server as ask
+from solrace_server.node.services import Services
+from solrace_server.room import views
+from solrace_server.room.organising import check_organiser
+from solrace_server.room.state import Person, Room
+from solrace_server.roster.reader import read_roster
+
+
+async def answer(
+    room: Room, who: Person, request: ask.ReadRoster | ask.AskTickets, services: Services
+) -> tell.Message:
+    check_organiser(room, who.player)
+    if isinstance(request, ask.ReadRoster):
+        roster = await services.scribe.run(_understood, request.file, request.column)
+        if isinstance(roster, tell.Error):
+            raise roster.to_refusal()
+        return roster
+    tickets = views.tickets(room, who, services.clock.now())
+    if request.server is None:
+        return tickets
+    link = f"{parse_server(request.server)}/r/{room.code}"
+    return await services.scribe.run(_with_qr_codes, tickets, link)
+
+
+def _understood(file: bytes, column: str | None) -> tell.Roster | tell.Error:
+    try:
+        roster = read_roster(file, column)
+    except Refusal as refusal:
+        return tell.Error.of(refusal)
+    rows = [tell.RosterRow(*entry) for entry in roster.players]
+    return tell.Roster(rows, roster.column, roster.skipped)
+
+
+def _with_qr_codes(tickets: tell.Tickets, link: str) -> tell.Tickets:
+    for ticket in tickets.tickets:
+        matrix = segno.make_qr(f"{link}#{ticket.ticket}").matrix
+        ticket.qr = [f"{int(''.join(map(str, row)), 2):x}" for row in matrix]
+    return tickets

@@ -1,0 +1,123 @@
+"""What the host of any room can do."""
+
+import itertools
+from collections.abc import Iterable
+from typing import NamedTuple, assert_never
+
+from solrace_protocol import limits
+from solrace_protocol.errors import Code, Refusal
+from solrace_protocol.messages import to_server as ask
+from solrace_protocol.settings import Strength, parse_settings
+from solrace_server.room import events
+from solrace_server.room.events import Event
+from solrace_server.room.seating import check_free_seats, twin_of
+from solrace_server.room.state import Person, Room
+
+_BOT_NAMES = ("Pip", "Cog", "Dot", "Bolt", "Fizz", "Gizmo", "Rivet", "Widget")
+
+
+class Order(NamedTuple):
+    """The circumstances of a host's request."""
+
+    room: Room
+    by: Person
+    now: int
+    spectators: Iterable[Person]
+
+    def name_of(self, player: str) -> str | None:
+        """Of anyone who is here, has a part here, or has lately spoken here."""
+        room, tournament = self.room, self.room.tournament
+        if player in room.seats:
+            return room.seats[player].name
+        names = {remark.player: remark.name for remark in room.chat} | room.casters
+        if tournament:
+            names |= tournament.cohosts | tournament.muted
+        return (names | dict(self.spectators)).get(player)
+
+    def person(self, player: str) -> Person:
+        if name := self.name_of(player):
+            return Person(player, name)
+        raise Refusal(Code.BAD_MESSAGE, "no_such_player")
+
+    def check_not_racing(self) -> None:
+        """Whatever lets another device see or play must not be in a racer's gift."""
+        room = self.room
+        racers = room.running.racers if room.running else room.next_racers
+        if not room.between_races and self.by.player in racers:
+            raise Refusal(Code.FORBIDDEN, "host_is_racing")
+
+
+def decide(order: Order, command: ask.HostRequest) -> list[Event]:
+    room, now = order.room, order.now
+    match command:
+        case ask.Start():
+            check_between_races(room)
+            if not room.people:
+                raise Refusal(Code.FORBIDDEN, "nobody_seated")
+            if room.settings.rated and len(room.people) < 2:
+                raise Refusal(Code.BAD_SETTINGS, "rated_needs_two")
+            return [countdown(room, now)]
+        case ask.Configure(wanted):
+            check_between_races(room)
+            settings = parse_settings(wanted)
+            if settings.tournament and any(seat.bot for seat in room.seats.values()):
+                raise Refusal(Code.BAD_SETTINGS, "no_bots_in_tournament")
+            return [events.Configured(now, settings)]
+        case ask.AddBot(strength):
+            return _add_bot(room, strength, now)
+        case ask.DealRandom():
+            # A deal may have been found while the request was on its way.
+            return [events.RandomTaken(now)] if room.needs_deal else []
+        case ask.Remove(player):
+            if room.is_host(player) or player == order.by.player:
+                raise Refusal(Code.FORBIDDEN, "remove_self")
+            if room.running and player in room.running.ghosts:
+                raise Refusal(Code.FORBIDDEN, "race_under_way")
+            return [events.Removed(now, player)]  # a spectator too, or someone who just left
+        case ask.HandOver(player):
+            if player not in room.people or room.seats[player].unclaimed or player in room.removed:
+                raise Refusal(Code.BAD_MESSAGE, "no_such_player")
+            return [events.HostChanged(now, player)]
+        case ask.Approve(player, approved):
+            return _approve(order, order.person(player), approved)
+        case ask.End():
+            if not room.running:
+                raise Refusal(Code.NOT_RACING, "no_race")
+            return [events.Finished(now, events.Ending.HOST)]
+        case ask.Cancel():
+            if room.between_races:
+                raise Refusal(Code.NOT_RACING, "no_race")
+            return [events.Cancelled(now)]
+        case _:
+            assert_never(command)
+
+
+def countdown(room: Room, now: int) -> events.CountdownBegan:
+    return events.CountdownBegan(now, now + round(room.settings.countdown * 1000))
+
+
+def check_between_races(room: Room) -> None:
+    if not room.between_races:
+        raise Refusal(Code.FORBIDDEN, "race_under_way")
+
+
+def _approve(order: Order, caster: Person, approved: bool) -> list[Event]:
+    room = order.room
+    if approved and (room.settings.rated or room.tournament):
+        order.check_not_racing()
+    if approved and len(room.casters.keys() - {caster.player}) >= limits.CASTERS:
+        raise Refusal(Code.ROOM_FULL, "too_many_casters", most=limits.CASTERS)
+    return [events.Approved(order.now, *caster, approved)]
+
+
+def _add_bot(room: Room, strength: Strength, now: int) -> list[Event]:
+    if room.tournament:
+        raise Refusal(Code.BAD_SETTINGS, "no_bots_in_tournament")
+    check_between_races(room)
+    check_free_seats(room, 1)
+    if sum(bool(seat.bot) for seat in room.seats.values()) >= limits.BOTS:
+        raise Refusal(Code.ROOM_FULL, "too_many_bots", most=limits.BOTS)
+    player = f"bot.{room.bots_added + 1}"
+    names = itertools.chain(_BOT_NAMES, (f"Bot {number}" for number in itertools.count(1)))
+    name = next(name for name in names if not twin_of(room, Person(player, name)))
+    return [events.BotAdded(now, player, name, strength)]

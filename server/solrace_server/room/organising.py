@@ -1,0 +1,181 @@
+"""What a tournament's host and co-hosts can do. Each act leaves a line in a log that all read."""
+
+from typing import assert_never
+
+from solrace_protocol import limits
+from solrace_protocol.errors import Code, Refusal
+from solrace_protocol.messages import to_server as ask
+from solrace_protocol.messages.tables import Status
+from solrace_server.room import events, hosting
+from solrace_server.room.events import Event
+from solrace_server.room.hosting import Order
+from solrace_server.room.seating import check_free_seats
+from solrace_server.room.state import Room
+from solrace_server.room.text import clean_name, clean_remark, first_twins
+from solrace_server.room.tournament import Tournament
+from solrace_server.tournament import formats
+
+# What still works when the log is full, so that the event is not left stuck.
+_STEERING = (ask.Start, ask.End, ask.Conclude, ask.DealRandom, ask.Configure)
+
+
+def decide(
+    order: Order, tournament: Tournament, command: ask.HostRequest | ask.OrganiserRequest
+) -> list[Event]:
+    if len(tournament.log) >= limits.LOG_ENTRIES and not isinstance(command, _STEERING):
+        raise Refusal(Code.RATE_LIMITED, "log_full", most=limits.LOG_ENTRIES)
+    return _Organiser(order, tournament).decide(command)
+
+
+def beginning(tournament: Tournament, now: int) -> events.Began:
+    """Raises `Refusal` if the field cannot play the plan."""
+    field, plan = tournament.would_enter(), tournament.plan
+    if plan.check_in and len(field) < 2:
+        raise Refusal(Code.BAD_SETTINGS, "too_few_checked_in", players=len(field))
+    return events.Began(now, field, formats.length_for(plan.format, len(field), plan.rounds))
+
+
+def check_organiser(room: Room, player: str) -> Tournament:
+    if not room.runs_things(player):
+        raise Refusal(Code.FORBIDDEN, "not_host")
+    if room.tournament is None:
+        raise Refusal(Code.FORBIDDEN, "no_tournament")
+    return room.tournament
+
+
+class _Organiser:
+    def __init__(self, order: Order, tournament: Tournament) -> None:
+        self._order, self._room, self._now = order, order.room, order.now
+        self._tournament = tournament
+
+    def decide(self, command: ask.HostRequest | ask.OrganiserRequest) -> list[Event]:
+        order, tournament, now = self._order, self._tournament, self._now
+        match command:
+            case ask.Start():
+                return self._start()
+            case ask.Configure():
+                if tournament.status is not Status.SIGNUP and not tournament.is_filed:
+                    raise Refusal(Code.FORBIDDEN, "tournament_under_way")
+                return hosting.decide(order, command)
+            case ask.AddBot():
+                return hosting.decide(order, command)
+            case ask.DealRandom():
+                taken = hosting.decide(order, command)
+                return [*taken, self._note("deal_random")] if taken else []
+            case ask.End():
+                ended = hosting.decide(order, command)
+                return [*self._unpaused(), self._note("end_round"), *ended]
+            case ask.Cancel():
+                cancelled = hosting.decide(order, command)
+                return [*self._unpaused(), self._note("void"), *cancelled]
+            case ask.Void():
+                return self._void()
+            case ask.Conclude():
+                self._check_running()
+                hosting.check_between_races(self._room)
+                return [*self._unpaused(), self._note("conclude"), events.Concluded(now)]
+            case ask.Pause(paused):
+                self._check_running()
+                if paused == (self._room.paused_at is not None):
+                    return []
+                return [events.Paused(now, paused), self._note("pause" if paused else "resume")]
+            case ask.AddTime(seconds):
+                return self._add_time(seconds)
+            case ask.Announce(text):
+                return [events.Noted(now, "announce", order.by.name, text=clean_remark(text))]
+            case ask.SetRoster(names):
+                return self._set_roster(names)
+            case ask.NewLink(player):
+                order.check_not_racing()
+                if player not in self._room.seats or player in self._room.removed:
+                    raise Refusal(Code.BAD_MESSAGE, "no_such_player")
+                return [events.TicketIssued(now, player), self._note("new_link", player)]
+            case ask.Disqualify(player, disqualified):
+                return self._disqualify(player, disqualified)
+            case ask.Remove(player):
+                removal, note = hosting.decide(order, command), self._note("remove", player)
+                is_entrant = player in tournament.history.seeds
+                return [*[events.Disqualified(now, player, True)] * is_entrant, *removal, note]
+            case ask.Mute(player, muted):
+                note = self._note("mute" if muted else "unmute", player)
+                return [events.Muted(now, *order.person(player), muted), note]
+            case ask.Approve(player, approved):
+                note = self._note("approve" if approved else "revoke", player)
+                return [*hosting.decide(order, command), note]
+            case ask.Appoint(player, appointed):
+                self._check_may_delegate()
+                note = self._note("appoint" if appointed else "unappoint", player)
+                return [events.Appointed(now, *order.person(player), appointed), note]
+            case ask.HandOver(player):
+                self._check_may_delegate()
+                return [*hosting.decide(order, command), self._note("hand_over", player)]
+            case _:
+                assert_never(command)
+
+    def _start(self) -> list[Event]:
+        if self._tournament.status is Status.SIGNUP:
+            return [beginning(self._tournament, self._now), self._note("start")]
+        self._check_running()
+        hosting.check_between_races(self._room)
+        return [*self._unpaused(), events.RoundCalled(self._now), self._note("next_round")]
+
+    def _void(self) -> list[Event]:
+        if not self._room.between_races:
+            return self.decide(ask.Cancel())
+        if not self._tournament.history.rounds:
+            raise Refusal(Code.NOT_RACING, "no_round_yet")
+        return [*self._unpaused(), events.Voided(self._now), self._note("void")]
+
+    def _add_time(self, seconds: int) -> list[Event]:
+        race = self._room.running
+        if race is None and self._tournament.next_at is None:
+            raise Refusal(Code.NOT_RACING, "no_clock")
+        if race and race.limit_ms / 1000 + seconds > limits.LONGEST_RACE:
+            most = limits.LONGEST_RACE
+            raise Refusal(
+                Code.BAD_SETTINGS, "bad_seconds", setting="time_limit", least=1, most=most
+            )
+        note = events.Noted(self._now, "add_time", self._order.by.name, seconds=seconds)
+        return [events.TimeAdded(self._now, seconds * 1000), note]
+
+    def _set_roster(self, typed: list[str]) -> list[Event]:
+        self._order.check_not_racing()
+        names = checked = list(map(clean_name, typed))
+        if self._tournament.status is not Status.SIGNUP:
+            if not (self._tournament.closed and self._tournament.takes_late_entries):
+                raise Refusal(Code.FORBIDDEN, "entries_closed")
+            seated = [seat.name for seat in self._room.seats.values()]
+            names = [name for name in names if name not in seated]
+            if not names:
+                return []
+            check_free_seats(self._room, len(names))
+            checked = seated + names
+        if twins := first_twins(checked):
+            raise Refusal(Code.NAME_TAKEN, "roster_twins", name=twins[0], other=twins[1])
+        return [events.RosterSet(self._now, names), self._note("roster")]
+
+    def _disqualify(self, player: str, disqualified: bool) -> list[Event]:
+        history = self._tournament.history
+        if player not in history.seeds:
+            raise Refusal(Code.BAD_MESSAGE, "not_an_entrant")
+        if disqualified == (player in history.disqualified):
+            return []
+        note = self._note("disqualify" if disqualified else "reinstate", player)
+        return [events.Disqualified(self._now, player, disqualified), note]
+
+    def _check_running(self) -> None:
+        if self._tournament.status is not Status.RUNNING:
+            raise Refusal(Code.FORBIDDEN, "tournament_not_running")
+
+    def _check_may_delegate(self) -> None:
+        if not self._room.is_host(self._order.by.player):
+            raise Refusal(Code.FORBIDDEN, "not_host")
+        self._order.check_not_racing()
+
+    def _unpaused(self) -> list[Event]:
+        """An act that moves the event on also ends its pause."""
+        return self.decide(ask.Pause(False)) if self._room.paused_at is not None else []
+
+    def _note(self, action: str, about: str | None = None) -> Event:
+        whom = self._order.person(about).name if about is not None else None
+        return events.Noted(self._now, action, self._order.by.name, whom)
