@@ -32,7 +32,7 @@ class Order(NamedTuple):
         names = {remark.player: remark.name for remark in room.chat} | room.casters
         if tournament:
             names |= tournament.cohosts | tournament.muted
-        return (names | dict(self.spectators)).get(player)
+        return (names | {one.player: one.name for one in self.spectators}).get(player)
 
     def person(self, player: str) -> Person:
         if name := self.name_of(player):

@@ -85,7 +85,7 @@ def table(room: Room, tournament: Tournament) -> tell.Table:
             row.ahead_by,
             _out(history, row.player, row.points),
         )
-        for row in formats.standings(history)
+        for row in tournament.standings()
     ]
     return tell.Table(rows, sheet, _bracket(history))
 

@@ -12,7 +12,7 @@ from solrace_protocol.settings import Plan
 from solrace_server.room import events
 from solrace_server.room.race import Race, Seat
 from solrace_server.tournament import formats
-from solrace_server.tournament.history import History, Pairing, Round, Run
+from solrace_server.tournament.history import History, Pairing, Round, Row, Run
 
 if TYPE_CHECKING:
     from solrace_server.room.state import Room
@@ -46,6 +46,7 @@ class Tournament:
         self.version = 0  # counts the changes to its table
         self._filed_version = 0
         self._issued = 0
+        self._standings: tuple[History | None, list[Row]] = (None, [])
         self.replan(plan)
 
     def replan(self, plan: Plan) -> None:
@@ -85,6 +86,13 @@ class Tournament:
     def forfeit_at(self) -> int | None:
         race = self._room.running
         return race.zero_at + NO_SHOW_MS if race and race.absent & race.playing else None
+
+    def standings(self) -> list[Row]:
+        """A large table takes a while, and people who come and go do not change it."""
+        scored = replace(self.history, withdrawn=frozenset())
+        if scored != self._standings[0]:
+            self._standings = (scored, formats.standings(scored))
+        return self._standings[1]
 
     def would_enter(self) -> list[str]:
         """The field if it began now, in the order of the roster or of joining."""

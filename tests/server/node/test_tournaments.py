@@ -94,7 +94,7 @@ async def test_messages_come_in_the_protocols_order_and_a_bye_gets_no_board(site
 
 
 async def test_a_new_link_puts_out_the_old_device_and_mends_everyones_bars(site):
-    code, org = await organiser(site)
+    code, org = await organiser(site, rounds=1)
     bob, _ = [await site.enter(code, name=name) for name in ("Bob", "Cat")]
     await org.send("start")
     await bob.take_board()
