@@ -11,7 +11,7 @@ from solrace_cli import operating
 from solrace_cli import words as phrases
 from solrace_cli.flags import Data, Json, Language, data_folder, flag, spoken
 from solrace_protocol.errors import Code, Refusal, SolraceError
-from solrace_protocol.links import LOCAL_SERVER, RoomLink, parse_server
+from solrace_protocol.links import LOCAL_SERVER, parse_link, parse_server
 from solrace_protocol.rules.deals import deal as deal_cards
 from solrace_protocol.rules.deals import parse_seed
 from solrace_protocol.rules.games import GAMES, find_game
@@ -37,12 +37,15 @@ Deal = Annotated[
 GameId = Annotated[str | None, typer.Argument(help="A game from `solrace games`.")]
 Game = Annotated[str, typer.Argument(help="A game from `solrace games`.")]
 Seed = Annotated[str, typer.Argument(help="A deal number or a revealed seed.")]
+Race = Annotated[str, typer.Argument(help="A race's file, or its link.")]
 Link = Annotated[str, typer.Argument(help="A room's link, or its code with --server.")]
 
 
 @app.command()
 def play(
-    game: GameId = None,
+    game: Annotated[
+        str | None, typer.Argument(help="A game from `solrace games`, or a replay's link.")
+    ] = None,
     deal: Deal = None,
     bots: Annotated[bool, flag("bots", "Race three bots, at once.")] = False,
     server: Server = None,
@@ -51,11 +54,16 @@ def play(
     ascii: Ascii = False,
     data: Data = None,
 ) -> None:
-    """Open the menu, or start a game at once: alone, or against bots."""
-    from solrace_cli.tui.plan import Alone, Menu, Plan
+    """Open the menu, or start a game at once: alone, or against bots or a replay's ghosts."""
+    from solrace_cli.tui.plan import Alone, Menu, Outing, Plan, following
 
-    goal = Alone(_settings(game, deal), bots) if game or deal or bots else Menu()
-    _open(Plan(goal, data_folder(data), server and parse_server(server), name, lang, ascii))
+    goal: Menu | Outing = Menu()
+    if game and "/" in game:
+        goal = following(parse_link(game), watch=False)
+    elif game or deal or bots:
+        goal = Alone(_settings(game, deal), bots)
+    server = server and parse_server(server)
+    _open(Plan(goal, data_folder(data), server, name, lang, ascii, nearby=LOCAL_SERVER))
 
 
 @app.command()
@@ -89,10 +97,10 @@ def join(
     ascii: Ascii = False,
     data: Data = None,
 ) -> None:
-    """Take a seat in a room, or take yours back."""
-    from solrace_cli.tui.plan import Enter, Plan
+    """Take a seat in a room, or take yours back. With a replay's link, race its ghosts."""
+    from solrace_cli.tui.plan import Plan, following
 
-    goal = Enter(RoomLink.parse(link, server or LOCAL_SERVER), watch=False)
+    goal = following(parse_link(link, server or LOCAL_SERVER), watch=False)
     _open(Plan(goal, data_folder(data), None, name, lang, ascii))
 
 
@@ -105,11 +113,31 @@ def watch(
     ascii: Ascii = False,
     data: Data = None,
 ) -> None:
-    """Watch a room's races."""
-    from solrace_cli.tui.plan import Enter, Plan
+    """Watch a room's races, by its link or its watch-only link."""
+    from solrace_cli.tui.plan import Plan, following
 
-    goal = Enter(RoomLink.parse(link, server or LOCAL_SERVER), watch=True)
+    goal = following(parse_link(link, server or LOCAL_SERVER), watch=True)
     _open(Plan(goal, data_folder(data), None, name, lang, ascii))
+
+
+@app.command()
+def replay(
+    race: Race, name: Name = None, lang: Language = None, ascii: Ascii = False, data: Data = None
+) -> None:
+    """Play a finished race back."""
+    from solrace_cli.records import source_of
+    from solrace_cli.tui.plan import Plan, Replay
+
+    _open(Plan(Replay(source_of(race)), data_folder(data), None, name, lang, ascii))
+
+
+@app.command()
+def verify(race: Race, lang: Language = None) -> None:
+    """Deal a finished race anew, replay its moves and check its ranking."""
+    from solrace_cli.printing import print_record
+    from solrace_cli.records import load, source_of
+
+    print_record(spoken(), load(source_of(race)))
 
 
 @app.command()

@@ -42,18 +42,18 @@ class Connection:
                 raise message.to_refusal()
         return message
 
-    async def greet(self, name: str | None, token: str | None) -> None:
-        """With both, the name serves when the server does not know the token."""
+    async def greet(self, hello: ask.Hello) -> None:
+        """Given both, the name serves when the server does not know the token."""
         try:
-            self.welcome = await self.request(ask.Hello(name, token), told.Welcome)
+            self.welcome = await self.request(hello, told.Welcome)
         except Refusal as refusal:
-            if refusal.code != Code.BAD_TOKEN or name is None:
+            if refusal.code != Code.BAD_TOKEN or hello.name is None:
                 raise
-            self.welcome = await self.request(ask.Hello(name), told.Welcome)
+            self.welcome = await self.request(ask.Hello(hello.name), told.Welcome)
 
 
 @asynccontextmanager
-async def connected(url: str, name: str | None, token: str | None) -> AsyncIterator[Connection]:
+async def connected(url: str, hello: ask.Hello) -> AsyncIterator[Connection]:
     """A link that fails, then or inside the block, raises a `Refusal` with `unavailable`."""
     place = urlsplit(url)
     try:
@@ -73,7 +73,7 @@ async def connected(url: str, name: str | None, token: str | None) -> AsyncItera
         raise Refusal(Code.UNAVAILABLE, reason, server=place.netloc) from error
     try:
         connection = Connection(socket)
-        await connection.greet(name, token)
+        await connection.greet(hello)
         yield connection
     except WebSocketException as error:
         reason = "server_stopped" if socket.close_code == 1001 else "link_lost"

@@ -4,13 +4,24 @@ import textwrap
 from collections.abc import Iterable
 from itertools import zip_longest
 
-from solrace_cli.words import command_name, duration, how_to_play, layout_of
+from solrace_cli.words import (
+    command_name,
+    duration,
+    exact_time,
+    how_to_play,
+    layout_of,
+    local_time,
+    racer_name,
+)
+from solrace_protocol.errors import printable
 from solrace_protocol.links import DEFAULT_PORT
 from solrace_protocol.locales import Catalogue
+from solrace_protocol.record import Record
 from solrace_protocol.rules.deals import commitment, deal, is_secret
 from solrace_protocol.rules.games import Game
 
 _WIDTH = 79
+_LEADERS = 10
 
 
 def print_games(words: Catalogue, games: Iterable[Game]) -> None:
@@ -39,6 +50,24 @@ def print_deal(words: Catalogue, game: Game, seed: str) -> None:
         print("\n" + textwrap.fill(words.say("print.stock", cards=" ".join(board.stock)), _WIDTH))
     if is_secret(seed):
         print("\n" + words.say("print.commitment", commitment=commitment(game.id, seed)))
+
+
+def print_record(words: Catalogue, record: Record) -> None:
+    """Of one that has been verified."""
+    moves = sum(len(run.moves) for run in record.players)
+    print(words.say("term.verified" if record.commitment else "term.verified_open", moves=moves))
+    print(
+        words.say(f"game.{record.game}"),
+        words.say("listing.players", count=len(record.players)),
+        local_time(record.began_at),
+        words.say("results.deal", seed=printable(record.seed)),
+        sep=" · ",
+    )
+    for run in record.players[:_LEADERS]:
+        score, time = f"{run.best}/{record.variant.cards}", exact_time(run.best_ms)
+        print(f"{run.rank:>3}  {score:>7}  {time:>9}  {racer_name(words, run)}")
+    if len(record.players) > _LEADERS:
+        print("  …")
 
 
 def print_welcome(words: Catalogue, local: str, for_friends: str | None) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 import msgspec
@@ -20,6 +21,7 @@ class Saved(msgspec.Struct):
     four_colours: bool = False
     send_safe: bool = False
     tokens: dict[str, dict[str, str]] = {}  # by server, then by name; the latest name last
+    known_as: dict[str, str] = {}  # by server, the name that stands in for `name` there
     hosting: dict[str, str] = {}  # by embedded server, the room that its host has not closed
 
 
@@ -52,12 +54,41 @@ class Profile:
     def last_name(self, server: str) -> str | None:
         return next(reversed(self.saved.tokens.get(_key(server), {})), None)
 
+    def name_on(self, server: str, name: str) -> str:
+        """The usual name may be another on one server, after a change of name or of device."""
+        return self.saved.known_as.get(_key(server), name) if name == self.saved.name else name
+
     def remember(self, server: str, name: str, token: str | None) -> None:
         if token is not None:
             with self.editing() as saved:
                 names = saved.tokens.setdefault(_key(server), {})
                 names.pop(name, None)
                 names[name] = token
+
+    def rename(self, server: str, old: str, new: str, token: str) -> str | None:
+        """Keep an identity under its new name. Returns where one that had that name is now."""
+        is_usual = self.saved.name is None or self.name_on(server, self.saved.name) == old
+        with self.editing() as saved:
+            displaced = _file_under(saved.tokens.setdefault(_key(server), {}), new, token)
+            # One server may be here under several addresses.
+            homes = {key for key, names in saved.tokens.items() if token in names.values()}
+            for key in homes:
+                _file_under(saved.tokens[key], new, token)
+            if is_usual:
+                for key, names in saved.tokens.items():
+                    if key in homes:
+                        saved.known_as.pop(key, None)
+                    elif saved.name in names:
+                        saved.known_as.setdefault(key, saved.name)
+                saved.name = new
+        return displaced
+
+    def adopt(self, server: str, name: str, token: str) -> str | None:
+        """Be an identity from another device on this server. Returns what `rename` does."""
+        with self.editing() as saved:
+            saved.name = saved.name or name
+            saved.known_as[_key(server)] = name
+            return _file_under(saved.tokens.setdefault(_key(server), {}), name, token)
 
     def claim(self, name: str) -> bool:
         """Mark a name as in use while this process lives. False if another terminal has it."""
@@ -94,6 +125,18 @@ class Profile:
 
     def _unusable(self, problem: object) -> Refusal:
         return Refusal(Code.UNAVAILABLE, "bad_profile", path=self._path, problem=problem)
+
+
+def _file_under(names: dict[str, str], name: str, token: str) -> str | None:
+    """A token is the only key to its player, so one that is in the way moves to a free name."""
+    for other in [other for other, kept in names.items() if kept == token]:
+        del names[other]
+    displaced = None
+    if name in names:
+        displaced = next(free for n in count(2) if (free := f"{name} ({n})") not in names)
+        names[displaced] = names.pop(name)
+    names[name] = token
+    return displaced
 
 
 def _key(server: str) -> str:

@@ -1,4 +1,4 @@
-"""`solrace solve`: the solver, in this process, with a clock and a line of progress."""
+"""The solver on this machine: for `solrace solve`, and for a replay that has no line."""
 
 import sys
 import textwrap
@@ -7,10 +7,12 @@ import time
 from solrace_protocol.locales import Catalogue
 from solrace_protocol.rules.deals import deal
 from solrace_protocol.rules.games import Game
+from solrace_server.node.worker import Worker
 from solrace_server.solver.search import Outcome, solve
 
 _REDRAW_SECONDS = 0.2
 _WIDTH = 79
+_POSITIONS_FOR_A_REPLAY = 100_000
 
 
 def solve_deal(words: Catalogue, game: Game, seed: str, seconds: float, positions: int) -> Outcome:
@@ -33,6 +35,15 @@ def solve_deal(words: Catalogue, game: Game, seed: str, seconds: float, position
     finally:
         if drawn != began:
             print("\r" + " " * _WIDTH + "\r", end="", file=sys.stderr, flush=True)
+
+
+async def solve_aside(game: Game, seed: str) -> Outcome:
+    """In a process of its own, which ends when this is cancelled."""
+    worker = Worker()
+    try:
+        return await worker.run(solve, game, deal(game, seed), _POSITIONS_FOR_A_REPLAY)
+    finally:
+        await worker.close()
 
 
 def print_outcome(words: Catalogue, outcome: Outcome) -> None:

@@ -4,16 +4,32 @@ import locale
 import os
 import shutil
 import sys
+from datetime import datetime
 from pathlib import Path
+from typing import Protocol
 
-from solrace_protocol.errors import Refusal
+from solrace_protocol import limits
+from solrace_protocol.errors import Refusal, printable
 from solrace_protocol.locales import LANGUAGES, Catalogue
 from solrace_protocol.rules.board import Board
-from solrace_protocol.rules.cards import face
+from solrace_protocol.rules.cards import Pile, face
 from solrace_protocol.rules.games import Game
 from solrace_protocol.rules.legality import pile_at
 from solrace_protocol.rules.notation import FOUNDATION, Action, Move, Transfer
-from solrace_protocol.settings import RANDOM, Settings
+from solrace_protocol.settings import RANDOM, Boards, Settings
+
+
+class Racer(Protocol):
+    """A person, a bot or a ghost, in any of the messages that list them."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def bot(self) -> str | None: ...
+
+    @property
+    def ghost(self) -> bool: ...
 
 
 def system_language() -> str:
@@ -39,6 +55,17 @@ def clock_face(milliseconds: float) -> str:
     minutes, seconds = divmod(max(0, int(milliseconds // 1000)), 60)
     hours, minutes = divmod(minutes, 60)
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def exact_time(milliseconds: int) -> str:
+    return f"{clock_face(milliseconds)}.{milliseconds % 1000 // 100}"
+
+
+def local_time(at: int, shape: str = "%Y-%m-%d %H:%M") -> str:
+    try:
+        return datetime.fromtimestamp(at / 1000).strftime(shape)
+    except (OverflowError, OSError, ValueError):  # a file may name any moment
+        return "?"
 
 
 def duration(words: Catalogue, seconds: float) -> str:
@@ -85,8 +112,37 @@ def describe_move(words: Catalogue, board: Board, move: Move) -> str:
     )
 
 
-def bot_label(words: Catalogue, strength: str) -> str:
-    return words.say(f"bot.{strength}" if f"bot.{strength}" in words else "bot.label")
+def describe_played(words: Catalogue, after: Board, move: Move | None, cards: Pile) -> str:
+    """A move, told from the board that it led to."""
+    if move is Action.UNDO or move is Action.RESTART:
+        return words.say("move.undo" if move is Action.UNDO else "move.restart")
+    if move is Action.DRAW and not cards:
+        return words.say("move.redeal")
+    if not isinstance(move, Transfer):
+        return describe_move(words, after, move) if move else ""
+    card = face(cards[0]) if cards else ""
+    if move.target == FOUNDATION:
+        return words.say("move.up", card=card)
+    if beneath := after.visible_columns()[move.target - 1][: -move.cards]:
+        return words.say("move.onto", card=card, base=face(beneath[-1]))
+    return words.say("move.gap", card=card)
+
+
+def plain_name(name: str) -> str:
+    """One from a file may be of any length, and have anything in it."""
+    return printable(name[: 2 * limits.NAME_LENGTH])
+
+
+def kind_of(words: Catalogue, racer: Racer) -> str:
+    """Nothing for a person."""
+    if racer.bot:
+        return words.say(f"bot.{racer.bot}" if f"bot.{racer.bot}" in words else "bot.label")
+    return words.say("bot.ghost") if racer.ghost else ""
+
+
+def racer_name(words: Catalogue, racer: Racer) -> str:
+    kind = kind_of(words, racer)
+    return f"{plain_name(racer.name)} ({kind})" if kind else plain_name(racer.name)
 
 
 def room_rules(words: Catalogue, settings: Settings) -> str:
@@ -99,7 +155,9 @@ def room_rules(words: Catalogue, settings: Settings) -> str:
         words.say("rules.draw_three") if game.draw > 1 else "",
         words.say(f"rules.undo_{settings.undo}"),
         words.say("rules.finish_first") if settings.finish == "first" else "",
-        words.say("rules.boards_nobody") if settings.boards == "nobody" else "",
+        words.say(f"rules.boards_{settings.boards}") if settings.boards != Boards.EVERYONE else "",
+        words.say("rules.delay", time=duration(words, settings.delay)) if settings.delay else "",
+        words.say("rules.rated") if settings.rated else "",
         words.say("rules.open_deal", deal=settings.deal) if settings.open_deal else "",
         words.say(f"rules.winnable_{settings.difficulty}") if settings.winnable else "",
         words.say("rules.random_deal") if settings.deal == RANDOM else "",

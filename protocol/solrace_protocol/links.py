@@ -1,8 +1,9 @@
-"""Room codes and the links that carry them."""
+"""Room codes, and the links that lead to a room or to a finished race."""
 
 import re
 from dataclasses import dataclass
 from ipaddress import ip_address
+from typing import TypeAlias
 from urllib.parse import quote, urlsplit
 
 from solrace_protocol.errors import Code, Refusal
@@ -17,6 +18,9 @@ CODE_LENGTH = 6
 
 _CODE_AS_TYPED = re.compile(rf"(?:[0-9A-Za-z][ -]*){{{CODE_LENGTH}}}")
 _ROOM_PATH = re.compile(r"(.*)/(?:r|ws)/([^/]+)")
+_ID = "[A-Za-z0-9_-]{1,64}"
+_WATCH_PATH = re.compile(rf"(.*?)(?:/ws)?/watch/({_ID})(?:/overlay)?")
+_RACE_PATH = re.compile(rf"(.*)/race/({_ID})(?:\.json)?")
 _WEB_SCHEMES = {"http": "http", "https": "https", "ws": "http", "wss": "https"}
 
 
@@ -62,7 +66,7 @@ class RoomLink:
         text = text.strip()
         if server and _CODE_AS_TYPED.fullmatch(text):
             return cls(parse_server(server), tidy_code(text))
-        match = _ROOM_PATH.fullmatch(re.split("[?#]", text)[0].rstrip("/"))
+        match = _ROOM_PATH.fullmatch(_bare(text))
         if not match:
             raise Refusal(Code.BAD_MESSAGE, "bad_link", text=text, length=CODE_LENGTH)
         return cls(parse_server(match[1]), tidy_code(match[2]))
@@ -73,3 +77,57 @@ class RoomLink:
 
     def __str__(self) -> str:
         return f"{self.server}/r/{self.code}"
+
+
+@dataclass(frozen=True)
+class WatchLink:
+    """It leads into a room without telling its code."""
+
+    server: str
+    key: str
+
+    @property
+    def socket(self) -> str:
+        return f"{lobby_socket(self.server)}/watch/{self.key}"
+
+    @property
+    def overlay(self) -> str:
+        return f"{self}/overlay"
+
+    def __str__(self) -> str:
+        return f"{self.server}/watch/{self.key}"
+
+
+@dataclass(frozen=True)
+class RaceLink:
+    """The lasting link of a finished race."""
+
+    server: str
+    replay: str
+
+    @property
+    def file(self) -> str:
+        return f"{self}.json"
+
+    @property
+    def solution(self) -> str:
+        return f"{self}/solution.json"
+
+    def __str__(self) -> str:
+        return f"{self.server}/race/{quote(self.replay)}"
+
+
+Link: TypeAlias = RoomLink | WatchLink | RaceLink
+
+
+def parse_link(text: str, server: str | None = None) -> Link:
+    """Read any of our links, or a bare code of a room on `server`."""
+    for path, kind in ((_WATCH_PATH, WatchLink), (_RACE_PATH, RaceLink)):
+        if match := path.fullmatch(_bare(text)):
+            return kind(parse_server(match[1]), match[2])
+    return RoomLink.parse(text, server)
+
+
+def _bare(link: str) -> str:
+    """Without what browsers and messengers add at the end."""
+    return re.split("[?#]", link.strip())[0].rstrip("/")

@@ -130,3 +130,11 @@ async def test_what_keeps_a_client_out_is_raised(site):
         with pytest.raises(Refusal) as refused:
             await client.__aenter__()
         assert refused.value.code == expected
+
+
+async def test_the_watch_only_link_is_a_way_in_to_watch(site):
+    code, ann = await site.race("Ann")
+    async with Client(f"{site.url}/watch/{ann.room['watch_key']}", name="Fan") as fan:
+        fan.follow([ann.player])
+        await fan.until(lambda: fan.boards)
+        assert code not in repr(fan.room) + fan.invitation

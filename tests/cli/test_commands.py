@@ -5,8 +5,10 @@ import pytest
 import typer
 
 from solrace_cli.commands import app
+from solrace_cli.fetching import aside, download
 from tests.support.cards import PYSOLFC
 from tests.support.processes import ServerProcess, free_port, solrace
+from tests.support.terminal import finished_race
 
 
 def assert_one_clear_line(done, *words):
@@ -47,6 +49,9 @@ def test_games_are_listed_and_explained_in_the_locales_language():
         (["join", "nonsense"], "neither a room's link nor a code"),
         (["play", "--server", "ftp://x"], "not a server's address"),
         (["play"], "needs a terminal"),
+        (["verify", "missing.json"], "No such file"),
+        (["verify", "/dev/zero"], "at most 128 MiB"),
+        (["replay", "http://box.test/r/CFH234"], "not a finished race"),
         (["serve", "--port", 0, "--redis", "http://:hunter2@x"], "--redis needs a URL"),
     ],
 )
@@ -93,3 +98,14 @@ def test_solve_exits_with_0_whatever_it_finds(arguments, result):
     printed = json.loads(done.stdout)
     assert (done.returncode, done.stderr, printed["result"]) == (0, "", result)
     assert bool(printed["moves"]) == (result == "won")
+
+
+async def test_verify_sums_a_race_up_or_names_its_first_flaw(site, tmp_path):
+    link, *_ = await finished_race(site, "Bob", "Cat")
+    done = await aside(solrace, "verify", link)
+    assert (done.returncode, "adds up" in done.stdout, "3/52" in done.stdout) == (0, True, True)
+
+    race = json.loads(await aside(download, link.file))
+    race["players"][1] |= {"name": "\x1b[2JCat", "moves": [[0, "2-f"]]}
+    (tmp_path / "race.json").write_text(json.dumps(race), encoding="utf-16")
+    assert_one_clear_line(solrace("verify", tmp_path / "race.json"), "?[2JCat's move 1, 2-f")

@@ -37,3 +37,27 @@ def test_a_file_that_cannot_be_read_is_left_alone(tmp_path, text, cause):
     with pytest.raises(Refusal, match=cause):
         Profile(tmp_path)
     assert (tmp_path / "profile.json").read_text() == text
+
+
+def test_a_new_name_takes_the_token_along_and_loses_no_other(tmp_path):
+    profile = Profile(tmp_path)
+    with profile.editing() as saved:
+        saved.name = "Ann"
+        saved.tokens = {
+            "here": {"Ann": "a", "Bea": "b"},
+            "alias": {"Ann": "a"},
+            "far": {"Ann": "c"},
+        }
+    assert profile.rename("here", "Ann", "Bea", "a") == "Bea (2)"
+    assert profile.saved.tokens["here"] == {"Bea": "a", "Bea (2)": "b"}
+    usual = profile.saved.name
+    tokens = [profile.token(at, profile.name_on(at, usual)) for at in ("here", "alias", "far")]
+    assert (usual, tokens) == ("Bea", ["a", "a", "c"])
+
+
+def test_an_identity_from_another_device_holds_on_its_server_only(tmp_path):
+    profile = Profile(tmp_path)
+    with profile.editing() as saved:
+        saved.name = "Ann"
+    assert profile.adopt("here", "Annie", "a") is None
+    assert [profile.name_on(server, "Ann") for server in ("here", "far")] == ["Annie", "Ann"]

@@ -48,7 +48,7 @@ async def test_a_race_with_chat_a_cut_link_results_and_a_rematch(terminal, site)
         )
         await ann.press("o")
         await ann.click("I'm done" + " " * 20)
-        await ann.shows("You are done")
+        await ann.shows("You are done", "Enter open")
         await bob.send("done")
         await ann.shows("Race 1 is over", "2/52", "1/52")
         await ann.press("r")
@@ -56,22 +56,10 @@ async def test_a_race_with_chat_a_cut_link_results_and_a_rematch(terminal, site)
         await ann.shows("place 1 of 2", "0/52")
 
 
-async def test_a_spectator_turns_from_board_to_board(terminal, site):
-    code, bob, cat = await site.race("Bob", "Cat")
-    await cat.play("d")
-    async with terminal(entering(site, code, watch=True), size=(140, 40)) as fan:
-        await fan.shows("Bob's board", "44")
-        await fan.press("right")
-        await cat.play("d")
-        await fan.shows("Cat's board", "42")
-        await bob.send("end")
-        await fan.shows("matches its commitment", "Watching: Ann")
-
-
 async def test_someone_who_arrives_mid_race_watches(terminal, site):
     code, _ = await site.race("Bob", boards="nobody")
     async with terminal(entering(site, code)) as ann:
-        await ann.shows("You play the next one", "hidden the boards")
+        await ann.shows("You play the next one", "The host has hidden", "1 Bob")
 
 
 async def test_a_host_serves_invites_rules_and_is_warned_on_quitting(terminal):

@@ -1,7 +1,7 @@
 import pytest
 
 from solrace_protocol.errors import Refusal
-from solrace_protocol.links import RoomLink
+from solrace_protocol.links import RaceLink, RoomLink, WatchLink, parse_link
 
 
 @pytest.mark.parametrize(
@@ -26,3 +26,18 @@ def test_links_and_codes_as_people_paste_them(typed, server, socket):
 def test_anything_else_is_refused(typed):
     with pytest.raises(Refusal):
         RoomLink.parse(typed, "box.test")
+
+
+@pytest.mark.parametrize(
+    ("typed", "link"),
+    [
+        ("http://box.test/watch/aB_-9", WatchLink("http://box.test", "aB_-9")),
+        ("http://box.test/watch/aB/overlay?x", WatchLink("http://box.test", "aB")),
+        ("wss://box.test/ws/watch/aB", WatchLink("https://box.test", "aB")),
+        (" http://box.test/race/aB/ ", RaceLink("http://box.test", "aB")),
+        ("box.test/race/aB.json", RaceLink("http://box.test:8052", "aB")),
+        ("http://box.test/r/cfh234", RoomLink("http://box.test", "CFH234")),
+    ],
+)
+def test_each_kind_of_link_is_told_apart(typed, link):
+    assert parse_link(typed) == parse_link(str(link)) == link

@@ -1,10 +1,12 @@
 """The terminal client, through Textual's pilot."""
 
 import pytest
+from textual.widgets import Input
 
 from solrace_cli.tui.plan import Enter
 from solrace_cli.tui.room import RoomScreen
-from solrace_protocol.links import RoomLink
+from solrace_protocol.links import RaceLink, RoomLink
+from tests.support.cards import WINNABLE, moves_to
 from tests.support.wire import eventually
 
 THIEVES = {"deal": "1"}  # A♠ is exposed in column l; 2♠ in i can go on 3♠ in f
@@ -34,6 +36,22 @@ class Terminal:
         except TimeoutError:
             pytest.fail(f"{texts} is not on the screen:\n{self.text()}")
 
+    async def hides(self, text):
+        try:
+            await eventually(lambda: text not in self.text())
+        except TimeoutError:
+            pytest.fail(f"{text} is still on the screen:\n{self.text()}")
+
+    async def enter(self, text):
+        """Replace what is in the box that has the focus."""
+        await eventually(lambda: isinstance(self.app.focused, Input))
+        self.app.focused.value = str(text)
+        await self.press("enter")
+
+    async def choose(self, select, value):
+        self.app.screen.query_one(f"#{select}").value = value
+        await self.pilot.pause()
+
     async def click(self, text):
         await self.shows(text)
         lines = self.text().splitlines()
@@ -48,3 +66,12 @@ class Terminal:
 
 def entering(site, code, watch=False):
     return Enter(RoomLink(site.url, code), watch)
+
+
+async def finished_race(site, *names, **settings):
+    """Its link and its players. Each has sent one card fewer up than the one before."""
+    _, *peers = await site.race(*names, **WINNABLE | settings)
+    for score, peer in zip(range(len(peers) + 1, 0, -1), peers, strict=False):
+        await peer.play(*moves_to(score))
+        await peer.send("done")
+    return RaceLink(site.url, (await peers[0].expect("filed"))["replay"]), *peers

@@ -4,19 +4,24 @@ The keys, the line of hints and the menu are all drawn from `Controls.available`
 column's, so that a race that ends under someone's fingers sets nothing off.
 """
 
-from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from solrace_cli.tui import look as colours
+from solrace_cli.fetching import aside
+from solrace_cli.records import load
 from solrace_cli.tui.dialogs import Chat, Choice, Page
+from solrace_cli.tui.host_tools import offer_host_tools
+from solrace_cli.tui.keyed import Control
 from solrace_cli.tui.lobby import invitation, remarks
 from solrace_cli.tui.pages import help_page, waste_page
+from solrace_cli.tui.saving import save_record
 from solrace_cli.tui.settings_form import SettingsForm
-from solrace_protocol.errors import Refusal, printable
+from solrace_protocol.errors import Refusal
+from solrace_protocol.links import RaceLink
 from solrace_protocol.messages.to_client import Phase
+from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.line import UndoRule
 from solrace_protocol.rules.notation import Action
 from solrace_protocol.seat import Seat
@@ -24,13 +29,6 @@ from solrace_protocol.settings import Strength
 
 if TYPE_CHECKING:
     from solrace_cli.tui.room import RoomScreen
-
-
-class Control(NamedTuple):
-    key: str | None  # None for those that are only in the menu
-    label: str  # a catalogue entry under `do.`
-    run: Callable[[], Awaitable[None] | None]
-    hinted: bool = True
 
 
 class Controls:
@@ -44,33 +42,31 @@ class Controls:
         client, screen = self._client, self._screen
         if client.racing:
             controls = self._for_racer()
-        elif client.room.phase in (Phase.LOBBY, Phase.FINISHED):
+        elif screen.page == "lobby":
             controls = self._between_races()
         elif client.room.random_offered and client.is_host:
-            controls = [Control("r", "deal_random", partial(client.send, "deal_random"))]
+            controls = [Control("r", "do.deal_random", partial(client.send, "deal_random"))]
         else:
             controls = []
-        if len(screen.viewable()) > 1 or (screen.viewable() and client.results):
-            controls += [
-                Control("right", "next_board", partial(screen.turn_to, 1)),
-                Control("left", "previous_board", partial(screen.turn_to, -1), hinted=False),
-            ]
-        if screen.table.board and screen.table.board.waste:
-            controls.append(Control("v", "waste", self._show_waste))
+        controls += screen.view_controls()
+        if (board := screen.board_in_view()) and board.waste:
+            controls.append(Control("v", "do.waste", partial(self._show_waste, board)))
         if not screen.alone:
             controls += [
-                Control("t", "chat", self._chat),
-                Control(None, "invite", self._invite),
+                Control("t", "do.chat", self._chat),
+                Control(None, "do.invite", self._invite),
             ]
         if client.is_host:
-            controls.append(Control("p", "host", self._host, hinted=not client.racing))
-        colours_label = "two_colours" if self._look.four_colours else "four_colours"
+            controls.append(
+                Control("p", "do.host", partial(offer_host_tools, screen), hinted=not client.racing)
+            )
+        colours_label = "do.two_colours" if self._look.four_colours else "do.four_colours"
         return [
             *controls,
             Control(None, colours_label, self._switch_colours),
-            Control("?", "help", self._help),
-            Control("q", "quit", self.quit, hinted=not client.racing),
-            Control("escape", "menu", self._menu),
+            Control("?", "do.help", self._help),
+            Control("q", "do.quit", self.quit, hinted=screen.page != "table"),
+            Control("escape", "do.menu", screen.offer_menu),
         ]
 
     def _for_racer(self) -> list[Control]:
@@ -78,58 +74,46 @@ class Controls:
         assert seat is not None
         play, can_draw = self._screen.play, bool(seat.board.stock or seat.game.redeal)
         may_undo = client.room.settings.undo is not UndoRule.OFF
-        is_only_person = sum(not row.bot for row in client.progress.values()) == 1
-        safe = "safe_off" if self._screen.profile.saved.send_safe else "safe_on"
+        is_only_person = sum(not (row.bot or row.ghost) for row in client.progress.values()) == 1
+        safe = "do.safe_off" if self._screen.profile.saved.send_safe else "do.safe_on"
         return [
-            *([Control("space", "draw", partial(play, Action.DRAW))] if can_draw else []),
-            Control("u", "undo", partial(client.act, Seat.undo), hinted=may_undo),
-            Control("y", "redo", partial(client.act, Seat.redo), hinted=seat.can_redo),
-            Control("x", "collect", partial(play, Action.COLLECT), hinted=False),
-            Control("n", "restart", self._restart, hinted=False),
+            *([Control("space", "do.draw", partial(play, Action.DRAW))] if can_draw else []),
+            Control("u", "do.undo", partial(client.act, Seat.undo), hinted=may_undo),
+            Control("y", "do.redo", partial(client.act, Seat.redo), hinted=seat.can_redo),
+            Control("x", "do.collect", partial(play, Action.COLLECT), hinted=False),
+            Control("n", "do.restart", self._restart, hinted=False),
             Control("z", safe, self._switch_safe, hinted=False),
-            Control("o", "done", self._done),
-            *([Control("!", "hint", self._hint)] if is_only_person else []),
+            Control("o", "do.done", self._done),
+            *([Control("!", "do.hint", self._hint)] if is_only_person else []),
         ]
 
     def _between_races(self) -> list[Control]:
         client, send = self._client, self._client.send
         me = next((seat for seat in client.room.players if seat.player == client.player), None)
         controls = []
-        if me is None:
-            controls.append(Control("r", "sit", partial(send, "join")))
-        elif not self._screen.alone:
-            label = "not_ready" if me.ready else "rematch" if client.results else "ready"
+        if me is None and not client.watch_only:
+            controls.append(Control("r", "do.sit", partial(send, "join")))
+        elif me and not client.watch_only and not self._screen.alone:
+            label = "do.not_ready" if me.ready else "do.rematch" if client.results else "do.ready"
             controls.append(Control("r", label, partial(send, "ready", ready=not me.ready)))
-            controls.append(Control(None, "stand", self._stand_up))
+            controls.append(Control(None, "do.stand", self._stand_up))
         if client.is_host:
-            start = "again" if self._screen.alone else "start"
+            start = "do.again" if self._screen.alone else "do.start"
             controls.append(Control("s", start, partial(send, "start")))
-            controls.append(Control("o", "settings", self._configure))
-            controls.append(Control("n", "add_bot", self._add_bot, hinted=not client.results))
+        if client.filed:
+            link = RaceLink(client.server, client.filed.replay)
+            controls.append(Control("y", "term.replay", partial(self._screen.replay, link)))
+            controls.append(Control("z", "term.save", partial(self._save, link)))
+        if client.is_host:
+            controls.append(Control("o", "do.settings", self._configure))
+            controls.append(Control("n", "do.add_bot", self._add_bot, hinted=not client.results))
         standings = client.results.standings if client.results else []
-        if any(row.player == client.player and row.best < client.game.cards for row in standings):
-            controls.insert(1, Control("x", "review", partial(send, "review")))
+        lost = any(
+            row.player == client.player and row.best < client.game.cards for row in standings
+        )
+        if lost and not client.watch_only:
+            controls.insert(1, Control("x", "do.review", partial(send, "review")))
         return controls
-
-    async def _menu(self) -> None:
-        options = [
-            (self._menu_line(control), control)
-            for control in self.available()
-            if control.label != "menu"
-        ]
-        if chosen := await self._screen.ask(
-            Choice(self._look.say("do.menu").capitalize(), options)
-        ):
-            self._screen.perform(chosen)
-
-    def _menu_line(self, control: Control) -> Text:
-        key = self.key_name(control) if control.key else ""
-        label = self._look.say(f"do.{control.label}")
-        return Text.assemble((f"{key:7}", f"bold {colours.ACCENT}"), label[0].upper() + label[1:])
-
-    def key_name(self, control: Control) -> str:
-        names = {"space": self._look.say("key.space"), "escape": "Esc", "right": "→", "left": "←"}
-        return names.get(control.key or "", control.key or "")
 
     async def _restart(self) -> None:
         seat = self._client.seat
@@ -167,7 +151,7 @@ class Controls:
         if leave and client.online:
             client.send("leave")
         if leave is not None:
-            screen.close(keeping_seat=not leave)
+            screen.close(not leave)
 
     async def _hint(self) -> None:
         seat = self._client.seat
@@ -182,6 +166,9 @@ class Controls:
         if strength := await self._screen.ask(Choice(say("do.add_bot").capitalize(), options)):
             self._client.send("add_bot", strength=strength)
 
+    async def _save(self, link: RaceLink) -> None:
+        await save_record(self._screen, await self._screen.wait_for(aside(load, link)))
+
     def _stand_up(self) -> None:
         self._client.send("leave")
         self._client.send("watch")
@@ -192,34 +179,6 @@ class Controls:
             SettingsForm(self._look, settings, save, alone=self._screen.alone)
         ):
             self._client.send("configure", settings=chosen)
-
-    async def _host(self) -> None:
-        client, say = self._client, self._look.say
-        room = client.room
-        options: list[tuple[str, tuple[str, dict[str, str]]]] = []
-        if room.phase is Phase.RACING:
-            options.append((say("host.end"), ("end", {})))
-        if room.phase in (Phase.RACING, Phase.COUNTDOWN):
-            options.append((say("host.cancel"), ("cancel", {})))
-        seated = {seat.player: seat.name for seat in room.players}
-        others = {remark.player: remark.name for remark in client.chat}
-        others |= {spectator.player: spectator.name for spectator in room.spectators}
-        heirs = {seat.player: seat.name for seat in room.players if not seat.bot}
-        for request, people in (("hand_over", heirs), ("remove", others | seated)):
-            options += [
-                (say(f"host.{request}", name=printable(name)), (request, {"player": player}))
-                for player, name in people.items()
-                if player != client.player
-            ]
-        if not options:
-            self._screen.tell(Text(say("host.nothing")))
-        elif chosen := await self._screen.ask(
-            Choice(say("host.title"), [(o[0], o) for o in options])
-        ):
-            label, (request, fields) = chosen
-            answers = [(say("ask.no"), False), (say("ask.yes"), True)]
-            if await self._screen.ask(Choice(f"{label}?", answers)):
-                client.send(request, **fields)
 
     async def _chat(self) -> None:
         def say(text: str) -> str:
@@ -242,11 +201,11 @@ class Controls:
         )
 
     async def _help(self) -> None:
-        await self._screen.ask(help_page(self._look, self._client.room.settings.variant))
+        game, watching = self._client.room.settings.variant, self._screen.page == "wall"
+        await self._screen.ask(help_page(self._look, game, watching=watching))
 
-    async def _show_waste(self) -> None:
-        if board := self._screen.table.board:
-            await self._screen.ask(waste_page(self._look, board.waste))
+    async def _show_waste(self, board: Board) -> None:
+        await self._screen.ask(waste_page(self._look, board.waste))
 
     def _switch_safe(self) -> None:
         with self._screen.profile.editing() as saved:

@@ -1,6 +1,6 @@
 """The small windows: a choice, a question, a page to read, and the chat. Escape closes each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar, TypeVar
 
 from rich.console import RenderableType
@@ -51,6 +51,44 @@ class Choice(Dialog[_T]):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.answer(self._options[event.option_index][1])
+
+
+class KeyedChoice(Choice[_T]):
+    """Some of the options also answer to a key of their own."""
+
+    def __init__(
+        self, question: str, options: Sequence[tuple[str | Text, _T]], keys: Mapping[str, _T]
+    ) -> None:
+        super().__init__(question, options)
+        self._keys = keys
+
+    def on_key(self, event: events.Key) -> None:
+        if event.is_printable and key_of(event) in self._keys:
+            event.stop()
+            self.answer(self._keys[key_of(event)])
+
+
+class Sheet(Choice[_T]):
+    """A page to read, with a list to choose from beneath it."""
+
+    def __init__(
+        self,
+        title: str,
+        body: RenderableType,
+        options: Sequence[tuple[str | Text, _T]],
+        place: int = 0,
+    ) -> None:
+        super().__init__(title, options)
+        self._body, self._place = body, place
+
+    def on_mount(self) -> None:
+        self.query_one(Options).highlighted = self._place if self._options else None
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="window wide"):
+            yield Static(self._question, classes="title", markup=False)
+            yield Static(self._body)
+            yield Options(*(label for label, _ in self._options))
 
 
 class Options(OptionList):

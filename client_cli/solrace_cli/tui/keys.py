@@ -2,7 +2,7 @@
 
 from textual import events
 
-_RUSSIAN, _ENGLISH = "йцукенгшщзфывапролдячсмить", "qwertyuiopasdfghjklzxcvbnm"
+_RUSSIAN, _ENGLISH = "йцукенгшщзфывапролдячсмитьбю", "qwertyuiopasdfghjklzxcvbnm,."
 _SAME_KEY = str.maketrans(_RUSSIAN + _RUSSIAN.upper(), _ENGLISH + _ENGLISH.upper())
 
 

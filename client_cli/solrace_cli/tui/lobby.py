@@ -9,21 +9,22 @@ from rich.text import Text
 from solrace_cli.client import Client
 from solrace_cli.tui import look as colours
 from solrace_cli.tui.look import Look
-from solrace_cli.words import bot_label, clock_face, command_name, room_rules
+from solrace_cli.tui.pages import grid
+from solrace_cli.words import command_name, exact_time, kind_of, room_rules
 from solrace_protocol.errors import printable
-from solrace_protocol.messages.to_client import Remark, Results, Seated, Standing
+from solrace_protocol.links import RaceLink
+from solrace_protocol.messages.to_client import RatingChange, Remark, Results, Seated, Standing
 from solrace_protocol.rules.deals import commitment
 from solrace_protocol.rules.games import find_game
 
 
-def between_races(look: Look, client: Client, *, alone: bool) -> RenderableType:
+def between_races(look: Look, client: Client, *, alone: bool, embedded: bool) -> RenderableType:
     parts: list[RenderableType] = []
-    if client.results:
-        parts += [_results(look, client, client.results), _seed(look, client, client.results), ""]
+    if results := client.results:
+        parts += [_results(look, client, results), _seed(look, client, results)]
         if client.late_moves > 0:
-            parts.insert(
-                -1, Text(look.say("results.late_moves", count=client.late_moves), colours.BAD)
-            )
+            parts.append(Text(look.say("results.late_moves", count=client.late_moves), colours.BAD))
+        parts += [_lasting_link(look, client, lasts=not embedded), ""]
     elif not alone:
         parts += [invitation(look, client), ""]
     parts += [Text(room_rules(look.words, client.room.settings)), ""]
@@ -33,16 +34,22 @@ def between_races(look: Look, client: Client, *, alone: bool) -> RenderableType:
 
 
 def invitation(look: Look, client: Client) -> Text:
-    code = client.room.room
+    code, watch_link = client.room.room, client.watch_link
     command = "solrace" if client.reachable else command_name()
-    lines = [
+
+    def address(link: object, use: str, style: str = "") -> Text:
+        return Text.assemble((printable(f"  {link}"), style), (f"  {use}", colours.QUIET))
+
+    to_play = [
         Text(look.say("lobby.invite", code=f"{code[:3]} {code[3:]}"), "bold"),
-        Text.assemble(
-            (f"  {client.invitation}", f"bold {colours.ACCENT}"),
-            f"  {look.say('lobby.in_browser')}",
-        ),
-        Text(f"  {command} join {client.invitation}"),
-        Text(f"  {command} watch {client.invitation}", colours.QUIET),
+        address(client.invitation, look.say("lobby.in_browser"), f"bold {colours.ACCENT}"),
+        address(f"{command} join {client.invitation}", ""),
+    ]
+    lines = [
+        *([] if client.watch_only else to_play),
+        Text(look.say("term.watch_only", command=command)),
+        address(watch_link, ""),
+        address(watch_link.overlay, look.say("term.overlay")),
     ]
     if not client.reachable:
         lines.append(Text(look.say("lobby.loopback"), colours.QUIET))
@@ -60,7 +67,7 @@ def remarks(client: Client, said: Iterable[Remark]) -> Text:
 
 
 def _players(look: Look, client: Client) -> Table:
-    table = _grid(look, "column.player", "column.wins", "column.state")
+    table = grid(look, "column.player", "column.wins", "column.state")
     for seat in client.room.players:
         name = _name(look, client, seat)
         if seat.player == client.room.host:
@@ -82,26 +89,50 @@ def _spectators(look: Look, client: Client) -> Text:
     names = [printable(spectator.name) for spectator in room.spectators]
     if room.watching > len(names):
         names.append(f"+{room.watching - len(names)}")
-    return Text(look.say("lobby.watching", names=", ".join(names)) if names else "", colours.QUIET)
+    casters = [printable(caster.name) for caster in room.casters]
+    lists = {"lobby.watching": names, "term.casters": casters}
+    said = (look.say(key, names=", ".join(names)) for key, names in lists.items() if names)
+    return Text("\n".join(said), colours.QUIET)
 
 
 def _results(look: Look, client: Client, results: Results) -> RenderableType:
     total = find_game(results.game).cards
-    table = _grid(
+    table = grid(
         look, "column.rank", "column.player", "column.cards", "column.time", "column.moves"
     )
+    changes = {change.player: change for change in client.filed.ratings} if client.filed else {}
+    if changes:
+        table.add_column(look.say("player.rating"))
     for row in results.standings:
         table.add_row(
             f"{row.rank}" + " ★" * (row.rank == 1 and row.best > 0),
             _name(look, client, row),
             f"{row.best}/{total}",
-            f"{clock_face(row.best_ms)}.{row.best_ms % 1000 // 100}" if row.best else "–",
+            exact_time(row.best_ms) if row.best else "–",
             str(row.moves),
+            *([_rating(changes[row.player])] if row.player in changes else []),
         )
     why = f"ended.{results.ended}"
     title = Text(look.say("results.title", race=results.race), f"bold {colours.ACCENT}")
     title.append(f" {look.say(why)}" if why in look.words else "", "not bold")
     return Group(title, table)
+
+
+def _rating(change: RatingChange) -> Text:
+    gain = change.after - change.before
+    return Text.assemble(
+        f"{change.after} ", (f"{gain:+}", colours.GOOD if gain >= 0 else colours.BAD)
+    )
+
+
+def _lasting_link(look: Look, client: Client, *, lasts: bool) -> Text:
+    """A link to a server that ends with this window would not last."""
+    if client.filed is None:
+        return Text()
+    if not lasts:
+        return Text(look.say("term.kept_here"), colours.QUIET)
+    link = RaceLink(client.public_server, client.filed.replay)
+    return Text(look.say("term.replay_at", link=printable(str(link))))
 
 
 def _seed(look: Look, client: Client, results: Results) -> Text:
@@ -117,14 +148,8 @@ def _name(look: Look, client: Client, one: Seated | Standing) -> Text:
     name = Text(
         printable(one.name), f"bold {colours.ACCENT}" if one.player == client.player else ""
     )
-    if one.bot:
-        name.append(f" ({bot_label(look.words, one.bot)})", colours.QUIET)
+    if kind := kind_of(look.words, one):
+        name.append(f" ({kind})", colours.QUIET)
     if isinstance(one, Standing) and one.hints:
         name.append(f" ({look.say('results.hints', count=one.hints)})", f"not bold {colours.QUIET}")
     return name
-
-
-def _grid(look: Look, *headings: str) -> Table:
-    return Table(
-        *map(look.say, headings), box=None, header_style=colours.QUIET, padding=(0, 3, 0, 0)
-    )

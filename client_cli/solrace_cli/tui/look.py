@@ -6,10 +6,13 @@ from rich.segment import Segment
 from textual.color import Color
 from textual.filter import LineFilter
 
+from solrace_cli.words import explain
 from solrace_protocol.locales import Catalogue
 from solrace_protocol.rules.cards import SUIT_SIGNS, Card, face, suit
 
 FELT = "#0b4f30"
+RAIL = "#10201a"
+CHOSEN = "#1f5c8f"
 FELT_INK = "#8fc7a6"
 PAPER = "#fbfaf4"
 EDGE = "#8a8a8a"
@@ -20,6 +23,7 @@ ACCENT = "#ffd75f"
 GOOD = "#7ddc8f"
 BAD = "#ff8787"
 QUIET = "#9aa5a0"
+FAINT = "#56605b"
 
 _TWO_COLOURS = {"C": "#111111", "S": "#111111", "H": "#c40018", "D": "#c40018"}
 _FOUR_COLOURS = _TWO_COLOURS | {"C": "#00701f", "D": "#0047d6"}
@@ -37,12 +41,19 @@ class Look:
     def say(self, key: str, /, **details: object) -> str:
         return self.words.say(key, **details)
 
+    def explain(self, error: Exception) -> str:
+        return explain(self.words, error)
+
     def face(self, card: Card) -> str:
         """Without colour, red suits are told apart by hollow signs."""
         return face(card) if self.colour else face(card).translate(_HOLLOW_SIGNS)
 
     def ink(self, card: Card) -> str:
         return (_FOUR_COLOURS if self.four_colours else _TWO_COLOURS)[suit(card)]
+
+    def paper(self, mark: str | None) -> str:
+        """The background of a card, which `mark` lights up."""
+        return "reverse" if mark and not self.colour else f"on {mark or PAPER}"
 
 
 def _stand_ins() -> dict[int, str]:
@@ -53,7 +64,7 @@ def _stand_ins() -> dict[int, str]:
     groups = {
         "H": "♡",
         "D": "♢",
-        "-": "─╌–—·",
+        "-": "─╌–—·−",
         "=": "━",
         "~": "╍",
         "x": "×",

@@ -1,4 +1,6 @@
-"""Things to read during a race: the help, and the whole waste."""
+"""Things to read: the help, the whole waste, and tables."""
+
+from collections.abc import Iterable
 
 from rich.console import Group
 from rich.table import Table
@@ -13,9 +15,30 @@ from solrace_protocol.rules.cards import UNKNOWN, Pile
 from solrace_protocol.rules.games import Game
 
 _WASTE_ROW = 13
+_WATCHING = [
+    ("← → ↑ ↓", "term.help_choose"),
+    ("Enter", "term.help_open"),
+    ("1", "wall.leader"),
+    ("2", "term.help_pair"),
+    ("3", "web.chart"),
+]
 
 
-def help_page(look: Look, game: Game) -> Page:
+def grid(look: Look, *headings: str, gap: int = 3) -> Table:
+    return Table(
+        *map(look.say, headings), box=None, header_style=colours.QUIET, padding=(0, gap, 0, 0)
+    )
+
+
+def columns(widths: Iterable[int], *cells: str) -> Text:
+    """A row of a table that is a list to choose from."""
+    texts = [Text(cell) for cell in cells]
+    for text, width in zip(texts, widths, strict=True):
+        text.truncate(width, overflow="ellipsis", pad=True)
+    return Text(" ", no_wrap=True).join(texts)
+
+
+def help_page(look: Look, game: Game, *, watching: bool) -> Page:
     columns = f"a…{COLUMN_KEYS[game.columns - 1]}" + (", w" if game.stock else "")
     rows = [
         (columns, "help.pick"),
@@ -28,7 +51,7 @@ def help_page(look: Look, game: Game) -> Page:
     ]
     keys = Table.grid(padding=(0, 2))
     keys.add_column(style=f"bold {colours.ACCENT}", no_wrap=True)
-    for key, meaning in rows:
+    for key, meaning in _WATCHING if watching else rows:
         keys.add_row(key, look.say(meaning))
     body = Group(
         Text(" ".join(how_to_play(look.words, game))),

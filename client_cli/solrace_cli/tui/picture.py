@@ -2,18 +2,61 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from solrace_cli.tui import look as colours
 from solrace_cli.tui.canvas import Canvas
-from solrace_cli.tui.hand import COLUMN_KEYS, STOCK, Held, Spot
+from solrace_cli.tui.hand import COLUMN_KEYS, STOCK, Held, Place, Spot
 from solrace_cli.tui.look import Look
 from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.cards import ACE, UNKNOWN, Card, Pile, card_of
 from solrace_protocol.rules.games import Game
-from solrace_protocol.rules.notation import FOUNDATION, WASTE, Target
+from solrace_protocol.rules.notation import (
+    FOUNDATION,
+    WASTE,
+    Action,
+    Move,
+    Source,
+    Target,
+    Transfer,
+)
 
-_WIDEST_CARD = 9
+_NARROWEST_CARD, _WIDEST_CARD = 5, 9
 _FAN_STEP = 4  # the width of a covered card of the waste
+
+
+class Sight(NamedTuple):
+    """Someone else's board, and the move that led to it."""
+
+    board: Board
+    move: Move | None = None
+    cards: Pile = ()  # that it carried or drew
+
+    @property
+    def source(self) -> Source | None:
+        return self.move.source if isinstance(self.move, Transfer) else None
+
+    @property
+    def target(self) -> Place | None:
+        if isinstance(self.move, Transfer):
+            return self.move.target
+        return WASTE if self.move is Action.DRAW and self.cards else None
+
+    @property
+    def foundation(self) -> int | None:
+        """The one that the card went to."""
+        tops = list(map(self.board.foundation_top, range(len(self.board.foundations))))
+        went_up = self.target == FOUNDATION and self.cards and self.cards[-1] in tops
+        return tops.index(self.cards[-1]) if went_up else None
+
+
+def smallest_picture(game: Game) -> tuple[int, int]:
+    """The least width and height in which a board looks like cards."""
+    return _slots(game) * _NARROWEST_CARD + 1, 15
+
+
+def _slots(game: Game) -> int:
+    return max(game.columns, 4 * game.decks + (4 if game.stock else 0))
 
 
 def fit_column(cards: int, face_down: int, rows: int) -> list[range]:
@@ -44,13 +87,15 @@ class Picture:
     height: int
     held: Held | None = None
     targets: Collection[Target] = ()
+    last: Sight | None = None  # its move is marked
 
     def draw(self) -> Canvas:
         board = self.board
         has_stock = self.game.stock > 0
-        slots = max(len(board.columns), len(board.foundations) + (4 if has_stock else 0))
-        self._pitch = max(5, min((self.width - 1) // slots, _WIDEST_CARD + 1))
-        self._card_width = max(5, self._pitch - 1)
+        slots = _slots(self.game)
+        self._last = self.last or Sight(board)
+        self._pitch = max(_NARROWEST_CARD, min((self.width - 1) // slots, _WIDEST_CARD + 1))
+        self._card_width = max(_NARROWEST_CARD, self._pitch - 1)
         self._card_height = 2 if self.height < 17 else 3 if self.height < 28 else 5
         self._canvas = Canvas(self.width, self.height)
 
@@ -86,12 +131,12 @@ class Picture:
         if not fan:
             self._draw_gap(x, y, "")
             return
-        picked = self.held is not None and self.held.source == WASTE
+        picked = self._last.target == WASTE or (self.held and self.held.source == WASTE)
         for n, card in enumerate(fan):
             mark = colours.PICKED if picked and n == len(fan) - 1 else None
             self._draw_card(x + n * _FAN_STEP, y, card, self._card_height, mark)
-        if fan[-1] != UNKNOWN:
-            paper = self._paper(colours.PICKED if picked else None)
+        if fan[-1] != UNKNOWN and not self.last:
+            paper = self.look.paper(colours.PICKED if picked else None)
             self._foot(top_at, y, WASTE, f"bold #111111 {paper}")
 
     def _draw_foundations(self, x: int, y: int) -> None:
@@ -101,13 +146,14 @@ class Picture:
         for index in range(len(board.foundations)):
             at, mark = x + index * self._pitch, colours.TARGET if index == lit else None
             if card := board.foundation_top(index):
-                self._draw_card(at, y, card, self._card_height, mark)
+                moved = colours.PICKED if index == self._last.foundation else None
+                self._draw_card(at, y, card, self._card_height, mark or moved)
             else:
                 self._draw_gap(
                     at, y, self.look.face(card_of(ACE, board.foundation_suit(index)))[-1], mark
                 )
             if mark:
-                self._foot(at, y, "Enter", f"bold #111111 {self._paper(mark)}")
+                self._foot(at, y, "Enter", f"bold #111111 {self.look.paper(mark)}")
         width = len(board.foundations) * self._pitch
         self._canvas.claim(x, y, width, self._card_height, Spot(FOUNDATION))
 
@@ -116,6 +162,8 @@ class Picture:
         lit = colours.TARGET if number in self.targets else None
         picked = self.held.cards if self.held and self.held.source == number else 0
         self._draw_key(number, x, y, colours.PICKED if picked else lit)
+        if self._last.target == number:
+            picked = min(len(self._last.cards), len(column))
         self._canvas.claim(x, y, self._pitch, self.height - y, Spot(number))
         y += 1
         if not column:
@@ -141,6 +189,8 @@ class Picture:
     def _draw_key(self, number: int, x: int, y: int, mark: str | None) -> None:
         key = COLUMN_KEYS[number - 1]
         label = {None: key, colours.PICKED: f"[{key}]", colours.TARGET: f"▼{key}▼"}[mark]
+        if self.last:  # nobody plays here, so the row of keys shows where the last move began
+            label, mark = "↑" * (self.last.source == number), colours.PICKED
         style = f"bold {mark or colours.FELT_INK}"
         self._canvas.write(x, y, label.center(self._card_width), style)
 
@@ -154,13 +204,13 @@ class Picture:
             first = first.replace("10", "T")
         padded = first.ljust(self._card_width - len(second))
         for at, text, card, mark in zip((x, x + len(padded)), (padded, second), cards, marks):  # noqa: B905
-            self._canvas.write(at, y, text, f"bold {self.look.ink(card)} {self._paper(mark)}")
+            self._canvas.write(at, y, text, f"bold {self.look.ink(card)} {self.look.paper(mark)}")
 
     def _draw_card(self, x: int, y: int, card: Card, height: int, mark: str | None) -> None:
         if card == UNKNOWN:
             self._frame(x, y, height, colours.BACK, filling="▒", lid="▒")
             return
-        paper, face = self._paper(mark), self.look.face(card)
+        paper, face = self.look.paper(mark), self.look.face(card)
         ink = f"bold {self.look.ink(card)} {paper}"
         self._frame(x, y, height, f"{colours.EDGE} {paper}")
         self._canvas.write(x + 1, y, face, ink)
@@ -170,7 +220,7 @@ class Picture:
             self._canvas.write(x + self._card_width - 1 - len(face), y + height - 1, face, ink)
 
     def _draw_gap(self, x: int, y: int, sign: str, mark: str | None = None) -> None:
-        style = f"#111111 {self._paper(mark)}" if mark else colours.FELT_INK
+        style = f"#111111 {self.look.paper(mark)}" if mark else colours.FELT_INK
         self._frame(x, y, self._card_height, style)
         self._canvas.write(x + self._card_width // 2, y + self._card_height // 2, sign, style)
 
@@ -186,6 +236,3 @@ class Picture:
         """A label on the lower edge of a card of the top row."""
         indent = (self._card_width - len(label)) // 2
         self._canvas.write(x + min(indent, 2), y + self._card_height - 1, label, style)
-
-    def _paper(self, mark: str | None) -> str:
-        return "reverse" if mark and not self.look.colour else f"on {mark or colours.PAPER}"

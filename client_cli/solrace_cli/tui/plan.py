@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from solrace_protocol.links import RoomLink
+from solrace_cli.records import Source
+from solrace_protocol.links import Link, RaceLink, RoomLink, WatchLink
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,37 @@ class Host:
 
 @dataclass(frozen=True)
 class Enter:
-    link: RoomLink
+    link: RoomLink | WatchLink
     watch: bool = False
 
 
-Outing: TypeAlias = Alone | Host | Enter
+@dataclass(frozen=True)
+class RaceGhosts:
+    link: RaceLink
+
+
+@dataclass(frozen=True)
+class Replay:
+    source: Source
+
+
+@dataclass(frozen=True)
+class LookBack:
+    """One's races, the leaderboards and one's identity, on a server or in an embedded one."""
+
+    server: str | None = None
+    family: str = "alone"  # of embedded servers
+
+
+Sitting: TypeAlias = Alone | Host | Enter | RaceGhosts
+Outing: TypeAlias = Sitting | Replay | LookBack
+
+
+def following(link: Link, *, watch: bool) -> Outing:
+    """What it means to join, or to watch, at a link."""
+    if isinstance(link, RaceLink):
+        return Replay(link) if watch else RaceGhosts(link)
+    return Enter(link, watch)
 
 
 @dataclass(frozen=True)
@@ -42,3 +69,14 @@ class Plan:
     name: str | None = None
     language: str | None = None
     ascii: bool = False
+    nearby: str | None = None  # a server that may be running, for the menu to look at
+
+
+@dataclass(frozen=True)
+class Venue:
+    """The server on which an outing takes place."""
+
+    url: str
+    key: str  # under which its identities are kept
+    embedded: bool = False  # it ends with this window
+    private: bool = False  # nobody else can reach it

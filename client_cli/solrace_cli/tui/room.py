@@ -1,77 +1,69 @@
 """A room on screen. All that it shows is drawn afresh from the client whenever that changes."""
 
-import asyncio
-import time
-from collections.abc import Awaitable
-from typing import TypeVar
+from typing import Literal
 
-from rich.console import RenderableType
 from rich.text import Text
-from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
-from textual.screen import Screen
 from textual.widgets import ContentSwitcher, Static
 
 from solrace_cli.client import Client
+from solrace_cli.fetching import aside
 from solrace_cli.profile import Profile
 from solrace_cli.tui import look as colours
 from solrace_cli.tui import status
-from solrace_cli.tui.controls import Control, Controls
-from solrace_cli.tui.dialogs import Chat, ChatLog, Dialog
-from solrace_cli.tui.keys import key_of
+from solrace_cli.tui.controls import Controls
+from solrace_cli.tui.dialogs import Chat, ChatLog
+from solrace_cli.tui.keyed import Control, KeyedScreen
 from solrace_cli.tui.lobby import between_races, remarks
 from solrace_cli.tui.look import Look
+from solrace_cli.tui.plan import Outing
 from solrace_cli.tui.review import ReviewScreen
 from solrace_cli.tui.table import Table
+from solrace_cli.tui.watching.bars import bars
+from solrace_cli.tui.watching.chart import SIDE, WIDE, sidebar
+from solrace_cli.tui.watching.live import LiveRace
+from solrace_cli.tui.watching.playback import Playback
+from solrace_cli.tui.watching.replay import ReplayScreen
+from solrace_cli.tui.watching.wall import View, Wall
 from solrace_cli.words import describe_move
-from solrace_protocol.errors import Refusal
+from solrace_protocol.links import RaceLink
 from solrace_protocol.messages import to_client as told
 from solrace_protocol.messages.to_client import Phase
-from solrace_protocol.ranking import ranked
+from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.notation import Move, parse_move
-from solrace_protocol.settings import Boards
-
-_T = TypeVar("_T")
 
 _SMALLEST = (80, 24)
-_NOTICE_SECONDS = 6
-_WIDE = 124  # from this width the bars and the chat stand beside the table
-_SIDE = 32
 
 
-class RoomScreen(Screen[bool]):
-    """Its result says whether the person has kept a seat to come back to."""
-
-    AUTO_FOCUS = ""
+class RoomScreen(KeyedScreen[Outing | bool]):
+    """Its result is where the person goes next, or else whether they have kept a seat."""
 
     def __init__(
         self, client: Client, look: Look, profile: Profile, *, serves: bool, alone: bool
     ) -> None:
-        super().__init__()
-        self.client, self.look, self.profile = client, look, profile
+        super().__init__(look)
+        self.client, self.profile = client, profile
         self.serves = serves  # the room's server ends with this screen
         self.alone = alone
         self.table = Table(look, self.play, self.complain)
-        self.controls = Controls(self)
-        self._shown: str | None = None  # whose board is on the table
-        self._stage = (client.room.phase, client.room.race)
-        self._notice: tuple[Text, float] | None = None
-        self._redraw_is_due = False
+        self.wall = Wall(look, self.draw_soon)
+        self._controls = Controls(self)
+        self._seated_in = 0  # a race
+        self._on_final_boards = False
         self._is_over = False
-        self._ready_for_keys = asyncio.Event()
-        self._ready_for_keys.set()
 
     def compose(self) -> ComposeResult:
         yield Static(id="headline")
         with Horizontal(id="body"):
             with ContentSwitcher(initial="lobby"):
-                with Vertical(id="lobby"):
+                with Vertical(id="lobby", classes="alone" * self.alone):
                     with VerticalScroll(id="notices", can_focus=False):
                         yield Static(id="overview")
                     yield ChatLog()
                 yield Static(id="message")
                 yield self.table
+                yield self.wall
             with Vertical(id="side"):
                 yield Static(id="side-bars")
                 yield ChatLog()
@@ -80,89 +72,70 @@ class RoomScreen(Screen[bool]):
         yield Static(id="hints")
 
     def on_mount(self) -> None:
+        self._live = LiveRace(self.client)
+        self._stage = (self.client.room.phase, self.client.room.race)
         self.client.listen(self._hear)
         self._take_seat()
         self.set_interval(0.25, self._draw_clocks)
-        self._draw_soon()
+        self.set_interval(1, self.draw_soon)  # a chart grows even while nobody moves
+        self.draw_soon()
 
-    def on_resize(self) -> None:
-        self._draw_soon()
+    @property
+    def page(self) -> Literal["lobby", "message", "table", "wall"]:
+        client, phase = self.client, self.client.room.phase
+        if phase in (Phase.LOBBY, Phase.FINISHED):
+            return "wall" if self._on_final_boards else "lobby"
+        if client.seat and (client.racing or not client.sees_boards):
+            return "table"
+        return "wall" if phase is Phase.RACING and client.progress else "message"
 
-    def on_screen_resume(self) -> None:
-        self._draw_soon()
+    def board_in_view(self) -> Board | None:
+        if self.page != "wall":
+            return self.table.board
+        snapshot = self.client.boards.get(self.wall.chosen or "")
+        return snapshot.to_board() if snapshot and self.wall.view is not View.ALL else None
 
     # From the player.
 
-    async def take_key(self, event: events.Key) -> None:
-        """If the key opens a dialog, return only once that is ready for the keys after it."""
-        key = key_of(event)
-        if self.table.take_key(key) or self.action_press(key.lower()):
-            await self._ready_for_keys.wait()
-        elif key in ("up", "down", "pageup", "pagedown"):
+    def controls(self) -> list[Control]:
+        return self._controls.available()
+
+    def view_controls(self) -> list[Control]:
+        if self.page == "wall":
+            back = Control("escape", "term.results", self._switch_final_boards)
+            return self.wall.controls() + [back] * self._on_final_boards
+        boards = Control("right", "term.final_boards", self._switch_final_boards)
+        return [boards] if self.client.results else []
+
+    def press(self, key: str) -> bool:
+        if self.table.take_key(key) or super().press(key):
+            self._lay_out()
+            return True
+        if key in ("up", "down", "pageup", "pagedown"):
             lines = (10 if "page" in key else 1) * (-1 if "up" in key else 1)
             self.query_one("#notices").scroll_relative(y=lines, animate=False)
-
-    def action_press(self, key: str) -> bool:
-        control = next((c for c in self.controls.available() if c.key == key), None)
-        if control is not None:
-            self.perform(control)
-        return control is not None
-
-    def perform(self, control: Control) -> None:
-        async def finish(dialogue: Awaitable[None]) -> None:
-            try:
-                await dialogue
-            except Refusal as refusal:
-                self.complain(refusal)
-            finally:
-                self._ready_for_keys.set()
-
-        self._notice = None
-        try:
-            if (dialogue := control.run()) is not None:
-                self._ready_for_keys.clear()
-                self.app.run_worker(finish(dialogue))
-        except Refusal as refusal:
-            self.complain(refusal)
-        self._draw_soon()
-
-    async def ask(self, dialog: Dialog[_T]) -> _T | None:
-        answer: asyncio.Future[_T | None] = asyncio.get_running_loop().create_future()
-        await self.app.push_screen(dialog, answer.set_result)
-        self._ready_for_keys.set()
-        return await answer
+        return False
 
     def play(self, move: Move) -> None:
         self._notice = None
         self.client.act(lambda seat: seat.play(move))
 
-    def viewable(self) -> list[str]:
-        """The players whose boards this person may turn to."""
-        client, room = self.client, self.client.room
-        if client.results:
-            return [row.player for row in client.results.standings]
-        if client.racing or room.settings.boards is not Boards.EVERYONE:
-            return [client.player] if client.seat else []
-        return list(client.progress)
+    async def replay(self, link: RaceLink) -> None:
+        playback = await self.wait_for(aside(Playback.load, link))
+        if self.is_active and not self.client.racing:
+            elsewhere = await self.ask(ReplayScreen(self.look, playback, me=self.client.player))
+            if elsewhere:
+                self.client.send("leave")
+                self.close(elsewhere)
 
-    def turn_to(self, step: int) -> None:
-        """Show the next or the previous board. After a race, the results are one of the pages."""
-        pages: list[str | None] = [*self.viewable(), *([None] if self.client.results else [])]
-        index = pages.index(self._shown) if self._shown in pages else 0
-        self._show(pages[(index + step) % len(pages)])
-
-    def tell(self, text: Text, seconds: float = _NOTICE_SECONDS) -> None:
-        self._notice = (text, time.monotonic() + seconds)
-        self._draw_soon()
-
-    def complain(self, refusal: Refusal) -> None:
-        self.tell(Text(refusal.explain(self.look.words.language), colours.BAD))
-
-    def close(self, *, keeping_seat: bool = False) -> None:
+    def close(self, outcome: Outing | bool = False) -> None:
         if not self._is_over:
             self._is_over = True
-            self._close_dialogs(keep=())
-            self.dismiss(keeping_seat)
+            self.close_dialogs()
+            self.dismiss(outcome)
+
+    def _switch_final_boards(self) -> None:
+        self._on_final_boards = not self._on_final_boards
 
     # From the client.
 
@@ -174,8 +147,8 @@ class RoomScreen(Screen[bool]):
             self.app.call_later(self.close)
             return
         if self._stage != (client.room.phase, client.room.race):
-            self._stage, self._shown = (client.room.phase, client.room.race), None
             self._enter_phase()
+        self._live.hear(message)
         match message:
             case told.BoardState(player=client.player):
                 self._take_seat()
@@ -188,10 +161,10 @@ class RoomScreen(Screen[bool]):
             case told.Review():
                 self._notice = None
                 self.app.call_later(self._show_review, message)
-            case told.Chat() if self.table.display and self.size.width < _WIDE:
+            case told.Chat() if self.page != "lobby" and not self.query_one("#side").display:
                 self.tell(remarks(client, [message.remark]))
         self._lay_table()
-        self._draw_soon()
+        self.draw_soon()
 
     def _show_hint(self, hint: told.Hint) -> None:
         seat, say = self.client.seat, self.look.say
@@ -210,118 +183,79 @@ class RoomScreen(Screen[bool]):
             self.app.push_screen(ReviewScreen(self.look, self.client.game, review))
 
     def _enter_phase(self) -> None:
-        self._notice = None
-        if self.client.room.phase is Phase.LOBBY:
+        room = self.client.room
+        if room.phase is not Phase.FINISHED or self._stage[1] != room.race:
+            self._live = LiveRace(self.client)
+        self.wall.reset()
+        self._stage, self._notice, self._on_final_boards = (room.phase, room.race), None, False
+        if room.phase is Phase.LOBBY:
             self.tell(Text(self.look.say("notice.cancelled"), colours.ACCENT))
         else:
-            self.app.call_later(self._close_dialogs)
-        if self.client.room.phase is Phase.RACING:
+            self.app.call_later(self.close_dialogs, keep=(Chat,))
+        if room.phase is Phase.RACING:
             self.app.bell()
 
     def _take_seat(self) -> None:
         client = self.client
-        if client.seat and client.racing and self._shown != client.player:
-            self._shown = client.player
+        if client.seat and client.racing and self._seated_in != client.seat.race:
+            self._seated_in = client.seat.race
             if not client.seat.acked:
                 self.tell(Text(self.look.say("notice.first_move")))
             client.act(lambda seat: seat.send_safe_cards(self.profile.saved.send_safe))
 
-    def _close_dialogs(self, keep: tuple[type, ...] = (Chat,)) -> None:
-        while isinstance(dialog := self.app.screen, Dialog) and not isinstance(dialog, keep):
-            dialog.dismiss(None)
-
-    def _show(self, player: str | None) -> None:
-        self._shown = player
-        has_own = player == self.client.player and self.client.seat is not None
-        self.client.follow([] if player is None or has_own else [player])
-        self._lay_table()
-
     def _lay_table(self) -> None:
         """Not left to the next redraw, so that a quick second key acts on the new board."""
-        client, viewable = self.client, self.viewable()
-        if client.room.phase is Phase.RACING and viewable and self._shown not in viewable:
-            leaders = (row.player for _, row in ranked(client.progress.values()))
-            return self._show(client.player if client.seat else next(leaders))
-        if client.seat and self._shown == client.player:
-            return self.table.show(client.seat.game, client.seat.board, playable=client.racing)
-        snapshot = client.boards.get(self._shown or "")
-        return self.table.show(
-            client.game, snapshot.to_board() if snapshot else None, playable=False
-        )
+        client = self.client
+        board = client.seat.board if client.seat and self.page == "table" else None
+        self.table.show(client.game, board, playable=client.racing)
+
+    def _lay_out(self) -> None:
+        self._lay_table()
+        if self.page == "wall":
+            self.wall.show(self._live.field(), with_ticker=self.size.width < WIDE)
+            self._live.watch(self.wall.on_screen())
+        elif self.client.following:
+            self.client.follow([])
 
     # Drawing.
 
-    def _draw_soon(self) -> None:
-        if not self._redraw_is_due:
-            self._redraw_is_due = True
-            self.call_later(self._draw)
-
-    def _draw(self) -> None:
-        self._redraw_is_due = False
-        client, look, (width, height) = self.client, self.look, self.size
-        self._lay_table()
-        phase = client.room.phase
-        if self._shown is not None:
-            page = "table"
-        else:
-            page = "lobby" if phase in (Phase.LOBBY, Phase.FINISHED) else "message"
+    def draw(self) -> None:
+        client, look, page = self.client, self.look, self.page
+        self._lay_out()
         self.query_one(ContentSwitcher).current = page
         if page == "lobby":
-            self._update("#overview", between_races(look, client, alone=self.alone))
-
-        has_bars, wide = (
-            phase is Phase.RACING and (len(client.progress) > 1 or not self.alone),
-            width >= _WIDE,
-        )
-        self.query_one("#side").display = has_bars and wide
-        self.query_one("#bars").display = has_bars and not wide
-        if has_bars and wide:
-            self._update("#side-bars", status.bars(look, client, _SIDE - 2, height // 2))
-        elif has_bars:
-            rows = max(2, (height - 24) // 3) if page == "table" else height // 2
-            self._update("#bars", status.bars(look, client, width - 2, rows))
-
+            overview = between_races(look, client, alone=self.alone, embedded=self.serves)
+            self.fill("#overview", overview)
+        self._draw_bars()
         for log in self.query(ChatLog):
             log.show(remarks(client, client.chat))
         if isinstance(self.app.screen, Chat):
             self.app.screen.redraw()
-        self._update("#hints", self._hints(width - 2))
+        self.fill("#hints", self.hints())
         self._draw_clocks()
 
+    def _draw_bars(self) -> None:
+        look, page, (width, height) = self.look, self.page, self.size
+        has_rivals = page == "table" and (len(self.client.progress) > 1 or not self.alone)
+        self.query_one("#side").display = width >= WIDE and (has_rivals or page == "wall")
+        self.query_one("#bars").display = width < WIDE and has_rivals
+        if page == "wall" and width >= WIDE:
+            self.fill("#side-bars", sidebar(look, self._live.field(), height * 3 // 4))
+        elif has_rivals and width >= WIDE:
+            self.fill("#side-bars", bars(look, self._live.field(), SIDE, height // 2))
+        elif has_rivals:
+            rows = max(2, (height - 24) // 3)
+            self.fill("#bars", bars(look, self._live.field(), width - 2, rows))
+
     def _draw_clocks(self) -> None:
-        client, look = self.client, self.look
-        headline = status.headline(look, client, self._shown, self.size.width - 2, alone=self.alone)
-        self._update("#headline", headline)
-        if self._notice and self._notice[1] < time.monotonic():
-            self._notice = None
-        notice = self._notice[0] if self._notice else status.standing_notice(look, client)
-        if notice is None and any(
-            has < needs for has, needs in zip(self.size, _SMALLEST, strict=True)
-        ):
+        client, look, (width, height) = self.client, self.look, self.size
+        watching = self.page == "wall"
+        self.fill(
+            "#headline",
+            status.headline(look, client, width - 2, alone=self.alone, watching=watching),
+        )
+        notice = self.fresh_notice() or status.standing_notice(look, client)
+        if notice is None and (width < _SMALLEST[0] or height < _SMALLEST[1]):
             notice = Text(look.say("notice.too_small"), colours.QUIET)
-        self._update("#notice", notice or Text())
-        self._update("#message", status.before_the_cards(look, client))
-
-    def _hints(self, width: int) -> Text:
-        """Help and the menu come last and always fit: they lead to everything else."""
-        hints = [
-            Text.assemble(
-                (self.controls.key_name(control), f"bold {colours.ACCENT}"),
-                " " + self.look.say(f"do.{control.label}"),
-                meta={"press": control.key},
-            )
-            for control in self.controls.available()
-            if control.key and control.hinted
-        ]
-        while len(hints) > 3 and Text("  ").join(hints).cell_len > width:
-            del hints[-3 if self.client.racing else -4]
-        return Text("  ", no_wrap=True).join(hints)
-
-    def on_click(self, event: events.Click) -> None:
-        if key := event.style.meta.get("press"):
-            self.action_press(key)
-
-    def _update(self, selector: str, content: RenderableType) -> None:
-        widget = self.query_one(selector, Static)
-        if widget.content != content:
-            widget.update(content)
+        self.fill("#notice", notice or Text())
+        self.fill("#message", status.before_the_cards(look, client))

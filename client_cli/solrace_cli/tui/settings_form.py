@@ -25,7 +25,8 @@ _RULES: dict[str, Iterable[Any]] = {
 }
 _SHARED: dict[str, Iterable[Any]] = {
     "finish": Finish,
-    "boards": (Boards.EVERYONE, Boards.NOBODY),
+    "boards": Boards,
+    "rated": (False, True),
     "listed": (False, True),
 }
 
@@ -62,6 +63,9 @@ class SettingsForm(Dialog[dict[str, Any]]):
                     yield from self._choice(name, choices, getattr(settings.variant, name))
                 for name, choices in {"undo": UndoRule, **self._shared}.items():
                     yield from self._choice(name, choices, getattr(settings, name))
+                    if name == "boards":
+                        yield Label(say("term.delay_seconds"))
+                        yield Input(f"{settings.delay:g}", id="delay", compact=True)
             yield Static(classes="complaint", markup=False)
             with Horizontal():
                 yield Button(self._button, id="submit", variant="success", compact=True)
@@ -86,6 +90,14 @@ class SettingsForm(Dialog[dict[str, Any]]):
     def on_select_changed(self, event: Select.Changed) -> None:
         if event.select.id == "game" and event.value != self._game.id:
             self._take_defaults(GAMES[str(event.value)])
+        elif event.select.id == "rated" and event.value:
+            self._replace("#boards", Boards.EVERYONE, Boards.CASTERS)
+        elif event.select.id == "boards" and event.value is Boards.EVERYONE:
+            self._replace("#rated", True, False)
+
+    def _replace(self, selector: str, unfit: object, fit: object) -> None:
+        if (select := self.query_one(selector, Select)).value == unfit:
+            select.value = fit
 
     def _take_defaults(self, game: Game) -> None:
         self._game = game
@@ -117,16 +129,22 @@ class SettingsForm(Dialog[dict[str, Any]]):
             **chosen,
             "rules": {name: v for name, v in rules.items() if v != getattr(self._game, name)},
             **({"deal": number or RANDOM} if number or kind == RANDOM else {"difficulty": kind}),
-            "time_limit": _seconds(self.query_one("#minutes", Input).value),
+            "time_limit": _seconds(number_in(self.query_one("#minutes", Input))),
             "countdown": self._settings.countdown,
+            **({"delay": number_in(self.query_one("#delay", Input))} if self._shared else {}),
         }
 
 
-def _seconds(minutes: str) -> int:
+def number_in(box: Input) -> float:
+    """Anything else than a number is out of every range. An empty box is 0."""
     try:
-        seconds = float(minutes.replace(",", ".")) * 60
+        return float(box.value.strip().replace(",", ".") or 0)
     except ValueError:
-        seconds = math.nan
+        return math.nan
+
+
+def _seconds(minutes: float) -> int:
+    seconds = minutes * 60
     if not 1 <= seconds <= limits.LONGEST_RACE:
         raise Refusal(Code.BAD_SETTINGS, "bad_minutes", most=limits.LONGEST_RACE // 60)
     return round(seconds)

@@ -1,0 +1,78 @@
+"""Documents over plain HTTP, and files on disk: never more of either than was asked for."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from http import HTTPStatus
+from http.client import HTTPException
+from pathlib import Path
+from typing import TypeVar, TypeVarTuple
+from urllib.error import HTTPError
+from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, build_opener
+
+import msgspec
+
+from solrace_protocol.errors import Code, Refusal
+from solrace_protocol.links import is_loopback
+
+_T = TypeVar("_T")
+_Arguments = TypeVarTuple("_Arguments")
+
+_PATIENCE_SECONDS = 20
+_DOCUMENT_BYTES = 2**24
+
+
+def read_file(path: Path, most: int) -> bytes:
+    """One byte beyond `most` at the most, which is enough to tell that the file is too large."""
+    try:
+        with path.expanduser().open("rb") as file:
+            return file.read(most + 1)
+    except (OSError, ValueError, RuntimeError) as error:
+        problem = getattr(error, "strerror", None) or error
+        raise Refusal(Code.NOT_FOUND, "cannot_read", path=path, problem=problem) from None
+
+
+def download(url: str, most: int = _DOCUMENT_BYTES, missing: str = "no_such_page") -> bytes | None:
+    """Like `read_file`. None means that the server is still making the document."""
+    place = urlsplit(url)
+    proxies = ProxyHandler({} if is_loopback(place.hostname) else None)
+    try:
+        with build_opener(proxies).open(url, timeout=_PATIENCE_SECONDS) as response:
+            return None if response.status == HTTPStatus.ACCEPTED else response.read(most + 1)
+    except HTTPError as error:
+        error.close()
+        if error.code == HTTPStatus.NOT_FOUND:
+            raise Refusal(Code.NOT_FOUND, missing) from None
+        raise Refusal(
+            Code.UNAVAILABLE, "http_status", server=place.netloc, status=error.code
+        ) from None
+    except (OSError, HTTPException, ValueError) as error:
+        reason = "unreachable" if isinstance(error, OSError) else "not_a_server"
+        raise Refusal(Code.UNAVAILABLE, reason, server=place.netloc) from error
+
+
+async def fetch(url: str, shape: type[_T]) -> _T:
+    """A JSON document, once the server has it."""
+    while (document := await aside(download, url)) is None:  # noqa: ASYNC110
+        await asyncio.sleep(1)
+    try:
+        return msgspec.json.decode(document, type=shape)
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        raise Refusal(Code.UNAVAILABLE, "not_a_server", server=urlsplit(url).netloc) from None
+
+
+async def aside(work: Callable[[*_Arguments], _T], *arguments: *_Arguments) -> _T:
+    """Like `asyncio.to_thread`, except that quitting does not wait for a slow server."""
+    outcome: Future[_T] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work(*arguments))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(outcome)

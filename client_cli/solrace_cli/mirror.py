@@ -1,0 +1,111 @@
+"""What a client knows of its room. Messages go in, and nothing here touches a socket."""
+
+from collections import deque
+
+from solrace_protocol import limits
+from solrace_protocol.messages import to_client as told
+from solrace_protocol.rules.games import Game
+from solrace_protocol.seat import Seat
+from solrace_protocol.settings import Boards
+
+
+class Mirror:
+    room: told.RoomState
+    player: str
+
+    def __init__(self) -> None:
+        self.chat: deque[told.Remark] = deque(maxlen=limits.CHAT_HISTORY)
+        self.late_moves = 0  # made here, and missing from the results
+        self._begin_race(0, None)
+
+    @property
+    def racing(self) -> bool:
+        """Whether this player may move now."""
+        return self.room.phase is told.Phase.RACING and self.seat is not None and self.seat.playing
+
+    @property
+    def game(self) -> Game:
+        """The game on the table: the last race's, even if the host has since chosen another."""
+        source = self.results or self.room.settings
+        return source.rules.applied_to(source.game)
+
+    @property
+    def has_unsent(self) -> bool:
+        """Whether closing now would lose moves, or a "done"."""
+        seat, row = self.seat, self.progress.get(self.player)
+        if seat is None or not self._is_current(seat):
+            return False
+        return seat.pending > 0 or (seat.done and not (row and row.done))
+
+    @property
+    def is_host(self) -> bool:
+        return self.room.host == self.player and not self.watch_only
+
+    @property
+    def watch_only(self) -> bool:
+        return not self.room.room
+
+    @property
+    def sees_boards(self) -> bool:
+        """Whether the server would show this viewer the others' boards now."""
+        room, mine = self.room, self.progress.get(self.player)
+        if room.phase is not told.Phase.RACING:
+            return self.results is not None
+        if room.settings.boards is Boards.CASTERS:
+            return not mine and any(caster.player == self.player for caster in room.casters)
+        return room.settings.boards is Boards.EVERYONE and (not mine or mine.done)
+
+    def _is_current(self, seat: Seat) -> bool:
+        return seat is self.seat and self.room.phase is told.Phase.RACING
+
+    def _begin_race(self, race: int, commitment: str | None) -> None:
+        self._race = race
+        self.commitment = commitment
+        self.seat: Seat | None = None
+        self.progress: dict[str, told.ProgressRow] = {}
+        self.following: list[str] = []
+        self.boards: dict[str, told.Snapshot] = {}
+        self.results: told.Results | None = None
+        self.filed: told.Filed | None = None
+
+    def _take_in(self, message: told.AnyMessage) -> None:
+        match message:
+            case told.RoomState():
+                self.room = message
+                dealt = message.phase in (told.Phase.RACING, told.Phase.FINISHED)
+                if (race := message.race if dealt else 0) != self._race:
+                    self._begin_race(race, message.commitment)
+            case told.BoardState(history=told.History() as history):
+                self._take_own_board(message.race, history)
+            case told.BoardState() | told.LiveBoard():
+                self.boards[message.player] = message
+            case told.Ack() if self.seat:
+                self.seat.acknowledge(message)
+            case told.Progress():
+                self.progress.update((row.player, row) for row in message.players)
+                if self.seat and (mine := self.progress.get(self.player)) and mine.done:
+                    self.seat.stop()
+            case told.Results():
+                self.results = message
+                self._settle_with(message)
+            case told.Filed() if message.race == self._race:
+                self.filed = message
+            case told.Chat():
+                self.chat.append(message.remark)
+            case told.ChatHistory():
+                self.chat = deque(message.remarks, maxlen=limits.CHAT_HISTORY)
+
+    def _take_own_board(self, race: int, history: told.History) -> None:
+        if self.seat is None:
+            settings = self.room.settings
+            self.seat = Seat(race, settings.variant, settings.undo, history)
+        else:
+            self.seat.reconcile(history)
+
+    def _settle_with(self, results: told.Results) -> None:
+        """Queued moves that missed the end of the race are not part of it."""
+        seat, self.late_moves = self.seat, 0
+        if seat and seat.pending:
+            counted = sum(row.moves for row in results.standings if row.player == self.player)
+            self.late_moves = seat.acked + seat.pending - counted
+            self.seat = None  # the final board is then the server's

@@ -1,0 +1,70 @@
+"""What a host can do to the race and to the people in the room."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from rich.text import Text
+
+from solrace_cli.client import Client
+from solrace_cli.tui.dialogs import Choice
+from solrace_cli.tui.look import Look
+from solrace_protocol.errors import printable
+from solrace_protocol.messages.to_client import Phase
+from solrace_protocol.settings import Boards
+
+if TYPE_CHECKING:
+    from solrace_cli.tui.room import RoomScreen
+
+
+class Tool(NamedTuple):
+    label: str
+    request: str
+    fields: dict[str, Any] = {}  # noqa: RUF012
+
+
+async def offer_host_tools(screen: "RoomScreen") -> None:
+    look, client = screen.look, screen.client
+    tools = [*caster_tools(look, client), *_race_tools(look, client), *_people_tools(look, client)]
+    options = [(tool.label, tool) for tool in tools]
+    if not options:
+        screen.tell(Text(look.say("host.nothing")))
+    elif (tool := await screen.ask(Choice(look.say("host.title"), options))) and (
+        tool.request == "approve" or await screen.agrees(f"{tool.label}?")
+    ):
+        client.send(tool.request, **tool.fields)
+
+
+def caster_tools(look: Look, client: Client) -> list[Tool]:
+    room = client.room
+    if room.settings.boards is not Boards.CASTERS:
+        return []
+    casters = {caster.player for caster in room.casters}
+    return [
+        Tool(
+            look.say("host.unapprove" if player in casters else "host.approve", name=name),
+            "approve",
+            {"player": player, "approved": player not in casters},
+        )
+        for player, name in {
+            person.player: printable(person.name) for person in (*room.spectators, *room.casters)
+        }.items()
+    ]
+
+
+def _race_tools(look: Look, client: Client) -> list[Tool]:
+    requests = {Phase.RACING: ("end", "cancel"), Phase.COUNTDOWN: ("cancel",)}
+    return [Tool(look.say(f"host.{each}"), each) for each in requests.get(client.room.phase, ())]
+
+
+def _people_tools(look: Look, client: Client) -> list[Tool]:
+    room = client.room
+    racing = room.phase is Phase.RACING
+    seated = {seat.player: seat.name for seat in room.players if not (seat.ghost and racing)}
+    others = {remark.player: remark.name for remark in client.chat}
+    others |= {spectator.player: spectator.name for spectator in room.spectators}
+    heirs = {seat.player: seat.name for seat in room.players if not (seat.bot or seat.ghost)}
+    return [
+        Tool(look.say(f"host.{request}", name=printable(name)), request, {"player": player})
+        for request, people in (("hand_over", heirs), ("remove", others | seated))
+        for player, name in people.items()
+        if player != client.player
+    ]

@@ -1,0 +1,1 @@
+"""The boards of others, live or recorded: the wall, the chart and the ticker."""
