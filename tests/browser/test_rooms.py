@@ -184,27 +184,13 @@ async def test_the_host_has_all_the_tools(site, visit):
         await ann.shows(outcome)
     await ann.page.reload()
     await ann.click("See the final boards")
-    await ann.click("All players")
-    await ann.click("1. Bob · 0")
-    await ann.shows("Bob's board")
+    await ann.watches("Ann")
+    await ann.click("All boards")
+    await ann.watches("Bob", "Ann")
     await ann.click("Results")
     for name in ("Host's tools for Bob", "Make Bob the host", "Yes"):
         await ann.click(name)
     await bob.expect("room", host=bob.player, phase="finished")
-
-
-async def test_a_spectator_turns_from_board_to_board_and_chats(site, visit):
-    code, bob, cat = await site.race("Bob", "Cat", **THIEVES)
-    fan = await (await visit(site.link(code) + "?watch", **PHONE)).enter_as("Fan")
-    await fan.shows("Bob's board")
-    await fan.page.locator(".bar", has_text="Cat").click()
-    await cat.play("12-f")
-    await fan.shows("Cat's board", "1/104")
-    await bob.send("chat", text="hello, Fan")
-    await fan.shows("Bob: hello, Fan")
-    await fan.click("Chat")
-    await fan.page.keyboard.type("hi\n")
-    await fan.shows("(Fan)")
 
 
 async def test_a_hidden_tab_shows_the_countdown_in_its_title_and_can_beep(site, visit):
@@ -257,7 +243,7 @@ async def test_moves_that_missed_the_end_of_the_race_are_owned_up_to(site, racin
         relay.restore()
         await ann.shows("Your last 1 move did not reach the server in time.")
         await ann.click("See the final boards")
-        await ann.shows("0/104")
+        await expect(ann.board_of("Ann").locator(".card[data-place='12']")).to_have_count(5)
         ann.errors.clear()
 
 

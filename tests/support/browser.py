@@ -50,7 +50,7 @@ class Tab:
     async def enter_as(self, name):
         await self.page.locator("input[autocomplete=nickname]").fill(name)
         await self.page.keyboard.press("Enter")
-        await expect(self.page.locator(".players, .race")).to_be_visible()
+        await expect(self.page.locator(".players, .race, .hall").first).to_be_visible()
         return self
 
     async def click(self, name):
@@ -62,6 +62,10 @@ class Tab:
         for text in texts:
             shown = self.page.locator("#app, dialog").get_by_text(text).filter(visible=True)
             await expect(shown.first).to_be_visible()
+
+    async def has(self, selector):
+        await self.page.locator(selector).first.wait_for(state="attached")
+        return self
 
     async def is_dealt(self):
         await expect(self.page.locator(".table .card").first).to_be_attached()
@@ -102,4 +106,35 @@ class Tab:
                 .map((card) => [card.style.getPropertyValue("--depth"), card.dataset.card])
                 .sort((a, b) => a[0] - b[0])
                 .map(([, card]) => card)"""
+        )
+
+    async def tool(self, name):
+        """Press a button of the toolbar, in any language."""
+        await self.page.locator(f".toolbar [data-id={name}]").click()
+
+    def board_of(self, name):
+        return self.page.get_by_role("group", name=f"{name}'s board", exact=True)
+
+    async def watches(self, *names):
+        """Exactly these boards are on the stage, in this order."""
+        await expect(self.page.locator(".board .bar bdi")).to_have_text(list(names))
+
+    async def sees(self, name, board):
+        """A watched board, large or small, comes to show what this `board` message does."""
+        piles = {str(n): cards for n, cards in enumerate(board["columns"], 1)}
+        wanted = [piles, board["waste"][-1:], sorted(board["foundations"])]
+        await self.page.wait_for_function(
+            """([tile, [columns, waste, foundations]]) => {
+                const depth = (card) => card.style.getPropertyValue("--depth");
+                const cardsOf = (selector) => [...tile.querySelectorAll(selector)]
+                    .filter((card) => card.dataset.card)
+                    .sort((a, b) => depth(a) - depth(b))
+                    .map((card) => card.dataset.card);
+                const pile = (id) => cardsOf(`[data-place="${id}"], [data-pile="${id}"] *`);
+                const tops = cardsOf("[data-place=f]:not(.covered), [data-pile^=f] *");
+                return Object.entries(columns).every(([id, cards]) => `${pile(id)}` === `${cards}`)
+                    && `${pile("w").slice(-1)}` === `${waste}`
+                    && `${tops.sort()}` === `${foundations}`;
+            }""",
+            arg=[await self.board_of(name).element_handle(), wanted],
         )

@@ -6,6 +6,8 @@ nothing outside the folder can be served.
 
 import gzip
 import hashlib
+import posixpath
+import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from io import BytesIO
@@ -19,6 +21,7 @@ from solrace_protocol.locales import LANGUAGES, catalogue
 from solrace_protocol.rules.games import GAMES, VARIANTS, Game
 
 _WEB = Path(__file__).parent.parent / "web"
+_IMPORT = re.compile(r'^import [^;]*? from "(.+)";', re.MULTILINE)
 _TYPES = {
     ".css": "text/css; charset=utf-8",
     ".html": "text/html; charset=utf-8",
@@ -62,8 +65,8 @@ def static_files() -> dict[str, File]:
 
 @cache
 def page() -> File:
-    """It names every module, so that a browser need not find them one import after another."""
-    modules = (path for path in static_files() if path.endswith(".js"))
+    """It names the first modules, so that a browser need not find them one import after another."""
+    modules = _imported_by("/static/main.js")
     links = "".join(f'<link rel="modulepreload" href="{path}">' for path in modules)
     html = (_WEB / "index.html").read_text(encoding="utf-8").replace("<!-- modules -->", links)
     return File.of(".html", html.encode())
@@ -74,6 +77,17 @@ def qr_code(link: str) -> File:
     image = BytesIO()
     segno.make_qr(link).save(image, kind="svg", light="#fff", omitsize=True)
     return File.of(".svg", image.getvalue())
+
+
+def _imported_by(entry: str) -> list[str]:
+    """A module and all that it needs at once. What it fetches later by `import()` is left out."""
+    found = [entry]
+    for module in found:
+        for relative in _IMPORT.findall(static_files()[module].body.decode()):
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(module), relative))
+            if path not in found:
+                found.append(path)
+    return found
 
 
 def _row(game: Game) -> dict[str, object]:

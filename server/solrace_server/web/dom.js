@@ -37,6 +37,18 @@ export const person = (name) => h("bdi", {}, name);
 export const button = (text, onclick, kind = "") =>
   h("button", { type: "button", class: kind || undefined, onclick }, text);
 
+/** @param {string} outline a path in a box of 24 */
+export const icon = (outline) =>
+  svg(
+    "svg",
+    { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" },
+    svg("path", { d: outline }),
+  );
+
+/** A card with a heading. @param {string} title @param {Child[]} body */
+export const panel = (title, ...body) =>
+  h("section", { class: "panel stack" }, h("h2", {}, title), ...body);
+
 /** Leaves equal text alone, so that screen readers do not repeat it. @param {Element} element @param {string} text */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;

@@ -13,5 +13,8 @@ export const variantOf = (settings) => ({ ...GAMES[settings.game], ...settings.r
 /** @param {Game} game */
 export const cardsIn = (game) => game.decks * 52;
 
+/** @param {Racer} racer */
+export const isPerson = ({ bot, ghost }) => !bot && !ghost;
+
 /** @param {Settings} settings */
 export const isOpenDeal = (settings) => /^[0-9a-f]+$/.test(settings.deal);

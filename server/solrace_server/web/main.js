@@ -1,4 +1,4 @@
-// The browser client starts here. An address is either the front page or a room, `/r/CODE`.
+// The browser client starts here: an address chooses a page.
 
 import { put } from "./dom.js";
 import { loadGames } from "./games.js";
@@ -6,22 +6,45 @@ import { closeDialogs } from "./pages/dialogs.js";
 import { frontPage } from "./pages/front.js";
 import { applyTastes } from "./pages/preferences.js";
 import { RoomPage } from "./pages/room.js";
+import { load, reloadSoon } from "./parts.js";
 import { loadWords } from "./words.js";
 
-/** @type {{element: HTMLElement, close: () => void} | undefined} */
-let page;
+/** The first that fits the path gets its id. @type {[RegExp, (id: string) => Page | Promise<Page>][]} */
+const ROUTES = [
+  [/^\/r\/([^/]+)/, (typed) => new RoomPage({ code: typed.replace(/%20|-/g, "").toUpperCase() })],
+  [/^\/watch\/([^/]+)\/overlay/, async (key) => (await load.overlay()).overlayPage(key)],
+  [/^\/watch\/([^/]+)/, (key) => new RoomPage({ code: "", key })],
+  [/^\/race\/([^/]+)/, async (id) => (await load.replay()).replayPage(id)],
+  [/^\/player\/([^/]+)/, async (id) => (await load.player()).playerPage(id)],
+  [/^\/ratings\/?([^/]*)/, async (game) => (await load.ratings()).ratingsPage(game)],
+];
 
-function open() {
-  page?.close();
+/** @type {Page | undefined} */
+let page;
+let opened = 0;
+
+function pageAt(path = location.pathname) {
+  for (const [pattern, make] of ROUTES) {
+    const match = path.match(pattern);
+    if (match) return make(match[1]);
+  }
+  return frontPage();
+}
+
+async function open() {
+  const turn = ++opened;
+  page?.close?.();
+  page = undefined;
   closeDialogs();
-  const typed = location.pathname.match(/^\/r\/([^/]+)/)?.[1];
-  const code = typed?.replace(/%20|-/g, "").toUpperCase();
   document.title = "solrace";
-  page = code ? new RoomPage(code, new URLSearchParams(location.search).has("watch")) : frontPage();
+  const next = await pageAt();
+  if (turn !== opened) return next.close?.(); // the visitor went on while it was loading
+  page = next;
   put(/** @type {HTMLElement} */ (document.getElementById("app")), page.element);
+  scrollTo(0, 0);
 }
 
 applyTastes();
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", applyTastes);
 addEventListener("popstate", open);
-Promise.all([loadGames(), loadWords()]).then(open, () => setTimeout(() => location.reload(), 2000));
+Promise.all([loadGames(), loadWords()]).then(open, reloadSoon);

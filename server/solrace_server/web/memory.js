@@ -45,13 +45,27 @@ export function changeTastes(change) {
   write("tastes", Object.assign(tastes, read("tastes", tastes), change));
 }
 
-/** Each name is an identity of its own. @param {string} name @returns {string | undefined} */
-export const tokenOf = (name) =>
-  read("tokens", /** @type {Record<string, string>} */ ({}))[`:${name}`];
+const tokens = () => read("tokens", /** @type {Record<string, string>} */ ({}));
 
-/** @param {string} name @param {string} token */
-export function rememberToken(name, token) {
-  write("tokens", { ...read("tokens", {}), [`:${name}`]: token });
+/** Each name is an identity of its own. @param {string} name @returns {string | undefined} */
+export const tokenOf = (name) => tokens()[`:${name}`];
+
+/** @param {string} name @returns {Identity} */
+export const identityOf = (name) => ({ name, token: tokenOf(name) });
+
+/** If the token was kept under another name, all that used that name follows it. @param {string} name @param {string} token */
+export function rememberIdentity(name, token) {
+  const kept = tokens();
+  for (const [key, other] of Object.entries(kept)) {
+    const former = key.slice(1);
+    if (other !== token || former === name) continue;
+    delete kept[key];
+    if (tastes.name === former) changeTastes({ name });
+    for (const code of recentRooms()) {
+      if (visitTo(code).name === former) write(`room.${code}`, { ...visitTo(code), name });
+    }
+  }
+  write("tokens", { ...kept, [`:${name}`]: token });
 }
 
 /**
@@ -69,8 +83,9 @@ export const visitTo = (code) => read(`room.${code}`, {});
 
 const recentRooms = () => read("rooms", { codes: /** @type {string[]} */ ([]) }).codes;
 
-/** @returns {string | undefined} */
-export const latestRoom = () => recentRooms()[0];
+/** The latest room in which this browser's race is still on. */
+export const unfinishedRoom = () =>
+  recentRooms().find((code) => (visitTo(code).racingUntil ?? 0) > Date.now());
 
 /** @param {string} code @param {Visit} change */
 export function rememberVisit(code, change) {

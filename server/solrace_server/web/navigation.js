@@ -1,3 +1,5 @@
+import { h } from "./dom.js";
+
 /** Open another of our pages without a reload. @param {string} path */
 export function goTo(path) {
   if (path !== location.pathname + location.search) history.pushState(null, "", path);
@@ -6,3 +8,17 @@ export function goTo(path) {
 
 /** Build the present page anew, as after a change of language or of name. */
 export const reopen = () => dispatchEvent(new PopStateEvent("popstate"));
+
+/** A link to another of our pages. @param {string} href @param {import("./dom.js").Child} text @param {import("./dom.js").Attributes} [attributes] */
+export function link(href, text, attributes = {}) {
+  /** @param {MouseEvent} event */
+  const onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey || attributes.target) return;
+    event.preventDefault();
+    goTo(href);
+  };
+  return h("a", { href, onclick, ...attributes }, text);
+}
+
+/** For a link out of a room: whoever follows it stays online in their seat. */
+export const NEW_TAB = { target: "_blank" };

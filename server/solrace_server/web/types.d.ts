@@ -8,6 +8,35 @@ type Move = string;
 type Place = string;
 type Details = Record<string, string | number>;
 
+interface Page {
+  element: HTMLElement;
+  close?: () => void;
+}
+
+/** Of a room. A watch-only link has a key and an empty code. */
+interface Address {
+  code: string;
+  key?: string;
+}
+
+/** What `hello` carries. */
+interface Identity {
+  name: string;
+  token?: string;
+  transfer?: string;
+}
+
+interface Someone {
+  player: string;
+  name: string;
+}
+
+/** Whoever can have a seat: a person, a bot of some strength, or a ghost. */
+interface Racer extends Someone {
+  bot?: string;
+  ghost?: boolean;
+}
+
 interface Rules {
   build: string;
   groups: boolean;
@@ -47,16 +76,15 @@ interface Settings {
   undo: string;
   finish: string;
   boards: string;
+  delay: number;
+  rated: boolean;
   listed: boolean;
 }
 
-interface Seated {
-  player: string;
-  name: string;
+interface Seated extends Racer {
   ready: boolean;
   online: boolean;
   wins: number;
-  bot?: string;
 }
 
 interface RoomState {
@@ -68,7 +96,10 @@ interface RoomState {
   players: Seated[];
   race: number;
   watching: number;
-  spectators: { player: string; name: string }[];
+  spectators: Someone[];
+  watch_key: string;
+  casters?: Someone[];
+  zero_at?: number;
   starts_at?: number;
   ends_at?: number;
   closes_at?: number;
@@ -84,6 +115,11 @@ interface Listing {
   host_name: string;
   players: number;
   settings: Settings;
+  watch_key: string;
+  watching: number;
+  ends_at?: number;
+  leader?: string;
+  best?: number;
 }
 
 interface LineHistory {
@@ -101,6 +137,8 @@ interface Snapshot {
   waste: Pile;
   stock: number;
   foundations: Pile;
+  last_move?: Move;
+  last_cards?: Pile;
   history?: LineHistory;
 }
 
@@ -111,26 +149,26 @@ interface Ack {
   revealed: Pile;
 }
 
-interface ProgressRow {
-  player: string;
-  name: string;
+interface ProgressRow extends Racer {
   score: number;
   best: number;
   best_ms: number;
   done: boolean;
   stuck: boolean;
-  bot?: string;
 }
 
-interface Standing {
-  player: string;
-  name: string;
+/** A racer as the bars and the wall show them. `state` is won, done, offline, stuck or empty. */
+interface Placed extends ProgressRow {
+  rank: number;
+  state: string;
+}
+
+interface Standing extends Racer {
   rank: number;
   best: number;
   best_ms: number;
   moves: number;
   timeline: number[];
-  bot?: string;
   hints?: number;
 }
 
@@ -145,12 +183,22 @@ interface Results {
   standings: Standing[];
 }
 
-interface Review {
-  type: "review";
-  race: number;
+interface Filed {
+  type: "filed";
+  replay: string;
+  ratings?: { player: string; before: number; after: number }[];
+}
+
+/** A deal with every card shown. */
+interface Dealt {
   columns: Pile[];
   face_down: number[];
   stock: Pile;
+}
+
+interface Review extends Dealt {
+  type: "review";
+  race: number;
   moves: Move[];
   winnable_at: number | null;
   lost_at: number | null;
@@ -173,6 +221,7 @@ interface Remark {
 interface Welcome {
   type: "welcome";
   player: string;
+  name: string;
   token: string;
   now: number;
   invite_url?: string;
@@ -194,6 +243,11 @@ type Message =
   | Snapshot
   | Ack
   | Results
+  | Filed
+  | PlayerPage
+  | { type: "timelines"; race: number; players: Record<string, number[]> }
+  | { type: "renamed"; name: string }
+  | { type: "transfer_code"; code: string; expires_at: number }
   | Review
   | Hint
   | { type: "queued" }

@@ -67,6 +67,32 @@ export function clockFace(milliseconds) {
     .join(":");
 }
 
+/** To a tenth of a second, as results are given. @param {number} milliseconds */
+export const splitTime = (milliseconds) =>
+  `${clockFace(milliseconds)}.${Math.floor(milliseconds / 100) % 10}`;
+
+/** @param {number} at @param {Intl.DateTimeFormatOptions} style */
+function inLocalStyle(at, style) {
+  const { lang } = document.documentElement;
+  const locale = navigator.languages.find((tag) => tag.startsWith(lang)) ?? lang;
+  return new Date(at).toLocaleString(locale, style);
+}
+
+/** @param {number} at */
+export const dateAndTime = (at) => inLocalStyle(at, { dateStyle: "medium", timeStyle: "short" });
+
+/** With its date, unless that is today. @param {number} at */
+export const timeOfDay = (at) =>
+  new Date(at).toDateString() === new Date().toDateString()
+    ? inLocalStyle(at, { timeStyle: "short" })
+    : dateAndTime(at);
+
+/** What a racer is, if not a person. @param {Racer} racer */
+export const kindOf = ({ bot, ghost }) => (ghost ? say("bot.ghost") : bot ? say(`bot.${bot}`) : "");
+
+/** Those of the facts that there are, on one line. @param {unknown[]} facts */
+export const inALine = (...facts) => facts.filter(Boolean).join(" · ");
+
 /** @param {number} seconds */
 export const duration = (seconds) =>
   seconds % 60
@@ -100,11 +126,13 @@ export function roomRules(settings) {
     ...(game.draw > 1 ? ["rules.draw_three"] : []),
     `rules.undo_${settings.undo}`,
     ...(settings.finish === "first" ? ["rules.finish_first"] : []),
-    ...(settings.boards === "nobody" ? ["rules.boards_nobody"] : []),
+    ...(settings.rated ? ["rules.rated"] : []),
+    ...(settings.boards === "everyone" ? [] : [`rules.boards_${settings.boards}`]),
+    ...(settings.delay && settings.boards !== "nobody" ? ["rules.delay"] : []),
     ...(isOpenDeal(settings) ? ["rules.open_deal"] : []),
     ...(settings.deal === "winnable" ? [`rules.winnable_${settings.difficulty}`] : []),
     ...(settings.deal === "random" ? ["rules.random_deal"] : []),
-  ].map((key) => say(key, { deal: settings.deal }));
+  ].map((key) => say(key, { deal: settings.deal, time: duration(settings.delay) }));
   const time = duration(settings.time_limit);
   return say("rules.sentence", { game: game.id, time, rules: rules.join(", ") });
 }

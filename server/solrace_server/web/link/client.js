@@ -1,32 +1,13 @@
 // A place in a room, kept up to date and reconnected until it is closed. It follows client.py.
 
-import { variantOf } from "../games.js";
-import { rememberVisit, visitTo } from "../memory.js";
+import { identityOf, rememberVisit } from "../memory.js";
 import { Refusal } from "../rules/refusal.js";
 import { Connection, refusalOf } from "./connection.js";
-import { Seat } from "./seat.js";
+import { Picture } from "./picture.js";
 
-const CHAT_HISTORY = 50;
 const LONGEST_PAUSE_MS = 3000;
 
-export class Client {
-  player = "";
-  /** @type {RoomState | null} */
-  #room = null;
-  /** @type {Seat | null} */
-  seat = null;
-  /** @type {Map<string, ProgressRow>} */
-  progress = new Map();
-  /** @type {Map<string, Snapshot>} */
-  boards = new Map();
-  /** @type {Results | null} */
-  results = null;
-  /** @type {Remark[]} */
-  chat = [];
-  /** @type {string | undefined} */
-  commitment;
-  /** Moves that were made here, and reached the server only after the race or never. */
-  lateMoves = 0;
+export class Client extends Picture {
   online = false;
   /** Why the client is offline. @type {Refusal | null} */
   trouble = null;
@@ -35,14 +16,13 @@ export class Client {
   /** The server's address for friends. */
   origin = location.origin;
 
-  #name;
+  #path;
   #watch;
   #listener;
-  #race = 0;
   #clockOffset = 0;
   #pauseMs = 0;
   #seatIsCurrent = false;
-  /** @type {string[]} */
+  /** Whose boards this connection follows in this race. @type {string[]} */
   #following = [];
   /** @type {Connection | null} */
   #connection = null;
@@ -52,12 +32,13 @@ export class Client {
 
   /**
    * `listener` is called after each message has had its effect, and with null on other changes.
-   * @param {string} code @param {string} name @param {boolean} watch
+   * @param {Address} address @param {string} name @param {boolean} watch
    * @param {(message: Message | null) => void} listener
    */
-  constructor(code, name, watch, listener) {
-    this.code = code;
-    this.#name = name;
+  constructor(address, name, watch, listener) {
+    super(address);
+    this.identity = identityOf(name);
+    this.#path = address.key ? `/ws/watch/${address.key}` : `/ws/${encodeURIComponent(this.code)}`;
     this.#watch = watch;
     this.#listener = listener;
     const { signal } = this.#lifetime;
@@ -69,35 +50,12 @@ export class Client {
     this.#connect();
   }
 
-  get hasEntered() {
-    return this.#room !== null;
-  }
-
-  get room() {
-    if (!this.#room) throw new Error("The client has not entered its room yet");
-    return this.#room;
-  }
-
-  /** Whether this player may move now. */
-  get racing() {
-    return this.room.phase === "racing" && Boolean(this.seat?.playing);
-  }
-
-  get isHost() {
-    return this.room.host === this.player;
-  }
-
-  /** This player's place among the seated. */
-  get me() {
-    return this.room.players.find((seat) => seat.player === this.player);
-  }
-
   /** The server's time. The wall clock carries it, since it goes on while a phone sleeps. */
   now() {
     return Date.now() + this.#clockOffset;
   }
 
-  /** Change the seat at once. Its moves go out now, or when the link is back. @param {(seat: Seat) => void} action */
+  /** Change the seat at once. Its moves go out now, or when the link is back. @param {(seat: import("./seat.js").Seat) => void} action */
   act(action) {
     if (!this.seat || this.room.phase !== "racing") throw new Refusal("not_in_race");
     try {
@@ -108,10 +66,15 @@ export class Client {
     }
   }
 
-  /** @param {string[]} players */
+  /** It asks only when the set changes, so a view may say it on every update. @param {string[]} players */
   follow(players) {
-    this.#following = players;
-    if (this.online) this.send("follow", { players });
+    const sorted = [...players].sort();
+    if (!this.online || sorted.join() === this.#following.join()) return;
+    this.#following = sorted;
+    this.send("follow", { players });
+    for (const player of this.boards.keys()) {
+      if (!players.includes(player)) this.boards.delete(player); // it would go stale
+    }
   }
 
   /** @param {string} type @param {Record<string, unknown>} fields */
@@ -131,8 +94,8 @@ export class Client {
   #connect() {
     clearTimeout(this.#retry);
     this.#connection = new Connection(
-      `/ws/${encodeURIComponent(this.code)}`,
-      this.#name,
+      this.#path,
+      this.identity,
       (message) => this.#hear(message),
       (cause) => this.#lost(cause),
     );
@@ -148,6 +111,7 @@ export class Client {
   #lost(cause) {
     this.#pauseMs = this.online ? 100 : Math.min(2 * this.#pauseMs + 100, LONGEST_PAUSE_MS);
     this.#connection = null;
+    this.#following = [];
     this.online = this.#seatIsCurrent = false;
     if (cause.code === "unavailable") {
       this.trouble ??= cause;
@@ -166,14 +130,17 @@ export class Client {
     } else if (message.type === "error" && !this.online) {
       this.#connection?.end(refusalOf(message));
     } else {
-      this.#learn(message);
+      const { race } = this;
+      this.learn(message);
+      if (race !== this.race) this.#following = [];
+      this.#followUp(message);
       if (["ack", "board", "error"].includes(message.type)) this.#sendMoves();
       this.#listener(message);
     }
   }
 
   /** @param {Message} message */
-  #learn(message) {
+  #followUp(message) {
     switch (message.type) {
       case "welcome":
         this.player = message.player;
@@ -185,85 +152,17 @@ export class Client {
         this.#clockOffset = message.now - Date.now();
         break;
       case "room":
-        this.#learnRoom(message);
+        this.online = true;
+        this.trouble = null;
         break;
       case "board":
-      case "live_board":
-        if (message.history) this.#learnOwnBoard(message.race, message.history);
-        else this.boards.set(message.player, message);
-        break;
-      case "ack":
-        this.seat?.acknowledge(message);
-        break;
-      case "progress":
-        for (const row of message.players) this.progress.set(row.player, row);
-        if (this.progress.get(this.player)?.done) this.seat?.stop();
-        break;
-      case "results":
-        this.results = message;
-        this.#settleWith(message);
-        break;
-      case "chat":
-        this.chat = [...this.chat, message.remark].slice(-CHAT_HISTORY);
-        break;
-      case "chat_history":
-        this.chat = message.remarks;
+        if (message.history) this.#seatIsCurrent = true;
         break;
       case "error":
         if (message.seq && message.race === this.seat?.race)
           this.#refused(message.code, message.seq);
         break;
     }
-  }
-
-  /** @param {RoomState} room */
-  #learnRoom(room) {
-    this.#room = room;
-    const race = room.phase === "racing" || room.phase === "finished" ? room.race : 0;
-    if (race !== this.#race) {
-      this.#race = race;
-      this.seat = this.results = null;
-      this.commitment = this.#firstCommitment(race, room.commitment);
-      this.progress.clear();
-      this.boards.clear();
-      this.#following = [];
-    }
-    if (!this.online) {
-      this.online = true;
-      this.trouble = null;
-      if (this.#following.length) this.follow(this.#following);
-    }
-  }
-
-  /** Only one that was heard before the seed proves anything. @param {number} race @param {string} [commitment] */
-  #firstCommitment(race, commitment) {
-    if (commitment && visitTo(this.code).promise?.race !== race) {
-      rememberVisit(this.code, { promise: { race, commitment } });
-    }
-    const { promise } = visitTo(this.code);
-    return promise?.race === race ? promise.commitment : undefined;
-  }
-
-  /** @param {number} race @param {LineHistory} history */
-  #learnOwnBoard(race, history) {
-    if (this.seat) {
-      this.seat.reconcile(history);
-    } else {
-      const { seat: saved } = visitTo(this.code);
-      const kept = saved?.race === race ? saved : { race, steps: [], done: false };
-      const { settings } = this.room;
-      this.seat = new Seat(variantOf(settings), settings.undo, history, kept);
-    }
-    this.#seatIsCurrent = true;
-  }
-
-  /** Queued moves that missed the end of the race are not part of it. @param {Results} results */
-  #settleWith({ standings }) {
-    rememberVisit(this.code, { racingUntil: 0 });
-    const counted = standings.find((row) => row.player === this.player)?.moves;
-    const { seat } = this;
-    this.lateMoves = seat && counted !== undefined ? seat.acked + seat.pending - counted : 0;
-    if (seat?.pending) this.seat = null; // the final board is then the server's
   }
 
   /** @param {string} code @param {number} seq */
@@ -279,7 +178,7 @@ export class Client {
   #sendMoves() {
     if (!this.seat || this.room.phase !== "racing") return;
     const racingUntil = this.seat.playing ? (this.room.ends_at ?? 0) - this.#clockOffset : 0;
-    rememberVisit(this.code, { seat: this.seat.kept, racingUntil });
+    rememberVisit(this.place, { seat: this.seat.kept, racingUntil });
     if (!this.#seatIsCurrent) return;
     for (const request of this.seat.outgoing()) this.#connection?.send(request);
   }

@@ -1,6 +1,6 @@
 // One WebSocket, from its `hello` to its end.
 
-import { rememberToken, tokenOf } from "../memory.js";
+import { rememberIdentity, tokenOf } from "../memory.js";
 import { Refusal } from "../rules/refusal.js";
 
 // A page cannot see WebSocket pings, and a dead link can look open for minutes.
@@ -15,7 +15,7 @@ export class Connection {
   #socket;
   #hear;
   #onEnd;
-  #name;
+  #identity;
   #heartbeat = setInterval(() => this.probe(), HEARTBEAT_MS);
   /** Runs while an answer is overdue. @type {number | undefined} */
   #watchdog;
@@ -23,15 +23,15 @@ export class Connection {
 
   /**
    * `hear` gets every message from `welcome` on. `onEnd` is called once, unless `close` comes first.
-   * @param {string} path @param {string} name
+   * @param {string} path @param {Identity} identity is brought up to date by `welcome`
    * @param {(message: Message) => void} hear @param {(cause: Refusal) => void} onEnd
    */
-  constructor(path, name, hear, onEnd) {
-    this.#name = name;
+  constructor(path, identity, hear, onEnd) {
+    this.#identity = identity;
     this.#hear = hear;
     this.#onEnd = onEnd;
     this.#socket = new WebSocket(location.origin.replace("http", "ws") + path, "solrace.json.v1");
-    this.#socket.onopen = () => this.send({ type: "hello", name, token: tokenOf(name) });
+    this.#socket.onopen = () => this.send({ type: "hello", ...identity });
     this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     this.#socket.onclose = (event) => this.lose(event.code === 1001 ? "server_stopped" : undefined);
     this.#watchdog = setTimeout(() => this.lose(), 2 * PATIENCE_MS);
@@ -70,31 +70,49 @@ export class Connection {
   #receive(message) {
     if (message.type === "welcome") {
       this.#greeted = true;
-      rememberToken(this.#name, message.token);
+      this.#adopt(message);
     }
     if (this.#greeted) {
       clearTimeout(this.#watchdog);
       this.#watchdog = undefined;
       this.#hear(message);
     } else if (message.type === "error") {
-      if (message.code === "bad_token") this.send({ type: "hello", name: this.#name });
+      if (message.reason === "bad_token") this.send({ type: "hello", name: this.#identity.name });
       else this.end(refusalOf(message));
     }
   }
+
+  /** The name may have been changed elsewhere. It is not taken from another player of this browser. @param {Welcome} welcome */
+  #adopt({ name, token }) {
+    const identity = this.#identity;
+    if (identity.transfer || (tokenOf(name) ?? token) === token) identity.name = name;
+    identity.token = token;
+    rememberIdentity(identity.name, token);
+  }
 }
 
-/** Make a room as `name`. @param {string} name @param {Partial<Settings>} settings @returns {Promise<string>} its code */
-export function createRoom(name, settings) {
+/**
+ * Put one request to the lobby, on a connection of its own. It rejects with a `Refusal`.
+ * @template {Message["type"]} Type
+ * @param {Identity} identity @param {Outgoing} request @param {Type} answer
+ * @returns {Promise<Extract<Message, {type: Type}> & {asker: string, origin: string}>} with our id and the address for friends
+ */
+export function askLobby(identity, request, answer) {
   return new Promise((resolve, reject) => {
+    const known = { asker: "", origin: location.origin };
     /** @param {Message} message */
     const hear = (message) => {
-      if (message.type === "welcome") connection.send({ type: "create", settings });
-      if (message.type === "error") connection.end(refusalOf(message));
-      if (message.type === "created") {
+      if (message.type === "welcome") {
+        known.asker = message.player;
+        known.origin = message.invite_url ?? known.origin;
+        connection.send(request);
+      } else if (message.type === "error") {
+        connection.end(refusalOf(message));
+      } else if (message.type === answer) {
         connection.close();
-        resolve(message.room);
+        resolve({ .../** @type {Extract<Message, {type: Type}>} */ (message), ...known });
       }
     };
-    const connection = new Connection("/ws", name, hear, reject);
+    const connection = new Connection("/ws", identity, hear, reject);
   });
 }

@@ -2,47 +2,65 @@
 
 import { h, setText } from "../dom.js";
 import { cardsIn, GAMES } from "../games.js";
-import { say } from "../words.js";
+import { inALine, say } from "../words.js";
 import { openChoices } from "./dialogs.js";
 
-/** Best first; equals share a rank. It follows ranking.py. @param {Iterable<ProgressRow>} rows */
-export function ranked(rows) {
+/**
+ * Best first; equals share a rank. It follows ranking.py.
+ * @param {Iterable<ProgressRow>} rows @param {number} total the game's cards @param {Set<string>} [offline]
+ * @returns {Placed[]}
+ */
+export function ranked(rows, total, offline) {
+  /** @param {ProgressRow} row */
+  const stateOf = ({ player, best, done, stuck }) => {
+    if (best === total) return "won";
+    if (done) return "done";
+    return offline?.has(player) ? "offline" : stuck ? "stuck" : "";
+  };
   const sorted = [...rows].sort((a, b) => b.best - a.best || a.best_ms - b.best_ms);
   let rank = 0;
   return sorted.map((row, n) => {
     if (row.best !== sorted[n - 1]?.best || row.best_ms !== sorted[n - 1].best_ms) rank = n + 1;
-    return { ...row, rank };
+    return { ...row, rank, state: stateOf(row) };
   });
 }
 
-/** won, done, offline, stuck, or nothing to remark. @param {RoomState} room @param {ProgressRow} row */
-export function stateOf(room, row) {
-  if (row.best === cardsIn(GAMES[room.settings.game])) return "won";
-  if (row.done) return "done";
-  if (room.players.some((seat) => seat.player === row.player && !seat.online)) return "offline";
-  return row.stuck ? "stuck" : "";
+/** The race in a room, as it stands. @param {import("../link/picture.js").Picture} picture */
+export function standingIn({ room, progress, results }) {
+  const offline = new Set(room.players.filter((seat) => !seat.online).map((seat) => seat.player));
+  const rows = ranked(progress.values(), cardsIn(GAMES[(results ?? room.settings).game]), offline);
+  return results ? rows.map((row) => (row.state === "won" ? row : { ...row, state: "" })) : rows;
 }
+
+/** What is said beside a racer's name. @param {Placed} row */
+export const notesOn = ({ bot, ghost, state }) =>
+  [bot && say("bot.label"), ghost && say("bot.ghost"), state && say(`state.${state}`)]
+    .filter(Boolean)
+    .join(", ");
+
+/**
+ * @typedef {object} Emphasis
+ * @property {string} [me]
+ * @property {string} [rival] whose bar is pinned by the player's own
+ * @property {string[]} [opened] whose boards are open
+ * @property {Map<string, string>} [colours] the classes of their lines in the chart
+ */
 
 export class Bars {
   element = h("div", { class: "bars", role: "group", "aria-label": say("web.standings") });
+  /** Without it, the bars cannot be pressed. @type {((player: string) => void) | undefined} */
+  onPick;
   /** @type {Map<string, ReturnType<typeof bar>>} */
   #bars = new Map();
 
-  /** @param {import("./room.js").RoomPage} page */
-  constructor(page) {
-    this.page = page;
-  }
-
-  /** As many of the leaders as the style sheet has room for, and always the player. @param {ReturnType<typeof ranked>} standing */
-  update(standing) {
-    const { page, element } = this;
-    const { client } = page;
-    const shown = standing.slice(
-      0,
-      Number(getComputedStyle(element).getPropertyValue("--most")) || 1,
-    );
-    const mine = standing.find((row) => row.player === client.player);
-    if (mine && !shown.includes(mine)) shown.splice(-1, 1, mine);
+  /** As many of the leaders as the style sheet has room for, and always the player. @param {Placed[]} standing @param {number} total @param {Emphasis} emphasis */
+  update(standing, total, { me, rival, opened = [], colours } = {}) {
+    const { element } = this;
+    const most = Number(getComputedStyle(element).getPropertyValue("--most")) || 1;
+    const pinned = standing.filter(({ player }) => player === me || player === rival);
+    const others = standing.filter((row) => !pinned.includes(row));
+    const shown = [...pinned, ...others.slice(0, Math.max(0, most - pinned.length))];
+    if (!rival) shown.sort((a, b) => standing.indexOf(a) - standing.indexOf(b));
     element.style.setProperty("--rows", `${shown.length}`);
 
     for (const [player, { root }] of this.#bars) {
@@ -50,20 +68,20 @@ export class Bars {
       root.remove();
       this.#bars.delete(player);
     }
-    const total = cardsIn(page.game);
     for (const [n, row] of shown.entries()) {
-      const parts = this.#bars.get(row.player) ?? bar(() => page.showBoard(row.player));
-      if (!this.#bars.has(row.player)) element.append(parts.root);
-      this.#bars.set(row.player, parts);
-      const state = client.results ? "" : stateOf(client.room, row);
+      const { player } = row;
+      const parts = this.#bars.get(player) ?? bar(() => this.onPick?.(player));
+      if (!this.#bars.has(player)) element.append(parts.root);
+      this.#bars.set(player, parts);
       setText(parts.rank, `${row.rank}`);
       setText(parts.name, row.name);
-      const notes = [row.bot && say("bot.label"), state && say(`state.${state}`)];
-      setText(parts.state, notes.filter(Boolean).join(", "));
+      setText(parts.state, notesOn(row));
       setText(parts.best, `${row.best}`);
-      parts.root.disabled = !page.mayView(row.player);
-      parts.root.className = `bar ${state}${row === mine ? " me" : ""}`;
-      parts.root.setAttribute("aria-current", `${!client.racing && row.player === page.shown}`);
+      parts.root.disabled = !this.onPick;
+      parts.root.className = `bar ${row.state} ${colours?.get(player) ?? ""}`;
+      parts.root.classList.toggle("me", player === me);
+      parts.root.classList.toggle("rival", player === rival);
+      parts.root.setAttribute("aria-current", `${opened.includes(player)}`);
       parts.root.style.setProperty("--row", `${n}`);
       parts.root.style.setProperty("--score", `${row.score / total}`);
       parts.root.style.setProperty("--best", `${row.best / total}`);
@@ -91,13 +109,13 @@ function bar(onclick) {
   return { ...parts, root };
 }
 
-/** The whole field, for when it has more racers than there are bars. @param {import("./room.js").RoomPage} page */
-export function openStandings(page) {
+/** The whole field, for when it has more racers than there are bars. @param {Placed[]} standing @param {(player: string) => void} [onPick] */
+export function openStandings(standing, onPick) {
   openChoices(
     say("web.standings"),
-    ranked(page.client.progress.values()).map(({ rank, name, best, player }) => [
-      `${rank}. ${name} · ${best}`,
-      () => page.mayView(player) && page.showBoard(player),
+    standing.map((row) => [
+      inALine(`${row.rank}. ${row.name}`, `${row.best}`, notesOn(row)),
+      () => onPick?.(row.player),
     ]),
   );
 }

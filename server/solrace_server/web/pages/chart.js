@@ -6,7 +6,7 @@ import { clockFace, say } from "../words.js";
 const [WIDTH, HEIGHT] = [420, 220];
 const PLOT = { left: 34, right: WIDTH - 22, top: 10, bottom: HEIGHT - 26 };
 const SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600];
-const COLOURS = 8;
+export const COLOURS = 8;
 
 /** The class that colours the nth of the standings. Beyond the first few, lines are grey. @param {number} n */
 export const seriesOf = (n) => (n < COLOURS ? `series-${n}` : "series-rest");
@@ -17,10 +17,12 @@ function ticks(most, steps) {
   return Array.from({ length: Math.floor(most / step) + 1 }, (_, n) => n * step);
 }
 
-/** @param {Results} results @param {string} viewer */
-export function chart({ standings, duration_ms }, viewer) {
-  const highest = Math.max(4, standings[0].best);
-  const longest = Math.max(1000, duration_ms);
+/** @typedef {{name: string, timeline: number[], kind: string}} Series `kind` is its classes */
+
+/** The first series is drawn on top. @param {Series[]} series @param {number} length of the race, in milliseconds @param {number} [cursor] a moment to mark */
+export function chart(series, length, cursor) {
+  const highest = Math.max(4, ...series.map(({ timeline }) => timeline.length));
+  const longest = Math.max(1000, length, ...series.map(({ timeline }) => timeline.at(-1) ?? 0));
   const x = (/** @type {number} */ ms) =>
     Math.round(PLOT.left + (ms / longest) * (PLOT.right - PLOT.left));
   const y = (/** @type {number} */ cards) =>
@@ -37,12 +39,11 @@ export function chart({ standings, duration_ms }, viewer) {
       clockFace(seconds * 1000),
     ),
   );
-  const lines = standings.map(({ player, name, timeline }, n) => {
+  const lines = series.map(({ name, timeline, kind }) => {
     const steps = timeline.map((ms, before) => `H${x(ms)}V${y(before + 1)}`).join("");
-    const kind = `line ${seriesOf(n)}${player === viewer ? " me" : ""}`;
     return svg(
       "path",
-      { class: kind, d: `M${x(0)} ${y(0)}${steps}H${x(longest)}` },
+      { class: `line ${kind}`, d: `M${x(0)} ${y(0)}${steps}H${x(longest)}` },
       svg("title", {}, name),
     );
   });
@@ -52,5 +53,8 @@ export function chart({ standings, duration_ms }, viewer) {
     role: "img",
     "aria-label": say("web.chart"),
   };
-  return svg("svg", frame, ...across, ...along, ...lines.reverse());
+  const mark =
+    cursor !== undefined &&
+    svg("path", { class: "cursor", d: `M${x(cursor)} ${PLOT.top}V${PLOT.bottom}` });
+  return svg("svg", frame, ...across, ...along, ...lines.reverse(), mark);
 }

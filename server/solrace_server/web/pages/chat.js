@@ -1,10 +1,13 @@
 import { h, person, redraw, setText } from "../dom.js";
-import { say } from "../words.js";
+import { label, say } from "../words.js";
+import { openDialog } from "./dialogs.js";
 import { form } from "./fields.js";
 
 const CHAT_LENGTH = 500;
 
 export class Chat {
+  /** A remark came while the chat was out of sight. */
+  unread = false;
   #log = h("div", {
     class: "remarks",
     role: "group",
@@ -31,6 +34,21 @@ export class Chat {
     const line = form("row", send, this.input, h("button", {}, say("web.send")));
     this.element = h("div", { class: "chat" }, this.#log, this.#hint, line);
     new ResizeObserver(() => this.#scrollToEnd()).observe(this.#log);
+  }
+
+  get isInSight() {
+    return this.element.offsetParent !== null;
+  }
+
+  /** Where the screen has no room for it, it visits a dialog. */
+  open() {
+    if (!this.isInSight) {
+      const home = this.element.parentElement;
+      const dialog = openDialog(label("do.chat"), this.element);
+      dialog.addEventListener("close", () => home?.append(this.element));
+    }
+    this.input.focus();
+    this.unread = false;
   }
 
   update() {

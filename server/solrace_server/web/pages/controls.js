@@ -1,24 +1,16 @@
-// What a person can do during a race besides moving cards. The buttons, the menu and the keys are
-// all drawn from one list.
+// What a person can do during a race besides moving cards.
 
+import { isPerson } from "../games.js";
 import { isWon } from "../rules/board.js";
 import { COLLECT, RESTART, UNDO } from "../rules/notation.js";
 import { label, say } from "../words.js";
-import { openStandings } from "./bars.js";
-import { confirmThen, openChoices, openDialog, openHowToPlay } from "./dialogs.js";
+import { openStandings, standingIn } from "./bars.js";
+import { confirmThen, openHowToPlay } from "./dialogs.js";
 import { openHostTools } from "./host.js";
-import { invitation } from "./invitation.js";
+import { openInvitation } from "./invitation.js";
 import { openPreferences } from "./preferences.js";
 
-/**
- * @typedef {object} Control
- * @property {string} id
- * @property {string} text
- * @property {() => void} run may throw a `Refusal`
- * @property {string} [key]
- * @property {string} [icon] the outline, in a box of 24, of a control that is in the toolbar
- * @property {boolean} [idle] it would only be refused
- */
+/** @typedef {import("./toolbar.js").Control} Control */
 
 /** The rooms in which the player has agreed that hints mark the result. */
 const hinted = new WeakSet();
@@ -30,17 +22,12 @@ const ICONS = {
   chat: "M4 5h16v11H10l-4 4v-4H4z",
   hint: "M10 21h4M9 17h6c0-3 3-4 3-8a6 6 0 0 0-12 0c0 4 3 5 3 8z",
   done: "M6 21V4M6 5h13l-3 4 3 4H6",
-  results: "M6 20v-7M12 20V5M18 20V9",
-  standings: "M4 6h16M4 12h11M4 18h6",
-  menu: "M4 6h16M4 12h16M4 18h16",
 };
 
-/** @param {import("./race.js").Race} race @returns {Control[]} */
+/** @param {import("./race.js").Race} race @returns {(Control | false)[]} */
 export function controlsOf(race) {
   const { page, table } = race;
-  const { client } = page;
-  /** @type {(Control | false)[]} */
-  const controls = [
+  return [
     ...racing(race),
     page.game.stock > 0 && {
       id: "waste",
@@ -49,25 +36,28 @@ export function controlsOf(race) {
       icon: ICONS.waste,
       run: () => race.fanWaste(),
       idle: !table.board?.waste.length,
+      pressed: table.fanned,
     },
+    page.client.progress.size > 1 && {
+      id: "standings",
+      text: say("web.all_players"),
+      run: () => openStandings(standingIn(page.client)),
+    },
+    ...roomControls(page, race.chat),
+  ];
+}
+
+/** Those that players and spectators share. @param {import("./room.js").RoomPage} page @param {import("./chat.js").Chat} chat @returns {(Control | false)[]} */
+export function roomControls(page, chat) {
+  const { client } = page;
+  return [
     !page.alone && {
       id: "chat",
       text: label("do.chat"),
       key: "t",
       icon: ICONS.chat,
-      run: () => race.openChat(),
-    },
-    Boolean(client.results) && {
-      id: "results",
-      text: say("web.results"),
-      icon: ICONS.results,
-      run: () => page.showBoard(null),
-    },
-    client.progress.size > 1 && {
-      id: "standings",
-      text: say("web.all_players"),
-      icon: client.racing ? undefined : ICONS.standings,
-      run: () => openStandings(page),
+      run: () => chat.open(),
+      unread: chat.unread,
     },
     { id: "help", text: say("web.how_to_play"), key: "?", run: () => openHowToPlay(page.game) },
     {
@@ -75,11 +65,7 @@ export function controlsOf(race) {
       text: say("taste.title"),
       run: () => openPreferences(() => page.followTastes()),
     },
-    !page.alone && {
-      id: "invite",
-      text: say("page.invite"),
-      run: () => void openDialog(say("page.invite"), invitation(client)),
-    },
+    !page.alone && { id: "invite", text: say("page.invite"), run: () => openInvitation(client) },
     client.isHost &&
       !page.alone && {
         id: "host",
@@ -88,9 +74,7 @@ export function controlsOf(race) {
         run: () => openHostTools(page),
       },
     { id: "leave", text: say("web.leave"), key: "q", run: () => page.leave() },
-    { id: "menu", text: label("do.menu"), icon: ICONS.menu, run: () => openMenu(race) },
   ];
-  return controls.filter((control) => control !== false);
 }
 
 /** @param {import("./race.js").Race} race @returns {Control[]} */
@@ -109,7 +93,7 @@ function racing({ page }) {
     seat.line.check(RESTART);
     confirmed("restart", () => seat.play(RESTART));
   };
-  const isOnlyPerson = [...client.progress.values()].filter((row) => !row.bot).length === 1;
+  const isOnlyPerson = [...client.progress.values()].filter(isPerson).length === 1;
   const askHint = () => {
     hinted.add(page);
     client.send("hint");
@@ -157,13 +141,4 @@ function racing({ page }) {
       run: () => confirmed("done", () => seat.stop()),
     },
   ];
-}
-
-/** @param {import("./race.js").Race} race */
-function openMenu(race) {
-  const listed = controlsOf(race).filter((control) => !control.icon && !control.idle);
-  openChoices(
-    label("do.menu"),
-    listed.map(({ id, text }) => [text, () => race.run(id)]),
-  );
 }

@@ -1,37 +1,50 @@
-// What a room's page shows to someone who is not in the room.
+// What a page shows to someone who is not in yet, or cannot get in.
 
 import { button, h } from "../dom.js";
-import { goTo } from "../navigation.js";
+import { goTo, reopen } from "../navigation.js";
+import { Refusal } from "../rules/refusal.js";
 import { explain, say } from "../words.js";
 import { nameForm } from "./name.js";
-import { masthead } from "./preferences.js";
+import { framed } from "./preferences.js";
 
-/** @param {string} code @param {HTMLElement[]} body */
-function door(code, ...body) {
-  const title = h("h1", {}, say("web.room", { code }));
-  return h(
-    "div",
-    { class: "page" },
-    masthead(),
-    h("main", { class: "panel stack door" }, title, ...body),
-  );
-}
+/** The code is empty on a watch-only link. @param {string} code */
+export const roomTitle = (code) => (code ? say("web.room", { code }) : say("web.watch_title"));
+
+/** @param {string} title @param {HTMLElement[]} body */
+const door = (title, ...body) => framed("panel stack door", h("h1", {}, title), ...body);
 
 /** @param {string} code */
-export const connectingDoor = (code) => door(code, h("p", {}, say("web.connecting")));
+export const connectingDoor = (code) => door(roomTitle(code), h("p", {}, say("web.connecting")));
 
 /** @param {string} code @param {boolean} watch @param {string} name @param {string} complaint @param {(name: string) => void} enter */
 export function nameDoor(code, watch, name, complaint, enter) {
   const form = nameForm(name, complaint, say(watch ? "web.watch" : "web.join"), enter);
-  return door(code, h("p", {}, say("web.invited")), form);
+  const welcome = say(watch ? "web.invited_to_watch" : "web.invited");
+  return door(roomTitle(code), h("p", {}, welcome), form);
 }
 
-/** @param {string} code @param {import("../rules/refusal.js").Refusal} cause */
+/** @param {string} title @param {Refusal} cause @param {import("../dom.js").Child} wayIn */
+function shut(title, cause, wayIn) {
+  const wayOut = button(say("web.front_page"), () => goTo("/"));
+  const ways = h("div", { class: "row" }, wayIn, wayOut);
+  return door(title, h("p", { role: "alert" }, explain(cause)), ways);
+}
+
+/** @param {string} code @param {Refusal} cause */
 export function closedDoor(code, cause) {
-  const mayReturn = cause.reason === "replaced" || cause.reason === "racing_cannot_watch";
-  const ways = [
-    mayReturn && button(say("web.play_here"), () => goTo(`/r/${code}`), "primary"),
-    button(say("web.front_page"), () => goTo("/")),
-  ];
-  return door(code, h("p", { role: "alert" }, explain(cause)), h("div", { class: "row" }, ...ways));
+  const mayReturn = code && ["replaced", "racing_cannot_watch"].includes(cause.reason);
+  const wayIn = mayReturn && button(say("web.play_here"), () => goTo(`/r/${code}`), "primary");
+  return shut(roomTitle(code), cause, wayIn);
+}
+
+/** The page that `build` makes, or one that says why it could not. @param {() => Promise<Page>} build @returns {Promise<Page>} */
+export async function orExplained(build) {
+  try {
+    return await build();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const passing = error.code === "unavailable";
+    const retry = passing && button(say("web.try_again"), reopen, "primary");
+    return { element: shut(say(passing ? "status.offline" : "web.not_found"), error, retry) };
+  }
 }

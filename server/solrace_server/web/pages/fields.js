@@ -1,6 +1,8 @@
 // Labelled form controls.
 
-import { h } from "../dom.js";
+import { h, put } from "../dom.js";
+import { Refusal } from "../rules/refusal.js";
+import { explain } from "../words.js";
 
 /** @param {string} text @param {HTMLElement} control */
 export const labelled = (text, control) =>
@@ -39,3 +41,17 @@ export function form(kind, onSubmit, ...children) {
 
 /** Where a refusal is shown. */
 export const complaintLine = () => h("p", { class: "complaint", role: "alert" });
+
+/** Run what a form asks for, one at a time, and show a refusal in `line`. @param {HTMLElement} line @param {() => Promise<unknown>} action */
+export async function submitTo(line, action) {
+  if (line.hasAttribute("data-busy")) return;
+  put(line).toggleAttribute("data-busy", true);
+  try {
+    await action();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    put(line, explain(error));
+  } finally {
+    line.removeAttribute("data-busy");
+  }
+}

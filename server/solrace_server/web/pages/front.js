@@ -1,30 +1,24 @@
 // The front page: race friends, play alone, join by code, or pick a listed room.
 
-import { button, h, person, put, redraw } from "../dom.js";
-import { createRoom } from "../link/connection.js";
-import { changeTastes, latestRoom, rememberVisit, tastes, visitTo } from "../memory.js";
-import { goTo, reopen } from "../navigation.js";
-import { Refusal } from "../rules/refusal.js";
+import { button, h, panel, person, put } from "../dom.js";
+import { tastes, tokenOf, unfinishedRoom } from "../memory.js";
+import { goTo, link } from "../navigation.js";
+import { load } from "../parts.js";
 import { cardElement } from "../table/art.js";
-import { explain, say } from "../words.js";
-import { openDialog } from "./dialogs.js";
-import { complaintLine, form, labelled } from "./fields.js";
-import { nameForm } from "./name.js";
-import { masthead } from "./preferences.js";
+import { say } from "../words.js";
+import { complaintLine, form, labelled, submitTo } from "./fields.js";
+import { playAlone, playWithFriends } from "./launch.js";
+import { Listed } from "./listed.js";
+import { framed } from "./preferences.js";
 import { defaultSettings, settingsFields } from "./settings.js";
 
-const LIST_EVERY_MS = 5000;
 const FAN = ["TC", "JD", "QS", "KH", "AS"];
 
 /** It outlives the page, which is rebuilt for a new language or name. @type {Settings | undefined} */
 let chosen;
 
 export function frontPage() {
-  const listed = h("ul", { class: "listed" });
-  const list = () => document.hidden || showListed(listed);
-  const timer = setInterval(list, LIST_EVERY_MS);
-  showListed(listed);
-
+  const listed = new Listed();
   const hero = h(
     "div",
     { class: "hero" },
@@ -34,61 +28,34 @@ export function frontPage() {
   const side = h(
     "div",
     { class: "stack" },
-    h("section", { class: "panel stack" }, h("h2", {}, say("menu.join")), joinForm(), whoAmI()),
-    h("section", { class: "panel stack" }, h("h2", {}, say("menu.listed")), listed),
+    listed.live,
+    panel(say("menu.join"), joinForm(), whoAmI()),
+    listed.waiting,
   );
-  const element = h(
-    "div",
-    { class: "page" },
-    masthead(),
-    h("main", {}, hero, wayBack(), h("div", { class: "split" }, newRoomForm(), side)),
-  );
-  return { element, close: () => clearInterval(timer) };
+  const more = h("nav", { class: "tabs" }, link("/ratings", say("player.ratings")));
+  const main = h("div", { class: "stack" }, newRoomForm(), more);
+  const element = framed("", hero, wayBack(), h("div", { class: "split" }, main, side));
+  return { element, close: () => listed.close() };
 }
 
 /** For someone who swiped back out of a race. */
 function wayBack() {
-  const code = latestRoom();
-  const isRacing = code && (visitTo(code).racingUntil ?? 0) > Date.now();
-  return (
-    isRacing &&
-    h("p", { class: "panel" }, h("a", { href: `/r/${code}` }, say("web.way_back", { code })))
-  );
+  const code = unfinishedRoom();
+  return code && h("p", { class: "panel" }, link(`/r/${code}`, say("web.way_back", { code })));
 }
 
 function newRoomForm() {
   chosen ??= defaultSettings();
   const settings = chosen;
   const complaint = complaintLine();
-  let isMaking = false;
-
-  /** @param {string} name @param {{alone?: boolean, bots?: boolean}} company */
-  async function make(name, { alone = false, bots = false }) {
-    if (isMaking) return;
-    isMaking = true;
-    put(complaint);
-    try {
-      const hurry = alone ? { countdown: bots ? 3 : 0, listed: false } : {};
-      const code = await createRoom(name, { ...settings, ...hurry });
-      rememberVisit(code, { name, alone, bots });
-      if (!alone) changeTastes({ name });
-      goTo(`/r/${code}`);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      if (error.code !== "bad_name") put(complaint, explain(error));
-      else askName(name, explain(error), (other) => make(other, { alone, bots }));
-    } finally {
-      isMaking = false;
-    }
-  }
-
-  const withFriends = () =>
-    tastes.name ? make(tastes.name, {}) : askName("", "", (name) => make(name, {}));
   /** @param {boolean} bots */
-  const atOnce = (bots) => () => make(tastes.name || say("menu.nameless"), { alone: true, bots });
+  const atOnce = (bots) => () => {
+    const casual = { ...settings, countdown: bots ? 3 : 0, listed: false, rated: false };
+    submitTo(complaint, () => playAlone({ settings: casual }, bots));
+  };
   return form(
     "panel stack",
-    withFriends,
+    () => submitTo(complaint, () => playWithFriends({ settings })),
     h("h2", {}, say("web.choose_game")),
     ...settingsFields(settings),
     h(
@@ -102,27 +69,20 @@ function newRoomForm() {
   );
 }
 
-/** @param {string} name @param {string} complaint @param {(name: string) => unknown} onName */
-function askName(name, complaint, onName) {
-  const named = (/** @type {string} */ typed) => {
-    dialog.close();
-    onName(typed);
-  };
-  const dialog = openDialog(
-    say("web.your_name"),
-    nameForm(name, complaint, say("web.continue"), named),
-  );
-}
-
 function whoAmI() {
-  const rename = (/** @type {string} */ name) => {
-    changeTastes({ name });
-    reopen();
-  };
-  const change = button(say("web.change_name"), () => askName(tastes.name, "", rename), "link");
-  return (
-    tastes.name &&
-    h("p", { class: "muted" }, `${say("web.playing_as")} `, person(tastes.name), ". ", change)
+  /** @param {string} text @param {"openRename" | "openTransferIn"} dialog */
+  const opening = (text, dialog) =>
+    button(text, async () => (await load.identity())[dialog](), "link");
+  if (!tastes.name) {
+    const transfer = opening(say("web.transfer_in"), "openTransferIn");
+    return h("p", { class: "muted" }, `${say("web.other_device")} `, transfer);
+  }
+  return h(
+    "div",
+    { class: "row muted" },
+    h("p", {}, `${say("web.playing_as")} `, person(tastes.name), "."),
+    opening(say("web.change_name"), "openRename"),
+    tokenOf(tastes.name) && link("/player/me", say("web.your_page")),
   );
 }
 
@@ -149,35 +109,5 @@ function joinForm() {
       h("button", {}, say("web.join")),
     ),
     complaint,
-  );
-}
-
-/** @param {HTMLElement} list */
-async function showListed(list) {
-  /** @type {Listing[] | null} */
-  const rooms = await fetch("/rooms.json").then(
-    (response) => (response.ok ? response.json() : null),
-    () => null,
-  );
-  if (!rooms) return; // the next try comes soon
-  redraw(list, rooms, () =>
-    rooms.length ? rooms.map(listing) : [h("li", { class: "muted" }, say("menu.none_listed"))],
-  );
-}
-
-/** @param {Listing} room */
-function listing({ room, phase, host_name, players, settings }) {
-  const facts = `${say("listing.players", { count: players })} · ${say(`phase.${phase}`)}`;
-  return h(
-    "li",
-    {},
-    h(
-      "div",
-      {},
-      h("strong", {}, say(`game.${settings.game}`)),
-      h("small", {}, person(host_name), ` · ${facts}`),
-    ),
-    h("a", { href: `/r/${room}`, "data-id": room }, say("web.join")),
-    h("a", { href: `/r/${room}?watch`, "data-id": `${room}-watch` }, say("web.watch")),
   );
 }

@@ -1,14 +1,14 @@
 // The host's tools.
 
 import { h, put } from "../dom.js";
+import { isPerson } from "../games.js";
 import { label, say } from "../words.js";
 import { confirmThen, openChoices, openDialog } from "./dialogs.js";
 import { complaintLine, form } from "./fields.js";
+import { watchLinks } from "./invitation.js";
 import { settingsFields } from "./settings.js";
 
 /** @typedef {import("./room.js").RoomPage} RoomPage */
-
-/** @typedef {{player: string, name: string}} Someone */
 
 /** @param {RoomPage} page @param {string} request @param {Someone} [whom] @returns {[string, () => void]} */
 function tool(page, request, whom) {
@@ -21,7 +21,10 @@ function tool(page, request, whom) {
 export function openHostTools(page) {
   const { room, chat, player: host } = page.client;
   const everyone = new Map(
-    [...room.players, ...room.spectators, ...chat].map((one) => [one.player, one]),
+    [...room.players, ...room.spectators, ...(room.casters ?? []), ...chat].map((one) => [
+      one.player,
+      one,
+    ]),
   );
   everyone.delete(host);
   /** @type {[string, () => void][]} */
@@ -29,20 +32,34 @@ export function openHostTools(page) {
     `${one.name}…`,
     () => openToolsFor(page, one),
   ]);
+  /** @type {[string, () => void]} */
+  const links = [
+    say("web.for_spectators"),
+    () => openDialog(say("web.for_spectators"), watchLinks(page.client)),
+  ];
   const tools = [
     ...(room.phase === "racing" ? [tool(page, "end")] : []),
     ...(["countdown", "racing"].includes(room.phase) ? [tool(page, "cancel")] : []),
+    links,
     ...people,
   ];
-  if (tools.length) openChoices(say("host.title"), tools);
-  else page.tell(say("host.nothing"));
+  openChoices(say("host.title"), tools);
 }
 
 /** @param {RoomPage} page @param {Someone} one */
 export function openToolsFor(page, one) {
-  const mayHost = page.client.room.players.some((seat) => seat.player === one.player && !seat.bot);
+  const { players, casters = [] } = page.client.room;
+  const { player, name } = one;
+  const seat = players.find((other) => other.player === player);
+  const approved = !casters.some((caster) => caster.player === player);
+  /** @type {[string, () => void]} */
+  const casting = [
+    say(approved ? "host.approve" : "host.unapprove", { name }),
+    () => page.send("approve", { player, approved }),
+  ];
   openChoices(one.name, [
-    ...(mayHost ? [tool(page, "hand_over", one)] : []),
+    ...(seat && isPerson(seat) ? [tool(page, "hand_over", one)] : []),
+    ...(seat && approved ? [] : [casting]),
     tool(page, "remove", one),
   ]);
 }

@@ -1,25 +1,22 @@
-import { button, h, setText } from "../dom.js";
+import { button, h } from "../dom.js";
 import { say } from "../words.js";
-import { labelled } from "./fields.js";
+import { openDialog } from "./dialogs.js";
+import { linkField } from "./sharing.js";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
-/** The room's link, to copy, share or scan. @param {import("../link/client.js").Client} client */
-export function invitation({ origin, code }) {
+/** @typedef {import("../link/client.js").Client} Client */
+
+/** @param {string} origin */
+export const loopbackWarning = (origin) =>
+  LOOPBACK.test(new URL(origin).hostname) &&
+  h("p", { class: "warning" }, say("web.loopback"), " ", h("code", {}, "make run LAN=1"));
+
+/** The room's link, to copy, share or scan. A watch-only link can pass on only itself. @param {Client} client */
+export function invitation(client) {
+  const { origin, code } = client;
+  if (!code) return watchLinks(client);
   const link = `${origin}/r/${code}`;
-  /** @type {HTMLInputElement} */
-  const field = h("input", { value: link, readonly: true, onfocus: () => field.select() });
-  const copy = button(say("web.copy"), async () => {
-    field.select();
-    // A page on a plain-HTTP network address has no `navigator.clipboard`.
-    const copied = await navigator.clipboard?.writeText(link).then(
-      () => true,
-      () => false,
-    );
-    if (copied || document.execCommand("copy")) setText(copy, say("web.copied"));
-    setTimeout(() => setText(copy, say("web.copy")), 2500);
-  });
-  copy.setAttribute("aria-live", "polite");
   const share =
     "share" in navigator &&
     button(say("web.share"), () => navigator.share({ url: link }).catch(() => {}));
@@ -32,9 +29,8 @@ export function invitation({ origin, code }) {
   return h(
     "div",
     { class: "stack" },
-    LOOPBACK.test(new URL(origin).hostname) &&
-      h("p", { class: "warning" }, say("web.loopback"), " ", h("code", {}, "make run LAN=1")),
-    h("div", { class: "row bottom" }, labelled(say("web.link"), field), copy),
+    loopbackWarning(origin),
+    linkField(say("web.link"), link),
     h(
       "div",
       { class: "row scan" },
@@ -47,5 +43,23 @@ export function invitation({ origin, code }) {
         share,
       ),
     ),
+    h("details", {}, h("summary", {}, say("web.for_spectators")), watchLinks(client)),
   );
+}
+
+/** @param {Client} client */
+export function watchLinks({ origin, room }) {
+  const link = `${origin}/watch/${room.watch_key}`;
+  return h(
+    "div",
+    { class: "stack" },
+    linkField(say("web.watch_link"), link),
+    h("p", { class: "muted small" }, say("web.watch_link_about")),
+    linkField(say("web.overlay_link"), `${link}/overlay`),
+  );
+}
+
+/** @param {Client} client */
+export function openInvitation(client) {
+  openDialog(say("page.invite"), invitation(client));
 }

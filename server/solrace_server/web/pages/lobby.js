@@ -1,13 +1,16 @@
 // A room between races: the last results, who is here and ready, the rules, the invitation, chat.
 
-import { button, h, person, redraw, setText } from "../dom.js";
-import { variantOf } from "../games.js";
-import { label, roomRules, say } from "../words.js";
+import { button, h, panel, redraw, setText } from "../dom.js";
+import { isPerson, variantOf } from "../games.js";
+import { NEW_TAB } from "../navigation.js";
+import { inALine, kindOf, label, roomRules, say } from "../words.js";
 import { Chat } from "./chat.js";
 import { openHowToPlay } from "./dialogs.js";
+import { roomTitle } from "./door.js";
 import { openBots, openHostTools, openSettings, openToolsFor } from "./host.js";
 import { invitation } from "./invitation.js";
-import { masthead } from "./preferences.js";
+import { personLink } from "./listing.js";
+import { framed } from "./preferences.js";
 import { resultsBody, verdict, whyItEnded } from "./results.js";
 
 export class Lobby {
@@ -25,8 +28,6 @@ export class Lobby {
     this.page = page;
     this.client = page.client;
     this.chat = new Chat(page);
-    /** @param {string} title @param {HTMLElement} body */
-    const panel = (title, body) => h("section", { class: "panel stack" }, h("h2", {}, title), body);
     const social = !page.alone;
     const panels = h(
       "div",
@@ -42,12 +43,7 @@ export class Lobby {
       h("div", {}, this.#title, this.#subtitle),
       h("div", { class: "stack next" }, this.#actions, this.#waiting),
     );
-    this.element = h(
-      "div",
-      { class: "page" },
-      masthead(),
-      h("main", { class: "stack" }, heading, this.#results, panels),
-    );
+    this.element = framed("stack", heading, this.#results, panels);
   }
 
   update() {
@@ -57,23 +53,27 @@ export class Lobby {
       this.#title,
       results ? verdict(results, client.player) : say(`game.${room.settings.game}`),
     );
-    setText(this.#subtitle, results ? whyItEnded(results) : say("web.room", { code: room.room }));
+    setText(this.#subtitle, results ? whyItEnded(results) : roomTitle(client.code));
     setText(this.#waiting, page.alone ? "" : this.#whatIsAwaited());
     this.#results.hidden = !results;
-    redraw(this.#results, results?.race, () => (results ? resultsBody(page, results) : []));
-    redraw(this.#actions, [me?.ready, isHost, Boolean(results), room.players.length > 1], () =>
+    redraw(this.#results, [results?.race, client.filed], () =>
+      results ? resultsBody(page, results) : [],
+    );
+    redraw(this.#actions, [me?.ready, isHost, Boolean(results), room.players.length], () =>
       this.#buttons(),
     );
     redraw(this.#rules, [room.settings, isHost], () => this.#rulesBody());
-    redraw(this.#players, [room.players, room.host, room.spectators, room.watching], () =>
-      this.#playersBody(),
+    redraw(
+      this.#players,
+      [room.players, room.host, room.spectators, room.watching, room.casters],
+      () => this.#playersBody(),
     );
     redraw(this.#invitation, client.origin, () => (page.alone ? [] : [invitation(client)]));
     this.chat.update();
   }
 
   #whatIsAwaited() {
-    const players = this.client.room.players.filter((seat) => !seat.bot);
+    const players = this.client.room.players.filter(isPerson);
     if (players.length < 2) return say("web.waiting_for_friends");
     return say("web.ready_count", {
       ready: players.filter((seat) => seat.ready).length,
@@ -84,8 +84,10 @@ export class Lobby {
   #buttons() {
     const { page } = this;
     const { me, isHost, results, room } = this.client;
+    if (!this.client.code) return [];
     const start = () => page.send("start");
     if (page.alone) return [button(label("do.again"), start, "primary")];
+    const hasRivals = room.players.some((seat) => seat !== me);
     const ready = me?.ready ? "do.not_ready" : results ? "do.rematch" : "web.ready";
     const first = me
       ? button(
@@ -101,10 +103,7 @@ export class Lobby {
       (event) => event.detail > 1 && event.stopImmediatePropagation(),
       true,
     );
-    return [
-      first,
-      isHost && button(say(room.players.length > 1 ? "web.start_now" : "web.start_alone"), start),
-    ];
+    return [first, isHost && button(say(hasRivals ? "web.start_now" : "web.start_alone"), start)];
   }
 
   #rulesBody() {
@@ -122,9 +121,13 @@ export class Lobby {
 
   #playersBody() {
     const { page, client } = this;
-    const { players, spectators, watching } = client.room;
+    const { players, spectators, watching, casters = [] } = client.room;
     const names = [
-      ...spectators.map(({ name }) => name),
+      ...spectators.map(({ player, name }) =>
+        casters.some((caster) => caster.player === player)
+          ? `${name} (${say("wall.caster")})`
+          : name,
+      ),
       ...(watching > spectators.length ? [`+${watching - spectators.length}`] : []),
     ];
     return [
@@ -138,18 +141,19 @@ export class Lobby {
         client.me && !page.alone && button(label("do.stand"), () => page.takeSeat(false), "link"),
         button(say("web.leave"), () => page.leave(), "link"),
         client.isHost &&
-          watching > 0 &&
+          !page.alone &&
           button(say("host.title"), () => openHostTools(page), "link"),
       ),
     ];
   }
 
   /** @param {Seated} seat */
-  #playerRow({ player, name, ready, online, wins, bot }) {
+  #playerRow(seat) {
+    const { player, name, ready, online, wins } = seat;
     const { client } = this;
     const state = !online ? "offline" : ready ? "ready" : "not_ready";
     const notes = [
-      bot && say(`bot.${bot}`),
+      kindOf(seat),
       player === client.room.host && say("lobby.host"),
       wins > 0 && say("web.wins", { count: wins }),
     ];
@@ -162,12 +166,7 @@ export class Lobby {
     return h(
       "li",
       { class: player === client.player ? "me" : undefined },
-      h(
-        "div",
-        {},
-        h("strong", {}, person(name)),
-        h("small", {}, notes.filter(Boolean).join(" · ")),
-      ),
+      h("div", {}, h("strong", {}, personLink(seat, NEW_TAB)), h("small", {}, inALine(...notes))),
       client.isHost &&
         player !== client.player &&
         h("button", { ...tools, onclick: () => openToolsFor(this.page, { player, name }) }, "⋯"),

@@ -1,10 +1,11 @@
 import { h } from "../dom.js";
 import { say } from "../words.js";
-import { complaintLine, form, labelled } from "./fields.js";
+import { openDialog } from "./dialogs.js";
+import { complaintLine, form, labelled, submitTo } from "./fields.js";
 
 const NAME_LENGTH = 24;
 
-/** @param {string} name @param {string} complaint @param {string} action @param {(name: string) => unknown} onName */
+/** `onName` may throw a `Refusal`. @param {string} name @param {string} complaint @param {string} action @param {(name: string) => unknown} onName */
 export function nameForm(name, complaint, action, onName) {
   const input = h("input", {
     value: name,
@@ -18,9 +19,22 @@ export function nameForm(name, complaint, action, onName) {
   setTimeout(() => input.focus());
   return form(
     "stack",
-    () => input.value.trim() && onName(input.value.trim()),
+    () => input.value.trim() && submitTo(line, async () => onName(input.value.trim())),
     labelled(say("menu.name"), input),
     line,
     h("button", { class: "primary" }, action),
+  );
+}
+
+/** It stays open if `onName` is refused. @param {string} name @param {(name: string) => unknown} onName @param {import("../dom.js").Child[]} more */
+export function askName(name, onName, ...more) {
+  const named = async (/** @type {string} */ typed) => {
+    await onName(typed);
+    dialog.close();
+  };
+  const dialog = openDialog(
+    say("web.your_name"),
+    nameForm(name, "", say("web.continue"), named),
+    ...more,
   );
 }

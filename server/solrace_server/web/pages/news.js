@@ -2,13 +2,10 @@
 
 import { announce } from "../dom.js";
 import { clockFace, say } from "../words.js";
-import { ranked, stateOf } from "./bars.js";
+import { standingIn } from "./bars.js";
+import { secondsToStart } from "./clock.js";
 import { verdict } from "./results.js";
 import { beep } from "./sound.js";
-
-/** The whole seconds left of a countdown. @param {import("../link/client.js").Client} client */
-export const secondsToStart = (client) =>
-  Math.max(1, Math.ceil(((client.room.starts_at ?? 0) - client.now()) / 1000));
 
 export class News {
   /** The last that was said of each subject. @type {Map<string, string>} */
@@ -40,12 +37,11 @@ export class News {
     );
     if (room.phase !== "racing" || client.progress.size < 2) return;
 
-    const standing = ranked(client.progress.values());
+    const standing = standingIn(client);
     const [leader] = standing;
     this.#report("lead", leader.best ? say("race.leader", { name: leader.name }) : "");
-    for (const row of standing.slice(0, 8)) {
-      const state = stateOf(room, row);
-      this.#report(row.player, state && `${row.name}: ${say(`state.${state}`)}`);
+    for (const { player, name, state } of standing.slice(0, 8)) {
+      this.#report(player, state && `${name}: ${say(`state.${state}`)}`);
     }
   }
 

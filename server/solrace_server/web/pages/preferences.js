@@ -51,8 +51,11 @@ export function openPreferences(onChange = () => {}) {
   );
 }
 
-/** The top of every page but the table. */
-export function masthead() {
+/** Any page but the table: `content` under the masthead. @param {string} kind @param {import("../dom.js").Child[]} content */
+export const framed = (kind, ...content) =>
+  h("div", { class: "page" }, masthead(), h("main", { class: kind }, ...content));
+
+function masthead() {
   const other =
     Object.keys(LANGUAGES).find((language) => language !== document.documentElement.lang) ?? "en";
   const language = button(say("menu.language"), () => speak(other), "quiet");

@@ -1,8 +1,11 @@
-import { button, h, person } from "../dom.js";
+import { button, h } from "../dom.js";
 import { cardsIn, GAMES } from "../games.js";
+import { link, NEW_TAB } from "../navigation.js";
 import { commitment } from "../rules/commitment.js";
-import { canSay, clockFace, label, say } from "../words.js";
+import { canSay, kindOf, label, say, splitTime } from "../words.js";
 import { chart, seriesOf } from "./chart.js";
+import { cardsOutOf, listing, personLink } from "./listing.js";
+import { copyButton } from "./sharing.js";
 
 /** The race's outcome in a line, for this viewer. @param {Results} results @param {string} viewer */
 export function verdict({ standings, game }, viewer) {
@@ -13,57 +16,35 @@ export function verdict({ standings, game }, viewer) {
     return best === total ? say("race.solved") : say("web.reached", { best, total });
   }
   if (winners.length !== 1) return say(winners.length ? "web.dead_heat" : "web.no_winner");
-  return winners[0].player === viewer
-    ? say("web.you_won")
-    : say("web.winner", { name: winners[0].name });
+  const [{ player, name, ghost }] = winners;
+  if (player === viewer) return say("web.you_won");
+  return say("web.winner", { name: ghost ? `${name} (${say("bot.ghost")})` : name });
 }
 
 /** @param {import("./room.js").RoomPage} page @param {Results} results */
 export function resultsBody(page, results) {
   const { client } = page;
-  const total = cardsIn(GAMES[results.game]);
-  const headings = ["column.rank", "column.player", "column.cards", "column.time", "column.moves"];
-  const rows = results.standings.map((row, n) =>
-    h(
-      "tr",
-      { class: row.player === client.player ? "me" : undefined },
-      h("td", {}, row.rank),
-      h(
-        "th",
-        { scope: "row" },
-        h("span", { class: `swatch ${seriesOf(n)}` }),
-        person(row.name),
-        row.bot && h("small", {}, say(`bot.${row.bot}`)),
-        row.hints ? h("small", {}, say("results.hints", { count: row.hints })) : null,
-      ),
-      h("td", {}, h("strong", {}, row.best), h("span", { class: "muted" }, `/${total}`)),
-      h(
-        "td",
-        {},
-        row.best ? `${clockFace(row.best_ms)}.${Math.floor(row.best_ms / 100) % 10}` : "–",
-      ),
-      h("td", {}, row.moves),
-    ),
-  );
-  const head = h(
-    "thead",
-    {},
-    h("tr", {}, ...headings.map((key) => h("th", { scope: "col" }, say(key)))),
-  );
-  const mine =
-    results.standings.find((row) => row.player === client.player) ?? results.standings[0];
+  const { standings } = results;
+  const mine = standings.find((row) => row.player === client.player);
+  const replay = client.filed && `/race/${client.filed.replay}`;
+  const series = standings.map(({ player, name, timeline }, n) => ({
+    name,
+    timeline,
+    kind: `${seriesOf(n)}${player === client.player ? " me" : ""}`,
+  }));
   return [
     h(
       "div",
       { class: "stack" },
-      h("table", { class: "standings" }, head, h("tbody", {}, ...rows)),
+      ranking(results, client.player, client.filed),
       h(
         "div",
         { class: "row" },
-        mine.player === client.player &&
-          mine.best < total &&
+        client.code &&
+          mine &&
+          mine.best < cardsIn(GAMES[results.game]) &&
           button(label("do.review"), () => page.send("review")),
-        button(say("web.final_boards"), () => page.showBoard(mine.player), "link"),
+        button(say("web.final_boards"), () => page.showFinalBoards(true), "link"),
       ),
       client.lateMoves > 0 &&
         h("p", { class: "warning" }, say("results.late_moves", { count: client.lateMoves })),
@@ -71,11 +52,49 @@ export function resultsBody(page, results) {
     ),
     h(
       "div",
-      {},
+      { class: "stack" },
       h("p", { class: "muted small", "aria-hidden": "true" }, say("web.chart")),
-      chart(results, client.player),
+      chart(series, results.duration_ms),
+      replay &&
+        h(
+          "div",
+          { class: "row" },
+          link(replay, say("web.watch_replay"), { class: "button", ...NEW_TAB }),
+          copyButton(client.origin + replay, say("web.copy_link")),
+          client.filed?.ratings && link(`/ratings/${results.game}`, say("player.ratings"), NEW_TAB),
+        ),
     ),
   ];
+}
+
+/** @param {Pick<Results, "standings" | "game">} results @param {string} [viewer] @param {Filed | null} [filed] */
+export function ranking({ standings, game }, viewer, filed) {
+  /** @param {Standing} row */
+  const ratingOf = ({ player }) => {
+    const change = filed?.ratings?.find((rated) => rated.player === player);
+    if (!change) return null;
+    const gain = change.after - change.before;
+    const sign = gain < 0 ? "−" : "+";
+    return h("small", {}, `${say("player.rating")} ${change.after} (${sign}${Math.abs(gain)})`);
+  };
+  /** @param {Standing} row @param {number} n */
+  const who = (row, n) =>
+    h(
+      "div",
+      { class: "keyed-name" },
+      h("span", { class: `swatch ${seriesOf(n)}` }),
+      personLink(row, NEW_TAB),
+      kindOf(row) && h("small", {}, kindOf(row)),
+      row.hints ? h("small", {}, say("results.hints", { count: row.hints })) : null,
+      ratingOf(row),
+    );
+  return listing(standings, viewer, [
+    { title: say("column.rank"), kind: "rank", cell: (row) => row.rank },
+    { title: say("column.player"), kind: "name", cell: who },
+    { title: say("column.cards"), cell: (row) => cardsOutOf(row.best, game) },
+    { title: say("column.time"), cell: (row) => (row.best ? splitTime(row.best_ms) : "–") },
+    { title: say("column.moves"), kind: "minor", cell: (row) => row.moves },
+  ]);
 }
 
 /** @param {Results} results */

@@ -1,7 +1,7 @@
 // Where a game was lost, and the winning line from there to step through.
 
 import { button, h, setText } from "../dom.js";
-import { UNKNOWN } from "../rules/cards.js";
+import { boardAsDealt, withCardsFaceDown } from "../rules/board.js";
 import { effectOf } from "../rules/effects.js";
 import { Table } from "../table/table.js";
 import { describeMove, say } from "../words.js";
@@ -13,14 +13,6 @@ function boardsAlong(game, start, moves) {
   for (const move of moves) boards.push(effectOf(game, boards[boards.length - 1], move).board);
   return boards;
 }
-
-/** @param {Board} board @returns {Board} */
-const withCardsFaceDown = (board) => ({
-  ...board,
-  columns: board.columns.map((column, n) =>
-    column.map((card, depth) => (depth < board.faceDown[n] ? UNKNOWN : card)),
-  ),
-});
 
 /** @param {Game} game @param {Review} review @param {Board[]} played */
 function verdictOf(game, { moves, winnable_at: won, lost_at: lost }, played) {
@@ -41,9 +33,8 @@ function verdictOf(game, { moves, winnable_at: won, lost_at: lost }, played) {
 
 /** @param {Game} game @param {Review} review */
 export function openReview(game, review) {
-  const { columns, face_down: faceDown, stock, line } = review;
-  const dealt = { columns, faceDown, stock, waste: [], foundations: Array(4 * game.decks).fill(0) };
-  const played = boardsAlong(game, dealt, review.moves);
+  const { line } = review;
+  const played = boardsAlong(game, boardAsDealt(review, game.decks), review.moves);
   const verdict = h("p", {}, verdictOf(game, review, played));
   if (!line.length) {
     openDialog(say("review.title"), verdict);

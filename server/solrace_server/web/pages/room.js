@@ -1,6 +1,6 @@
-// A room's page: it asks for a name, keeps the client, and shows the lobby or the race.
+// A room's page: it asks for a name, keeps the client, and shows one of the room's views.
 
-import { announce, h, put, setText } from "../dom.js";
+import { announce, h, put } from "../dom.js";
 import { variantOf } from "../games.js";
 import { Client } from "../link/client.js";
 import { refusalOf } from "../link/connection.js";
@@ -8,51 +8,47 @@ import { changeTastes, rememberVisit, tastes, visitTo } from "../memory.js";
 import { goTo } from "../navigation.js";
 import { Refusal } from "../rules/refusal.js";
 import { explain, say } from "../words.js";
-import { ranked } from "./bars.js";
 import { closeDialogs, confirmThen } from "./dialogs.js";
 import { closedDoor, connectingDoor, nameDoor } from "./door.js";
 import { STRENGTHS } from "./host.js";
-import { Lobby } from "./lobby.js";
 import { News } from "./news.js";
 import { troubleOf } from "./notice.js";
-import { Race } from "./race.js";
 import { openReview } from "./review.js";
+import { Toasts } from "./toasts.js";
+import { isShortcut } from "./toolbar.js";
+import { Views } from "./views.js";
 
-const TOAST_MS = 4500;
 const THINKING_MS = 60_000;
 
 export class RoomPage {
-  /** Whose board is on the table. @type {string | null} */
-  shown = null;
-  #view = h("div");
-  #toast = h("p", { class: "toast", role: "status" });
-  #banner = h("p", { class: "banner", role: "status" });
-  #overlay = h("div", { class: "overlay" }, this.#banner, this.#toast);
-  element = h("div", {}, this.#view, this.#overlay);
+  #frame = h("div");
+  #toasts = new Toasts();
+  element = h("div", {}, this.#frame, this.#toasts.element);
   /** @type {Client | undefined} */
   #client;
-  /** @type {Lobby | undefined} */
-  #lobby;
-  /** @type {Race | undefined} */
-  #race;
+  #views = new Views(this);
+  /** @type {import("./views.js").View | undefined} */
+  #view;
   /** @type {News | undefined} */
   #news;
   #stage = "";
   /** @type {((problem: string) => void) | undefined} */
   #awaited;
-  /** @type {number | undefined} */
-  #toastTimer;
+  #wasCaster = false;
   #ticker = setInterval(() => this.#tick(), 250);
   #lifetime = new AbortController();
 
-  /** @param {string} code @param {boolean} watch */
-  constructor(code, watch) {
-    const visit = visitTo(code);
-    this.code = code;
-    this.watch = watch;
+  /** @param {Address} address */
+  constructor(address) {
+    const visit = visitTo(address.key ?? address.code);
+    this.address = address;
+    this.code = address.code;
+    this.watch = !address.code || new URLSearchParams(location.search).has("watch");
     this.alone = Boolean(visit.alone);
     const { signal } = this.#lifetime;
-    addEventListener("keydown", (event) => this.#takeKey(event), { signal });
+    addEventListener("keydown", (event) => isShortcut(event) && this.#view?.takeKey?.(event), {
+      signal,
+    });
     addEventListener("resize", () => this.update(), { signal });
     document.addEventListener("visibilitychange", () => this.#tick(), { signal });
     const name = visit.name ?? tastes.name;
@@ -103,25 +99,14 @@ export class RoomPage {
     });
   }
 
-  /** @param {string} text */
-  tell(text, milliseconds = TOAST_MS) {
-    clearTimeout(this.#toastTimer);
-    setText(this.#toast, text);
-    this.#toastTimer = setTimeout(() => setText(this.#toast, ""), milliseconds);
+  /** @param {string} text @param {number} [milliseconds] */
+  tell(text, milliseconds) {
+    this.#toasts.tell(text, milliseconds);
   }
 
-  /** @param {string} player */
-  mayView(player) {
-    const { client } = this;
-    if (client.results || player === client.player) return true;
-    return !client.racing && client.room.settings.boards === "everyone";
-  }
-
-  /** After a race, null goes back to the results. @param {string | null} player */
-  showBoard(player) {
-    const { client } = this;
-    this.shown = player;
-    client.follow(player && !(player === client.player && client.seat) ? [player] : []);
+  /** @param {boolean} shown */
+  showFinalBoards(shown) {
+    this.#views.finalBoards = shown;
     this.update();
   }
 
@@ -142,7 +127,7 @@ export class RoomPage {
     const go = () => {
       if (client.online) {
         client.send("leave");
-        rememberVisit(this.code, { name: undefined, alone: false, racingUntil: 0 });
+        rememberVisit(client.place, { name: undefined, alone: false, racingUntil: 0 });
       }
       goTo("/");
     };
@@ -158,36 +143,39 @@ export class RoomPage {
   /** @param {string} name @param {string} complaint */
   #askName(name, complaint) {
     put(
-      this.#view,
+      this.#frame,
       nameDoor(this.code, this.watch, name, complaint, (typed) => this.#enter(typed)),
     );
   }
 
   /** @param {string} name */
   #enter(name) {
-    put(this.#view, connectingDoor(this.code));
-    this.#client = new Client(this.code, name, this.watch, (message) => this.#hear(name, message));
+    put(this.#frame, connectingDoor(this.code));
+    this.#client = new Client(this.address, name, this.watch, (message) => this.#hear(message));
   }
 
   /** @param {string} name @param {Refusal} cause */
   #turnedAway(name, cause) {
     closeDialogs();
-    setText(this.#banner, "");
+    this.#toasts.warn("");
+    this.element.append(this.#toasts.element);
+    this.#view = undefined;
     if (["bad_name", "name_taken"].includes(cause.code)) this.#askName(name, explain(cause));
-    else put(this.#view, closedDoor(this.code, cause));
+    else put(this.#frame, closedDoor(this.code, cause));
   }
 
   // From the client.
 
-  /** @param {string} name @param {Message | null} message */
-  #hear(name, message) {
+  /** @param {Message | null} message */
+  #hear(message) {
     const { client } = this;
-    if (client.closed && client.trouble) return this.#turnedAway(name, client.trouble);
-    if (message?.type === "room" && !this.#news) this.#arrive(name);
+    if (client.closed && client.trouble)
+      return this.#turnedAway(client.identity.name, client.trouble);
+    if (message?.type === "room" && !this.#news) this.#arrive();
     if (message?.type === "board" && message.history) this.followTastes();
     if (message?.type === "chat") this.#hearRemark(message.remark);
     if (message?.type === "queued") this.tell(say("notice.thinking"), THINKING_MS);
-    if (message?.type === "hint") this.#race?.showHint(message);
+    if (message?.type === "hint") this.#views.race?.showHint(message);
     if (message?.type === "review" && message.race === client.results?.race) {
       this.tell("");
       openReview(this.game, message);
@@ -202,11 +190,12 @@ export class RoomPage {
     this.update();
   }
 
-  /** @param {string} name */
-  #arrive(name) {
+  #arrive() {
     const { client } = this;
+    const { name } = client.identity;
     this.#news = new News(client);
-    rememberVisit(this.code, { name });
+    this.#wasCaster = client.isCaster;
+    rememberVisit(client.place, { name });
     if (!this.alone && !tastes.name) changeTastes({ name });
     if (!this.alone || client.room.phase !== "lobby") return;
     if (visitTo(this.code).bots) {
@@ -219,8 +208,8 @@ export class RoomPage {
   /** @param {Remark} remark */
   #hearRemark({ player, name, text }) {
     if (player === this.client.player) return;
-    if (this.#race?.element.isConnected && !this.#race.showsChat) {
-      this.#race.missChat();
+    if (this.#view?.surface && !this.#view.chat.isInSight) {
+      this.#view.chat.unread = true;
       this.tell(`${name}: ${text.replace(/^(.{100}).+/u, "$1…")}`);
     } else {
       announce(`${name}: ${text}`);
@@ -230,26 +219,20 @@ export class RoomPage {
   update() {
     const client = this.#client;
     if (!client || client.closed) return;
-    setText(this.#banner, troubleOf(client));
+    this.#toasts.warn(troubleOf(client));
     if (!client.hasEntered) return;
 
     this.#followStage();
-    const { phase } = client.room;
-    if (phase === "racing" && !this.shown) {
-      const first = client.seat ? client.player : ranked(client.progress.values())[0]?.player;
-      if (first && this.mayView(first)) return this.showBoard(first);
-    }
-    const atTable =
-      phase === "countdown" || phase === "racing" || this.shown || this.#race?.celebrating;
-    this.#lobby ??= new Lobby(this);
-    if (atTable) this.#race ??= new Race(this);
-    const view = (atTable && this.#race) || this.#lobby;
-    if (!view.element.isConnected) {
-      put(this.#view, view.element);
-      (view instanceof Race ? view.table.element : this.element).append(this.#overlay);
+    if (client.isCaster && !this.#wasCaster) this.tell(say("notice.caster"));
+    this.#wasCaster = client.isCaster;
+    const view = this.#views.choose();
+    if (view && view !== this.#view) {
+      this.#view = view;
+      put(this.#frame, view.element);
+      (view.surface ?? this.element).append(this.#toasts.element);
       scrollTo(0, 0);
     }
-    view.update();
+    view?.update();
     this.#news?.update();
   }
 
@@ -259,24 +242,14 @@ export class RoomPage {
     const [wasPhase, wasRace] = this.#stage.split(" ");
     if (phase === wasPhase && `${race}` === wasRace) return;
     this.#stage = `${phase} ${race}`;
-    this.shown = null;
     this.tell(wasPhase && phase === "lobby" ? say("notice.cancelled") : "");
-    if (phase !== "finished" || `${race}` !== wasRace) this.#race = undefined;
+    this.#views.clear(phase === "finished" && `${race}` === wasRace);
     closeDialogs();
   }
 
   #tick() {
     if (!this.#client?.hasEntered || this.#client.closed) return;
-    if (this.#race?.element.isConnected) this.#race.tick();
+    this.#view?.tick?.();
     this.#news?.update();
-  }
-
-  /** @param {KeyboardEvent} event */
-  #takeKey(event) {
-    const { target } = event;
-    if (event.altKey || document.querySelector("dialog[open]") || !this.#race?.element.isConnected)
-      return;
-    if (!(target instanceof HTMLInputElement)) this.#race.takeKey(event);
-    else if (event.key === "Escape") target.blur();
   }
 }

@@ -6,7 +6,8 @@ import { duration, layoutOf, say } from "../words.js";
 import { openHowToPlay } from "./dialogs.js";
 import { choice, labelled } from "./fields.js";
 
-const MINUTES = [3, 5, 10, 15, 20, 25, 30, 35, 45, 60, 90];
+const LIMITS = [3, 5, 10, 15, 20, 25, 30, 35, 45, 60, 90].map((minutes) => minutes * 60);
+const DELAYS = [0, 10, 30, 60, 120, 300, 600]; // seconds
 /** @type {Record<keyof Rules, (string | number | boolean)[]>} */
 const RULES = {
   build: ["suit", "any", "alternate"],
@@ -17,14 +18,15 @@ const RULES = {
 const ROOM = {
   undo: ["unlimited", "no-peek", "off"],
   finish: ["all", "first"],
-  boards: ["everyone", "nobody"],
+  boards: ["everyone", "casters", "nobody"],
+  rated: [false, true],
   listed: [false, true],
 };
 
 /** @returns {Settings} */
 export function defaultSettings() {
   const [game] = Object.values(GAMES);
-  const room = { undo: "unlimited", finish: "all", boards: "everyone", listed: false };
+  const room = { undo: "unlimited", finish: "all", boards: "everyone", delay: 0 };
   return {
     game: game.id,
     rules: {},
@@ -33,6 +35,8 @@ export function defaultSettings() {
     countdown: 5,
     time_limit: game.minutes * 60,
     ...room,
+    rated: false,
+    listed: false,
   };
 }
 
@@ -67,16 +71,24 @@ export function settingsFields(settings) {
   /** @param {Partial<Settings>} changes */
   function change(changes) {
     Object.assign(settings, changes);
+    // A rated race needs closed boards and a secret deal. The later choice wins.
+    if (changes.boards === "everyone") settings.rated = false;
+    if (changes.rated) {
+      deal.value = "";
+      Object.assign(settings, chosenDeal());
+      if (settings.boards === "everyone") settings.boards = "casters";
+    }
     const game = variantOf(settings);
     put(
       about,
       `${say(`about.${game.id}`)} `,
       button(say("web.how_to_play"), () => openHowToPlay(game), "link"),
     );
-    redraw(main, settings, () => [variantField(), timeField()]);
+    redraw(main, settings, () => [variantField(), secondsField("time_limit", LIMITS)]);
     redraw(more, settings, () => [
       ...ruleFields(game),
       ...roomFields(),
+      settings.boards !== "nobody" && secondsField("delay", DELAYS),
       dealField(),
       labelled(say("form.number"), deal),
     ]);
@@ -114,14 +126,14 @@ export function settingsFields(settings) {
     );
   }
 
-  function timeField() {
-    const limits = [...new Set([...MINUTES.map((minutes) => minutes * 60), settings.time_limit])];
-    /** @type {[number, string][]} */
-    const options = limits.sort((a, b) => a - b).map((seconds) => [seconds, duration(seconds)]);
-    return choice(say("form.time"), options, settings.time_limit, (time_limit) =>
-      change({ time_limit }),
+  /** @param {"time_limit" | "delay"} name @param {number[]} usual */
+  const secondsField = (name, usual) =>
+    secondsChoice(
+      say(name === "delay" ? "form.delay" : "form.time"),
+      usual,
+      settings[name],
+      (seconds) => change({ [name]: seconds }),
     );
-  }
 
   /** @param {Game} game */
   const ruleFields = (game) =>
@@ -157,4 +169,13 @@ function field(name, values, value, onChange) {
   /** @type {[unknown, string][]} */
   const options = values.map((option) => [option, say(`choice.${name}_${option}`)]);
   return choice(say(`form.${name}`), options, value, onChange);
+}
+
+/** The present value is on offer even if it is not a usual one. @param {string} text @param {number[]} usual @param {number} value @param {(seconds: number) => void} onChange */
+export function secondsChoice(text, usual, value, onChange) {
+  /** @type {[number, string][]} */
+  const options = [...new Set([...usual, value])]
+    .sort((a, b) => a - b)
+    .map((seconds) => [seconds, seconds ? duration(seconds) : say("choice.delay_none")]);
+  return choice(text, options, value, onChange);
 }

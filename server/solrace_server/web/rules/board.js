@@ -20,6 +20,23 @@ export function boardAsSeen({ columns, stock, waste = [], foundations = [] }, de
   };
 }
 
+/** @param {Dealt} dealt @param {number} decks @returns {Board} */
+export const boardAsDealt = ({ columns, face_down, stock }, decks) => ({
+  columns,
+  faceDown: face_down,
+  stock,
+  waste: [],
+  foundations: Array(SUITS.length * decks).fill(0),
+});
+
+/** A board of which every card is known, as its player saw it. @param {Board} board @returns {Board} */
+export const withCardsFaceDown = (board) => ({
+  ...board,
+  columns: board.columns.map((column, n) =>
+    column.map((card, depth) => (depth < board.faceDown[n] ? UNKNOWN : card)),
+  ),
+});
+
 /** @param {Board} board */
 export const decksOf = (board) => board.foundations.length / SUITS.length;
 /** @param {Board} board */

@@ -13,6 +13,7 @@ export const COLUMN_KEYS = "abcdefghijklm";
 const FLIGHT_MS = 260;
 
 /** @typedef {import("./layout.js").Spread} Spread */
+/** @typedef {{from: string, to: string, cards: number}} Trace a move that was made, by the ids of its piles */
 /**
  * @typedef {object} Spot
  * @property {Place} place
@@ -37,10 +38,13 @@ export class Table {
   #cardHeight = 0;
   /** @type {[Spot | null, Place[]]} */
   #marks = [null, []];
+  /** @type {Trace | null} */
+  #trace = null;
 
-  /** @param {Game} game */
-  constructor(game) {
+  /** A table that is only watched takes no keys. @param {Game} game */
+  constructor(game, { watched = false } = {}) {
     this.game = game;
+    this.watched = watched;
     new ResizeObserver(() => this.draw({ animated: false })).observe(this.element);
   }
 
@@ -62,7 +66,7 @@ export class Table {
     element.classList.toggle("fanned", this.fanned);
     element.classList.toggle("still", !animated);
     element.classList.toggle("fine", layout.fine);
-    element.classList.toggle("keyed", layout.fine && !layout.beside);
+    element.classList.toggle("keyed", layout.fine && !layout.beside && !this.watched);
     element.style.setProperty("--card-width", `${layout.card.width}px`);
     element.style.setProperty("--card-height", `${layout.card.height}px`);
     element.style.setProperty("--index", `${layout.index}`);
@@ -76,6 +80,7 @@ export class Table {
       }
     }
     this.markHand(...this.#marks);
+    this.markTrace(this.#trace);
   }
 
   /** @param {string} id */
@@ -135,6 +140,13 @@ export class Table {
     const moved = move ? parseTransfer(move) : null;
     if (moved) this.markHand({ place: moved.source, cards: moved.cards }, [moved.target]);
     else this.markHand(null, move === DRAW ? [STOCK] : []);
+  }
+
+  /** Show the last move: the cards where they landed, and the pile that they left. @param {Trace | null} trace */
+  markTrace(trace) {
+    this.#trace = trace;
+    this.#mark("landed", trace ? this.cardsOf(trace.to).slice(-trace.cards) : []);
+    this.#mark("left", trace ? [this.cardsOf(trace.from).at(-1) ?? this.pileOf(trace.from)] : []);
   }
 
   /** Show a card's twin, and the cards that it can go on. @param {Spot | null} spot */
@@ -222,7 +234,7 @@ export class Table {
     let pile = this.#piles.get(id);
     if (!pile) {
       const key = COLUMN_KEYS[Number(id) - 1];
-      const tabindex = id === "1" ? 0 : -1; // the arrows lead to the others
+      const tabindex = id === "1" && !this.watched ? 0 : -1; // the arrows lead to the others
       pile = h("button", {
         type: "button",
         class: "pile",

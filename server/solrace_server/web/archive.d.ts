@@ -1,0 +1,51 @@
+// What outlives a race: its file, and the players' pages. See docs/protocol.md and docs/watching.md.
+
+interface RecordedRun extends Racer {
+  moves: [number, Move][];
+}
+
+interface RaceRecord {
+  id: string;
+  game: string;
+  rules: Partial<Rules>;
+  undo: string;
+  began_at: number;
+  duration_ms: number;
+  rated: boolean;
+  solution: Move[] | null;
+  players: (RecordedRun & Omit<Standing, "moves" | "timeline">)[];
+}
+
+interface Tally {
+  game: string;
+  races: number;
+  wins: number;
+  solved: number;
+  best: number;
+  best_ms: number;
+  rating?: number;
+}
+
+interface PastRace {
+  replay: string;
+  game: string;
+  at: number;
+  rank: number;
+  players: number;
+  best: number;
+  best_ms: number;
+  listed: boolean;
+  rating?: number;
+}
+
+interface PlayerPage extends Someone {
+  type: "player";
+  games: Tally[];
+  races: PastRace[];
+  more?: number;
+}
+
+interface Rated extends Someone {
+  rating: number;
+  races: number;
+}

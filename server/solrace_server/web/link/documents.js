@@ -1,0 +1,14 @@
+// What the server keeps at an address of its own: replays, players' pages, ratings.
+
+import { Refusal } from "../rules/refusal.js";
+
+/** Null while the server is still making it. @param {string} path @param {string} missing the reason to give for a 404 */
+export async function fetchDocument(path, missing = "no_such_page") {
+  const lost = () => {
+    throw new Refusal("link_lost", {}, "unavailable");
+  };
+  const response = await fetch(path).catch(lost);
+  if (response.status === 404) throw new Refusal(missing, {}, "not_found");
+  if (!response.ok) throw new Refusal("store_away", {}, "unavailable");
+  return response.status === 202 ? null : response.json().catch(lost);
+}

@@ -1,0 +1,168 @@
+// All that a client knows of its room, and what each message adds to it.
+
+import { variantOf } from "../games.js";
+import { rememberVisit, visitTo } from "../memory.js";
+import { Seat } from "./seat.js";
+
+const CHAT_HISTORY = 50;
+
+export class Picture {
+  player = "";
+  /** @type {RoomState | null} */
+  #room = null;
+  /** @type {Seat | null} */
+  seat = null;
+  /** @type {Map<string, ProgressRow>} */
+  progress = new Map();
+  /** @type {Map<string, Snapshot>} */
+  boards = new Map();
+  /** When the best score reached 1, 2, 3…, for those whom `timelines` has named. @type {Map<string, number[]>} */
+  timelines = new Map();
+  /** @type {Results | null} */
+  results = null;
+  /** @type {Filed | null} */
+  filed = null;
+  /** @type {Remark[]} */
+  chat = [];
+  /** @type {string | undefined} */
+  commitment;
+  /** Moves that were made here, and reached the server only after the race or never. */
+  lateMoves = 0;
+  /** The race that all of this is about, or 0. */
+  race = 0;
+
+  /** @param {Address} address */
+  constructor({ code, key }) {
+    /** Empty on a watch-only link. */
+    this.code = code;
+    /** What this browser's memory calls the room. */
+    this.place = key ?? code;
+  }
+
+  get hasEntered() {
+    return this.#room !== null;
+  }
+
+  get room() {
+    if (!this.#room) throw new Error("The client has not entered its room yet");
+    return this.#room;
+  }
+
+  /** Whether this player may move now. */
+  get racing() {
+    return this.room.phase === "racing" && Boolean(this.seat?.playing);
+  }
+
+  get isHost() {
+    return Boolean(this.code) && this.room.host === this.player;
+  }
+
+  get isCaster() {
+    return Boolean(this.room.casters?.some(({ player }) => player === this.player));
+  }
+
+  /** This player's place among the seated. */
+  get me() {
+    return this.code ? this.room.players.find((seat) => seat.player === this.player) : undefined;
+  }
+
+  /** Whether the server would show the others' boards. It follows `may_see` in views.py. */
+  get seesBoards() {
+    if (this.results) return true;
+    const { boards } = this.room.settings;
+    const mine = this.progress.get(this.player);
+    if (!this.progress.size) return false;
+    return boards === "casters" ? this.isCaster && !mine : boards === "everyone" && !isOn(mine);
+  }
+
+  /** @param {Message} message */
+  learn(message) {
+    switch (message.type) {
+      case "room":
+        this.#learnRoom(message);
+        break;
+      case "board":
+      case "live_board":
+        if (message.history) this.#learnOwnBoard(message.race, message.history);
+        else this.boards.set(message.player, message);
+        break;
+      case "ack":
+        this.seat?.acknowledge(message);
+        break;
+      case "progress":
+        for (const row of message.players) this.#learnProgress(row);
+        if (this.progress.get(this.player)?.done) this.seat?.stop();
+        break;
+      case "timelines":
+        if (message.race === this.race) this.timelines = new Map(Object.entries(message.players));
+        break;
+      case "results":
+        this.results = message;
+        this.timelines = new Map(message.standings.map((row) => [row.player, row.timeline]));
+        this.#settleWith(message);
+        break;
+      case "filed":
+        this.filed = message;
+        break;
+      case "chat":
+        this.chat = [...this.chat, message.remark].slice(-CHAT_HISTORY);
+        break;
+      case "chat_history":
+        this.chat = message.remarks;
+        break;
+    }
+  }
+
+  /** @param {RoomState} room */
+  #learnRoom(room) {
+    this.#room = room;
+    const race = room.phase === "racing" || room.phase === "finished" ? room.race : 0;
+    if (race === this.race) return;
+    this.race = race;
+    this.seat = this.results = this.filed = null;
+    this.commitment = this.#firstCommitment(race, room.commitment);
+    this.progress.clear();
+    this.boards.clear();
+    this.timelines.clear();
+  }
+
+  /** Cards that went up within one message all get its time. @param {ProgressRow} row */
+  #learnProgress(row) {
+    this.progress.set(row.player, row);
+    const timeline = this.timelines.get(row.player);
+    while (timeline && timeline.length < row.best) timeline.push(row.best_ms);
+  }
+
+  /** Only one that was heard before the seed proves anything. @param {number} race @param {string} [commitment] */
+  #firstCommitment(race, commitment) {
+    if (commitment && visitTo(this.place).promise?.race !== race) {
+      rememberVisit(this.place, { promise: { race, commitment } });
+    }
+    const { promise } = visitTo(this.place);
+    return promise?.race === race ? promise.commitment : undefined;
+  }
+
+  /** @param {number} race @param {LineHistory} history */
+  #learnOwnBoard(race, history) {
+    if (this.seat) {
+      this.seat.reconcile(history);
+    } else {
+      const { seat: saved } = visitTo(this.place);
+      const kept = saved?.race === race ? saved : { race, steps: [], done: false };
+      const { settings } = this.room;
+      this.seat = new Seat(variantOf(settings), settings.undo, history, kept);
+    }
+  }
+
+  /** Queued moves that missed the end of the race are not part of it. @param {Results} results */
+  #settleWith({ standings }) {
+    rememberVisit(this.place, { racingUntil: 0 });
+    const counted = standings.find((row) => row.player === this.player)?.moves;
+    const { seat } = this;
+    this.lateMoves = seat && counted !== undefined ? seat.acked + seat.pending - counted : 0;
+    if (seat?.pending) this.seat = null; // the final board is then the server's
+  }
+}
+
+/** @param {ProgressRow | undefined} row */
+const isOn = (row) => row !== undefined && !row.done;

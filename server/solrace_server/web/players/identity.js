@@ -1,0 +1,98 @@
+// Changing one's name, and taking one's identity to another device.
+
+import { button, h } from "../dom.js";
+import { askLobby } from "../link/connection.js";
+import { changeTastes, identityOf, rememberIdentity, tastes, tokenOf } from "../memory.js";
+import { goTo, reopen } from "../navigation.js";
+import { closeDialogs, openDialog } from "../pages/dialogs.js";
+import { complaintLine, form, labelled, submitTo } from "../pages/fields.js";
+import { askName } from "../pages/name.js";
+import { copyButton } from "../pages/sharing.js";
+import { Refusal } from "../rules/refusal.js";
+import { say, timeOfDay } from "../words.js";
+
+/** @param {string} text */
+const note = (text) => h("p", { class: "muted small" }, text);
+
+export function openRename(name = tastes.name) {
+  /** @param {string} text @param {() => void} open */
+  const instead = (text, open) => {
+    const swap = () => {
+      closeDialogs();
+      open();
+    };
+    return button(text, swap, "link");
+  };
+  const others = h(
+    "div",
+    { class: "row" },
+    instead(say("web.someone_else"), openSwitch),
+    instead(say("web.transfer_in"), openTransferIn),
+  );
+  askName(name, (wanted) => rename(name, wanted), note(say("web.rename_about")), others);
+}
+
+/** @param {string} former @param {string} wanted */
+async function rename(former, wanted) {
+  const identity = identityOf(former);
+  const isFree = (/** @type {string} */ name) =>
+    (tokenOf(name) ?? identity.token) === identity.token;
+  if (!isFree(wanted)) {
+    throw new Refusal("other", { message: say("web.name_in_use_here", { name: wanted }) });
+  }
+  const { name } = await askLobby(identity, { type: "rename", name: wanted }, "renamed");
+  rememberIdentity(isFree(name) ? name : wanted, identity.token ?? "");
+  reopen();
+}
+
+/** The server is asked first, since it may refuse the name. */
+function openSwitch() {
+  /** @param {string} name */
+  const become = async (name) => {
+    const identity = identityOf(name);
+    await askLobby(identity, { type: "ping" }, "pong");
+    changeTastes({ name: identity.name });
+    reopen();
+  };
+  askName("", become, note(say("web.someone_else_about")));
+}
+
+/** It may throw a `Refusal`. @param {string} name */
+export async function openTransferOut(name) {
+  const request = { type: "transfer" };
+  const { code, expires_at, origin } = await askLobby(identityOf(name), request, "transfer_code");
+  openDialog(
+    say("web.transfer_out"),
+    h("div", { class: "row" }, h("p", { class: "code" }, code), copyButton(code)),
+    h("p", {}, say("web.transfer_about", { address: origin, time: timeOfDay(expires_at) })),
+  );
+}
+
+export function openTransferIn() {
+  const input = h("input", {
+    required: true,
+    maxlength: 32,
+    autocapitalize: "characters",
+    autocomplete: "one-time-code",
+    spellcheck: "false",
+    placeholder: "XXXX-XXXX-XXXX",
+  });
+  const complaint = complaintLine();
+  const redeem = async () => {
+    const identity = { name: "", transfer: input.value };
+    const { asker } = await askLobby(identity, { type: "ping" }, "pong");
+    changeTastes({ name: identity.name });
+    goTo(`/player/${asker}`);
+  };
+  openDialog(
+    say("web.transfer_in"),
+    form(
+      "stack",
+      () => submitTo(complaint, redeem),
+      labelled(say("web.transfer_code"), input),
+      note(say("web.transfer_in_about")),
+      complaint,
+      h("button", { class: "primary" }, say("web.continue")),
+    ),
+  );
+}

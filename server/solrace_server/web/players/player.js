@@ -1,0 +1,123 @@
+// A player's page: their results by game, and their latest races.
+
+import { button, h, panel, person, put } from "../dom.js";
+import { askLobby } from "../link/connection.js";
+import { fetchDocument } from "../link/documents.js";
+import { identityOf, tastes, tokenOf } from "../memory.js";
+import { link } from "../navigation.js";
+import { orExplained } from "../pages/door.js";
+import { complaintLine, submitTo } from "../pages/fields.js";
+import { cardsOutOf, listing } from "../pages/listing.js";
+import { framed } from "../pages/preferences.js";
+import { Refusal } from "../rules/refusal.js";
+import { dateAndTime, inALine, say, splitTime } from "../words.js";
+import { openRename, openTransferOut } from "./identity.js";
+
+const ONES_OWN = "me";
+
+/** Someone who has only played alone has an identity, but no name of their choosing. */
+const ownName = () => [tastes.name, say("menu.nameless")].find((name) => name && tokenOf(name));
+
+/** A known visitor also sees the private races that they were in. @param {string} id @returns {Promise<PlayerPage & {asker?: string}>} */
+async function fetchPage(id, skip = 0) {
+  const name = ownName();
+  const player = id === ONES_OWN ? undefined : id;
+  if (name) return askLobby(identityOf(name), { type: "player", player, skip }, "player");
+  if (!player) throw new Refusal("other", { message: say("player.no_races") });
+  return fetchDocument(`/player/${id}.json${skip ? `?skip=${skip}` : ""}`);
+}
+
+/** @param {string} id */
+export const playerPage = (id) =>
+  orExplained(async () => {
+    const page = await fetchPage(id);
+    if (location.pathname === `/player/${ONES_OWN}`)
+      history.replaceState(null, "", `/player/${page.player}`);
+    document.title = `${page.name} · solrace`;
+    const isOwn = page.asker === page.player;
+    const count = page.games.reduce((sum, tally) => sum + tally.races, 0);
+    const about = inALine(isOwn && say("web.this_is_you"), say("web.races", { count }));
+    const heading = h("div", {}, h("h1", {}, person(page.name)), h("p", {}, about));
+    const element = framed(
+      "stack narrow",
+      h("div", { class: "hero" }, heading, isOwn && ownTools(ownName() ?? "")),
+      page.games.length > 0 && panel(say("web.results_by_game"), tallies(page.games)),
+      panel(say("player.latest"), latestRaces(page)),
+    );
+    return { element };
+  });
+
+/** @param {string} name */
+function ownTools(name) {
+  const complaint = complaintLine();
+  return h(
+    "div",
+    { class: "row" },
+    button(say("web.rename"), () => openRename(name)),
+    button(say("web.transfer_out"), () => submitTo(complaint, () => openTransferOut(name))),
+    complaint,
+  );
+}
+
+/** @param {Tally | PastRace} result */
+const cardsAndTime = ({ best, best_ms, game }) =>
+  h("div", {}, cardsOutOf(best, game), best > 0 && h("small", {}, splitTime(best_ms)));
+
+/** @param {Tally[]} games */
+const tallies = (games) =>
+  listing(games, undefined, [
+    {
+      title: say("form.game"),
+      kind: "name",
+      cell: ({ game }) => link(`/ratings/${game}`, say(`game.${game}`)),
+    },
+    { title: say("player.races"), cell: (tally) => tally.races },
+    { title: say("column.wins"), cell: (tally) => tally.wins },
+    { title: say("player.solved"), kind: "minor", cell: (tally) => tally.solved },
+    { title: say("player.best"), cell: cardsAndTime },
+    { title: say("player.rating"), cell: (tally) => tally.rating ?? "–" },
+  ]);
+
+/** @param {PlayerPage} page */
+function latestRaces({ player, races, more }) {
+  const element = h("div", { class: "stack" });
+  const complaint = complaintLine();
+
+  /** @param {PastRace[]} shown @param {number | undefined} skip */
+  function show(shown, skip) {
+    const older = async () => {
+      const next = await fetchPage(player, skip);
+      show([...shown, ...next.races], next.more);
+    };
+    put(
+      element,
+      shown.length ? pastRaces(shown) : h("p", { class: "muted" }, say("player.no_races")),
+      skip !== undefined && button(say("player.older"), () => submitTo(complaint, older)),
+      complaint,
+    );
+  }
+
+  show(races, more);
+  return element;
+}
+
+/** @param {PastRace[]} races */
+function pastRaces(races) {
+  /** @param {PastRace} race */
+  const which = ({ replay, game, at, listed }) =>
+    h(
+      "div",
+      {},
+      link(`/race/${replay}`, say(`game.${game}`)),
+      h("small", {}, inALine(dateAndTime(at), !listed && say("player.private"))),
+    );
+  return listing(races, undefined, [
+    { title: say("replay.title"), kind: "name", cell: which },
+    {
+      title: say("column.rank"),
+      cell: ({ rank, players }) => say("web.place_of", { place: rank, of: players }),
+    },
+    { title: say("column.cards"), cell: cardsAndTime },
+    { title: say("player.rating"), cell: (race) => race.rating ?? "–" },
+  ]);
+}

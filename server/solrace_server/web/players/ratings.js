@@ -1,0 +1,46 @@
+// The leaderboard of one game.
+
+import { h, panel } from "../dom.js";
+import { GAMES } from "../games.js";
+import { fetchDocument } from "../link/documents.js";
+import { link } from "../navigation.js";
+import { orExplained } from "../pages/door.js";
+import { listing, personLink } from "../pages/listing.js";
+import { framed } from "../pages/preferences.js";
+import { say } from "../words.js";
+
+/** @param {string} wanted a game's id, or nothing for the first game */
+export const ratingsPage = (wanted) =>
+  orExplained(async () => {
+    const game = wanted || Object.keys(GAMES)[0];
+    /** @type {Rated[]} */
+    const rows = await fetchDocument(`/ratings/${game}.json`);
+    const games = Object.keys(GAMES).map((id) =>
+      link(`/ratings/${id}`, say(`game.${id}`), { "aria-current": id === game && "page" }),
+    );
+    const title = h("h1", {}, say("player.ratings"));
+    document.title = `${say("player.ratings")}: ${say(`game.${game}`)} · solrace`;
+    const element = framed(
+      "stack narrow",
+      h("div", { class: "hero" }, h("div", {}, title, h("p", {}, say("web.ratings_about")))),
+      h("nav", { class: "tabs", "aria-label": say("form.game") }, ...games),
+      panel(
+        say(`game.${game}`),
+        rows.length ? leaderboard(rows) : h("p", { class: "muted" }, say("player.no_ratings")),
+      ),
+    );
+    return { element };
+  });
+
+/** Equal ratings share a place. @param {Rated[]} rows */
+const leaderboard = (rows) =>
+  listing(rows, undefined, [
+    {
+      title: say("column.rank"),
+      kind: "rank",
+      cell: ({ rating }) => rows.findIndex((row) => row.rating === rating) + 1,
+    },
+    { title: say("column.player"), kind: "name", cell: (row) => personLink(row) },
+    { title: say("player.races"), cell: (row) => row.races },
+    { title: say("player.rating"), cell: (row) => h("strong", {}, row.rating) },
+  ]);

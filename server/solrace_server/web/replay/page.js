@@ -1,0 +1,206 @@
+// A finished race, played again from its file.
+
+import { button, h, pause, setText } from "../dom.js";
+import { cardsIn, variantOf } from "../games.js";
+import { fetchDocument } from "../link/documents.js";
+import { goTo } from "../navigation.js";
+import { ranked } from "../pages/bars.js";
+import { clockElement } from "../pages/clock.js";
+import { openHowToPlay } from "../pages/dialogs.js";
+import { orExplained } from "../pages/door.js";
+import { openPreferences } from "../pages/preferences.js";
+import { Toasts } from "../pages/toasts.js";
+import { isShortcut, Toolbar } from "../pages/toolbar.js";
+import { boardAsDealt } from "../rules/board.js";
+import { Refusal } from "../rules/refusal.js";
+import { Desk } from "../watch/desk.js";
+import { leadChanges } from "../watch/ticker.js";
+import { clockFace, dateAndTime, explain, inALine, say } from "../words.js";
+import { openGhostRace, openResults, openSharing } from "./offers.js";
+import { Reel } from "./reel.js";
+import { Run } from "./run.js";
+import { Transport } from "./transport.js";
+
+const SOLVER = "solver";
+const RUNS_IN_THE_TICKER = 16;
+const ASK_SOLVER_EVERY_MS = 1000;
+const SOLVER_PATIENCE_MS = 120_000;
+
+/** @param {string} id */
+export const replayPage = (id) =>
+  orExplained(async () => {
+    const record = await fetchDocument(`/race/${id}.json`, "no_such_race");
+    return new Replay(record, await fetchDocument(`/race/${id}/deal.json`));
+  });
+
+class Replay {
+  #clock = clockElement();
+  #toasts = new Toasts();
+  #lifetime = new AbortController();
+  /** @type {Run | undefined} */
+  #solver;
+  #showsSolver = false;
+  #asksSolver = false;
+  #dealt;
+  #runs;
+  #timelines;
+  #happenings;
+
+  /** @param {RaceRecord} record @param {Dealt} dealt */
+  constructor(record, dealt) {
+    const game = variantOf(record);
+    this.record = record;
+    this.game = game;
+    this.#dealt = boardAsDealt(dealt, game.decks);
+    const runs = record.players.map(
+      (run, n) => new Run(game, this.#dealt, run, n < RUNS_IN_THE_TICKER),
+    );
+    this.#runs = new Map(runs.map((run) => [run.racer.player, run]));
+    this.#timelines = new Map(runs.map((run) => [run.racer.player, run.timeline]));
+    this.#happenings = [
+      ...(runs.length > 1 ? leadChanges(this.#timelines) : []),
+      ...runs.flatMap(deadEndsOf),
+    ];
+    this.reel = new Reel(record.duration_ms);
+    this.reel.add(runs);
+
+    /** @type {Transport} */
+    this.transport = new Transport(
+      this.reel,
+      (jumped) => this.#draw(jumped),
+      () => this.#stepped(),
+    );
+    this.toolbar = new Toolbar(() => [...this.desk.controls(), ...this.#controls()]);
+    const facts = inALine(
+      say("replay.title"),
+      dateAndTime(record.began_at),
+      record.rated && say("rules.rated"),
+    );
+    const raceIt = button(say("replay.race_it"), () => openGhostRace(record), "primary");
+    /** @type {Desk} */
+    this.desk = new Desk(game, () => this.#draw(), {
+      hud: [h("h1", {}, say(`game.${game.id}`), h("small", {}, facts)), this.#clock, raceIt],
+      below: [this.transport.element],
+      rail: [this.toolbar.element],
+    });
+    this.desk.surface.append(this.#toasts.element);
+    this.element = this.desk.element;
+    this.element.classList.add("replay");
+    document.title = `${say("replay.title")}: ${say(`game.${game.id}`)} · solrace`;
+    addEventListener("keydown", (event) => this.#takeKey(event), { signal: this.#lifetime.signal });
+  }
+
+  close() {
+    this.transport.stop();
+    this.#lifetime.abort();
+  }
+
+  #draw(jumped = false) {
+    const { reel } = this;
+    /** @param {Run} run */
+    const rowOf = (run) => run.rowAt(reel.positionOf(run.racer.player));
+    const solver = this.#showsSolver ? this.#solver : undefined;
+    this.desk.update({
+      standing: ranked([...this.#runs.values()].map(rowOf), cardsIn(this.game)),
+      sightOf: (player) => (this.#runs.get(player) ?? solver)?.sightAt(reel.positionOf(player)),
+      timelines: this.#timelines,
+      happenings: this.#happenings.filter(({ ms }) => reel.ms && ms <= reel.ms),
+      length: reel.length,
+      cursor: reel.ms,
+      guest: solver && { ...rowOf(solver), rank: 0, state: "", note: say("web.solver_pace") },
+      jumped,
+    });
+    setText(this.#clock, `${clockFace(reel.ms)} / ${clockFace(reel.length)}`);
+    this.transport.update();
+    this.toolbar.update();
+  }
+
+  #stepped() {
+    const { opened } = this.desk.stage;
+    return opened.length ? opened : [...this.#runs.keys(), ...(this.#showsSolver ? [SOLVER] : [])];
+  }
+
+  /** @returns {import("../pages/toolbar.js").Control[]} */
+  #controls() {
+    const { record } = this;
+    return [
+      {
+        id: SOLVER,
+        text: say("replay.solver"),
+        key: "v",
+        icon: "M5 9h14v10H5zM12 9V5M10 5h4M9 13v2M15 13v2",
+        pressed: this.#showsSolver,
+        run: () => this.#toggleSolver(),
+      },
+      {
+        id: "share",
+        text: say("web.share"),
+        icon: "M12 15V4M8 8l4-4 4 4M5 12v8h14v-8",
+        run: () => openSharing(record),
+      },
+      { id: "results", text: say("web.results"), run: () => openResults(record) },
+      { id: "help", text: say("web.how_to_play"), key: "?", run: () => openHowToPlay(this.game) },
+      { id: "tastes", text: say("taste.title"), run: () => openPreferences() },
+      { id: "leave", text: say("web.front_page"), run: () => goTo("/") },
+    ];
+  }
+
+  /** Its board goes beside the one that is open, or beside the winner's in a crowd. */
+  async #toggleSolver() {
+    this.#solver ??= await this.#askSolver();
+    if (!this.#solver) return;
+    const { stage } = this.desk;
+    const racers = stage.opened.filter((player) => player !== SOLVER);
+    const [beside] = racers.length || this.#runs.size < 4 ? racers : this.#runs.keys();
+    this.#showsSolver = !this.#showsSolver;
+    this.desk.look(() =>
+      stage.open(this.#showsSolver && beside ? [beside, SOLVER] : racers, stage.followsLeader),
+    );
+  }
+
+  /** The line has no times of its own, so it is spread over the race. */
+  async #askSolver() {
+    if (this.#asksSolver) return undefined;
+    this.#asksSolver = true;
+    this.#toasts.tell(say("replay.solving"), SOLVER_PATIENCE_MS);
+    try {
+      const { result, moves } = await this.#solution();
+      this.#toasts.tell(result === "won" ? "" : say(`replay.solver_${result}`));
+      if (result !== "won") return undefined;
+      const pace = this.reel.length / moves.length;
+      /** @type {[number, Move][]} */
+      const timed = moves.map((move, n) => [Math.floor((n + 1) * pace), move]);
+      const recorded = { player: SOLVER, name: say("replay.solver"), moves: timed };
+      const run = new Run(this.game, this.#dealt, recorded, false);
+      this.reel.add([run]);
+      return run;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.#toasts.tell(explain(error));
+    } finally {
+      this.#asksSolver = false;
+    }
+  }
+
+  /** @returns {Promise<{result: string, moves: Move[]}>} */
+  async #solution() {
+    while (!this.#lifetime.signal.aborted) {
+      const found = await fetchDocument(`/race/${this.record.id}/solution.json`);
+      if (found) return found;
+      await pause(ASK_SOLVER_EVERY_MS);
+    }
+    return { result: "unknown", moves: [] };
+  }
+
+  /** @param {KeyboardEvent} event */
+  #takeKey(event) {
+    if (!isShortcut(event)) return;
+    if (this.transport.takeKey(event)) event.preventDefault();
+    else if (event.key === "Escape") this.toolbar.run("wall");
+    else this.toolbar.takeKey(event);
+  }
+}
+
+/** @param {Run} run */
+const deadEndsOf = ({ deadEnds, moves, racer: { player } }) =>
+  [...deadEnds].map((position) => ({ ms: moves[position - 1][0], kind: "stuck", player }));

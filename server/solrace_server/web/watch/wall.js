@@ -1,0 +1,165 @@
+// A room as a spectator sees it. The server is asked only for the boards that are in sight.
+
+import { h, setText } from "../dom.js";
+import { cardsIn } from "../games.js";
+import { standingIn } from "../pages/bars.js";
+import { COLOURS } from "../pages/chart.js";
+import { Chat } from "../pages/chat.js";
+import { clockElement, setClock } from "../pages/clock.js";
+import { roomControls } from "../pages/controls.js";
+import { standingNotice } from "../pages/notice.js";
+import { Toolbar } from "../pages/toolbar.js";
+import { boardAsSeen } from "../rules/board.js";
+import { duration, inALine, say } from "../words.js";
+import { Desk } from "./desk.js";
+import { leadChanges } from "./ticker.js";
+
+const ASK_TIMELINES_EVERY_MS = 3000;
+
+export class Wall {
+  #clock = clockElement();
+  #facts = h("small");
+  #notice = h("p", { class: "aside", role: "status" });
+  /** @type {WeakMap<Snapshot, import("./trace.js").Sight>} */
+  #sights = new WeakMap();
+  /** Dead ends and stops have no timeline, so only those seen from here are known. @type {import("./ticker.js").Happening[]} */
+  #seen = [];
+  /** @type {Map<string, string>} */
+  #states = new Map();
+  #timelinesAskedAt = 0;
+  #missedProgress = true;
+  #frame = 0;
+
+  /** @param {import("../pages/room.js").RoomPage} page */
+  constructor(page) {
+    const { client, game } = page;
+    this.page = page;
+    this.chat = new Chat(page);
+    this.toolbar = new Toolbar(
+      () => [...this.desk.controls(), this.#wayBack(), ...roomControls(page, this.chat)],
+      (action) => page.attempt(action),
+    );
+    /** @type {Desk} */
+    this.desk = new Desk(game, () => this.update(), {
+      hud: [h("h1", {}, say(`game.${game.id}`), this.#facts), this.#clock],
+      below: [this.#notice],
+      rail: [
+        this.toolbar.element,
+        h("div", { class: "chat-home" }, !page.alone && this.chat.element),
+      ],
+    });
+    this.element = this.desk.element;
+    this.surface = this.desk.surface;
+    if (client.results && client.progress.has(client.player)) this.desk.stage.open([client.player]);
+  }
+
+  /** Thirty boards can change in one pulse, so the drawing waits for the next frame. */
+  update() {
+    this.#noteStates();
+    this.#frame ||= requestAnimationFrame(() => {
+      this.#frame = 0;
+      if (this.element.isConnected) this.#draw();
+    });
+  }
+
+  tick() {
+    this.update();
+  }
+
+  /** @param {KeyboardEvent} event */
+  takeKey(event) {
+    if (event.key === "Escape") this.toolbar.run("wall");
+    else this.toolbar.takeKey(event);
+  }
+
+  #draw() {
+    const { client } = this.page;
+    const { timelines, seesBoards } = client;
+    const standing = standingIn(client);
+    this.desk.update({
+      standing,
+      sightOf: seesBoards ? (player) => this.#sightOf(player) : null,
+      timelines,
+      happenings: [...(standing.length > 1 ? leadChanges(timelines) : []), ...this.#seen],
+      length: this.#elapsed(),
+      me: client.player,
+    });
+    client.follow(this.desk.stage.inSight);
+    this.#askTimelines(standing);
+    this.#drawWords();
+    this.toolbar.update();
+    this.chat.update();
+    setClock(this.#clock, client);
+  }
+
+  #drawWords() {
+    const { client } = this.page;
+    const { room, results, seesBoards } = client;
+    const { delay, boards } = room.settings;
+    const facts = inALine(
+      results && say("wall.final"),
+      !results && seesBoards && delay && say("wall.delay", { time: duration(delay) }),
+      client.isCaster && say("wall.caster"),
+      room.watching && say("wall.watching", { count: room.watching }),
+    );
+    setText(this.#facts, facts);
+    const notice = standingNotice(this.page);
+    const closed = say(boards === "casters" ? "refusal.casters_only" : "refusal.boards_closed");
+    setText(this.#notice, [notice?.text, !seesBoards && closed].filter(Boolean).join(" "));
+    this.#notice.classList.toggle("grave", Boolean(notice?.grave));
+  }
+
+  #elapsed() {
+    const { client } = this.page;
+    return client.results?.duration_ms ?? client.now() - (client.room.zero_at ?? 0);
+  }
+
+  /** @param {string} player */
+  #sightOf(player) {
+    const snapshot = this.page.client.boards.get(player);
+    if (snapshot && !this.#sights.has(snapshot)) {
+      const board = boardAsSeen(snapshot, this.desk.game.decks);
+      this.#sights.set(snapshot, { board, move: snapshot.last_move, cards: snapshot.last_cards });
+    }
+    return snapshot && this.#sights.get(snapshot);
+  }
+
+  #noteStates() {
+    const { client } = this.page;
+    this.#missedProgress ||= !client.online;
+    for (const { player, best, done, stuck } of client.progress.values()) {
+      const kind = done ? "done" : stuck ? "stuck" : "";
+      const isNews = kind && kind !== (this.#states.get(player) ?? kind);
+      const hasWon = best === cardsIn(this.desk.game);
+      if (isNews && !hasWon)
+        this.#seen = [...this.#seen.slice(-50), { ms: this.#elapsed(), kind, player }];
+      this.#states.set(player, kind);
+    }
+  }
+
+  /** `progress` carries the timelines on, but not across a lost link or for a newcomer to the top. @param {Placed[]} standing */
+  #askTimelines(standing) {
+    const { client } = this.page;
+    if (client.results || !client.online) return;
+    const lacks = standing
+      .slice(0, COLOURS)
+      .some((row) => row.best && !client.timelines.has(row.player));
+    const mayAsk = Date.now() - this.#timelinesAskedAt > ASK_TIMELINES_EVERY_MS;
+    if (!this.#missedProgress && !(lacks && mayAsk)) return;
+    this.#missedProgress = false;
+    this.#timelinesAskedAt = Date.now();
+    client.send("timelines");
+  }
+
+  #wayBack() {
+    const { page } = this;
+    return (
+      Boolean(page.client.results) && {
+        id: "results",
+        text: say("web.results"),
+        icon: "M6 20v-7M12 20V5M18 20V9",
+        run: () => page.showFinalBoards(false),
+      }
+    );
+  }
+}

@@ -1,0 +1,124 @@
+"""Walks through the client that stop at each screen, in any language and on any device."""
+
+import asyncio
+
+from tests.support.cards import PYSOLFC
+
+LONG_GAME = PYSOLFC["wins"][1]
+NAMES = ["Mina", "Борис", "Maximiliana Featherstone", "Chen", "Ольга", "Tunde", "Ira", "Jo"]
+
+
+def field_of(size):
+    return [*NAMES, *(f"Player {number}" for number in range(9, size + 1))][:size]
+
+
+async def board_of(peer):
+    await peer.send("sync")
+    return await peer.expect("board", player=peer.player)
+
+
+async def spread_out(peers):
+    """Everyone plays a part of one winning line, and no two neighbours the same part."""
+    moves = LONG_GAME["moves"].split()
+    for stretch in range(3):
+        lengths = [4 + (11 * n + 20 * stretch * (n % 3)) % 29 for n in range(len(peers))]
+        plays = (p.play(*moves[p.seq :][:length]) for p, length in zip(peers, lengths, strict=True))
+        await asyncio.gather(*plays)
+
+
+async def playing(site, visit, device):
+    code, bob = await site.room("Bob", listed=True, deal="1", countdown=600)
+    ann = await visit(site.url, **device, reduced_motion="reduce")
+    page = ann.page
+
+    await page.locator("summary").click()
+    yield "front", await ann.has(".listed a")
+    await page.goto(site.link(code))
+    yield "name", await ann.has(".door input")
+    await ann.enter_as("Ann")
+    await bob.send("chat", text="Good luck")
+    yield "lobby", await ann.has(".remarks p")
+    await page.locator(".masthead button").last.click()
+    yield "preferences", await ann.has("dialog")
+    await bob.send("start")
+    yield "countdown", await ann.has(".count")
+    await bob.send("cancel")
+    await bob.send("configure", settings={"deal": "1", "countdown": 0})
+    await bob.send("start")
+    await ann.is_dealt()
+    await ann.tap("stock", 12, 1)
+    yield "table", await ann.has(".toast:not(:empty)")
+    for key in "?ot":
+        await page.keyboard.press(key)
+        yield f"table after {key}", ann
+        await page.keyboard.press("Escape")
+    await page.locator("[data-id=menu]").click()
+    yield "menu", await ann.has("dialog")
+    await bob.send("end")
+    await bob.send("leave")
+    yield "results", await ann.has(".chart")
+    await page.locator(".quarters section:nth-child(3) button").nth(1).click()
+    await page.locator("dialog summary").click()
+    yield "settings", ann
+    await page.goto(site.link("CCCCCC"))
+    yield "no such room", await ann.has(".door [role=alert]")
+
+
+async def watching(site, visit, device, size=8):
+    deal = {key: LONG_GAME[key] for key in ("game", "deal")}
+    _, *peers = await site.race(*field_of(size), listed=True, **deal)
+    await spread_out(peers)
+    fan = await visit(site.url, **device, reduced_motion="reduce")
+    page = fan.page
+    yield "live races", await fan.has(".live a")
+    await page.locator(".live a").last.click()
+    await fan.enter_as("Fan")
+    await fan.has(".board .view > *")
+    await peers[-1].send("done")
+    await peers[0].send("chat", text="Good luck")
+    yield "wall", await fan.has(".ticker .done")
+    await fan.tool("leader")
+    yield "one board", await fan.has(".opened .card")
+    await fan.tool("pair")
+    yield "two boards", await fan.has(".opened + .opened .card")
+    await fan.tool("scores")
+    yield "scores", await fan.has(".scores")
+    await page.goto(f"{page.url}/overlay")
+    yield "overlay", await fan.has(".bar")
+
+    await peers[0].send("end")
+    replay = (await peers[0].expect("filed"))["replay"]
+    await page.goto(f"{site.url}/race/{replay}")
+    await fan.has(".board")
+    await page.keyboard.press("End")
+    yield "replay", fan
+    await page.locator(".hud .primary").click()
+    yield "race this deal", await fan.has("dialog")
+    await page.keyboard.press("Escape")
+    await fan.tool("share")
+    yield "sharing", await fan.has("dialog")
+
+
+async def rating(site, visit, device):
+    game = {"game": "bakers-dozen", "rated": True, "boards": "casters", "delay": 30}
+    code, bob = await site.room("Bob", **game)
+    ann = await (await visit(site.link(code), **device, reduced_motion="reduce")).enter_as("Ann")
+    page = ann.page
+    await page.locator("summary").click()
+    yield "watch links", ann
+    await bob.send("start")
+    await ann.is_dealt()
+    fan = await (await visit(site.link(code) + "?watch", **device)).enter_as("Fan")
+    yield "closed boards", await fan.has(".scores .bar")
+    await ann.page.keyboard.press("o")
+    await page.locator("dialog .primary").click()
+    await bob.send("done")
+    yield "rated results", await ann.has(".results .button")
+    await page.goto(f"{site.url}/player/me")
+    yield "player", await ann.has(".standings")
+    for number, name in enumerate(["rename", "transfer"]):
+        await page.locator(".hero button").nth(number).click()
+        yield name, await ann.has("dialog")
+        await page.keyboard.press("Escape")
+    await page.locator(".standings a").first.click()
+    yield "ratings", await ann.has(".tabs")
