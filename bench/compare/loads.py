@@ -1,0 +1,132 @@
+"""The loads: the trials that each needs, and its rows of the table."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeAlias
+
+from solrace_cli.load.crowd import Load
+from solrace_server.node.commits import GAP_SECONDS
+
+from .rows import Figure, Ratio, Row, Stored
+from .servers import OURS, TITLES, Server
+from .trials import LONG_RACE_MOVES, Figures, Options, full_store, long_race, steady
+
+Trial: TypeAlias = Callable[[Server, Options], Awaitable[Figures]]
+
+NOISE = 1.1  # equal costs would miss a bound of exactly 1 half of the time
+TEN_THOUSAND = Load(rooms=1250, players=8, rate=0.5)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    title: str
+    trials: dict[str, Trial]  # a row names a figure as "trial.figure"
+    rows: list[Row]
+    servers: tuple[str, ...] = tuple(TITLES)
+
+
+def _usual(trial: str) -> list[Row]:
+    return [
+        Figure("CPU a move, µs", f"{trial}.cpu"),
+        Figure("moves a second", f"{trial}.moves"),
+        Figure("p50, ms", f"{trial}.p50"),
+        Figure("p99, ms", f"{trial}.p99"),
+        Figure("memory a connection, KiB", f"{trial}.memory"),
+        Stored(),
+    ]
+
+
+WAITING = Comparison(
+    "50 rooms × 8, each waiting for its ack",
+    {"main": partial(steady, Load(rooms=50, players=8))},
+    [
+        *_usual("main"),
+        Ratio("CPU ÷ the echo's", "main.cpu", rival="echo", at_most=1.25),
+        Ratio("CPU ÷ Colyseus's", "main.cpu", rival="colyseus", at_most=1.5),
+    ],
+)
+PACED = Comparison(
+    "250 rooms × 8, two moves a second each",
+    {"main": partial(steady, Load(rooms=250, players=8, rate=2))},
+    [
+        *_usual("main"),
+        Ratio("CPU ÷ Colyseus's", "main.cpu", rival="colyseus", at_most=1.25),
+        Ratio(
+            f"p99 ÷ (2 × Colyseus's + {GAP_SECONDS * 1000:g} ms)",
+            "main.p99",
+            rival="colyseus",
+            allowance=lambda p99: 2 * p99 + GAP_SECONDS * 1000,
+            at_most=1,
+        ),
+        Ratio("memory ÷ Colyseus's", "main.memory", rival="colyseus", at_most=0.5),
+    ],
+)
+MANY = Comparison(
+    "10,000 players, a move every two seconds",
+    {
+        "main": partial(steady, TEN_THOUSAND),
+        "tenth": partial(steady, Load(rooms=125, players=8, rate=0.5)),
+    },
+    [
+        *_usual("main"),
+        Figure("CPU a move with 1,000 players, µs", "tenth.cpu"),
+        Ratio(
+            "moves acknowledged ÷ offered",
+            "main.moves",
+            allowance=lambda _: TEN_THOUSAND.offered,
+            at_least=0.98,
+        ),
+        Ratio("CPU ÷ that with 1,000", "main.cpu", over="tenth.cpu", at_most=1),
+    ],
+)
+CROWD = Comparison(
+    "one room of 512 and 2,000 spectators, two moves a second each",
+    {
+        "main": partial(steady, Load(rooms=1, players=512, spectators=2000, rate=2)),
+        "small": partial(steady, Load(rooms=64, players=8, rate=2)),
+        "quarter": partial(steady, Load(rooms=1, players=128, spectators=2000, rate=2)),
+    },
+    [
+        *_usual("main"),
+        Figure("CPU a move in 64 rooms × 8, µs", "small.cpu"),
+        Figure("bytes a second to a spectator", "main.viewer"),
+        Figure("the same with 128 players", "quarter.viewer"),
+        Ratio("CPU ÷ that of small rooms", "main.cpu", over="small.cpu", at_most=3),
+        Ratio("bytes ÷ those with 128", "main.viewer", over="quarter.viewer", at_most=1.25),
+    ],
+    servers=(*OURS, "colyseus"),
+)
+LONG = Comparison(
+    "a race ten times as long",
+    {"race": long_race},
+    [
+        Figure(f"CPU a move from move {LONG_RACE_MOVES[0]:,}, µs", "race.early"),
+        Figure(f"CPU a move from move {LONG_RACE_MOVES[1]:,}, µs", "race.late"),
+        Stored(),
+        Ratio("late ÷ early", "race.late", over="race.early", at_most=NOISE),
+    ],
+    servers=OURS,
+)
+STORE = Comparison(
+    "a store with ten times the finished races",
+    {"store": full_store},
+    [
+        Figure("start-up, ms", "store.start few"),
+        Figure("start-up with ten times, ms", "store.start many"),
+        Figure("/rooms.json, ms", "store.list few"),
+        Figure("/rooms.json with ten times, ms", "store.list many"),
+        Ratio("start-up, after ÷ before", "store.start many", "store.start few", at_most=NOISE),
+        Ratio("/rooms.json, after ÷ before", "store.list many", "store.list few", at_most=NOISE),
+    ],
+    servers=OURS,
+)
+
+LOADS = {
+    "waiting": WAITING,
+    "paced": PACED,
+    "many": MANY,
+    "crowd": CROWD,
+    "long": LONG,
+    "store": STORE,
+}

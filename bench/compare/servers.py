@@ -1,0 +1,143 @@
+"""The servers under test: real processes on loopback, fresh for every trial."""
+
+import asyncio
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+from solrace_cli.load.dialect import Dialect
+from solrace_cli.load.solrace import Solrace
+from solrace_cli.load.wire import PATIENCE, LoadError
+
+from .dialects import Colyseus, Echo
+from .fetching import fetch
+
+TITLES = {
+    "redis": "solrace on Redis",
+    "sqlite": "solrace on SQLite",
+    "colyseus": "Colyseus",
+    "echo": "echo",
+}
+OURS = ("redis", "sqlite")
+COLYSEUS = Path(__file__).parents[1] / "colyseus"
+
+
+class Process:
+    def __init__(self, *command: object, health: str | None = None) -> None:
+        """The command gets a free port as its last word."""
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port: int = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self._command = [str(word) for word in (*command, self.port)]
+        self._health = health
+        self._running: psutil.Popen | None = None
+
+    @property
+    def pid(self) -> int:
+        assert self._running
+        return self._running.pid
+
+    async def start(self) -> None:
+        # A SOLRACE_REDIS in the shell must not send the load to a store that is in use.
+        plain = {key: value for key, value in os.environ.items() if not key.startswith("SOLRACE_")}
+        self._running = psutil.Popen(
+            self._command, stdout=subprocess.DEVNULL, env=plain | {"NODE_ENV": "production"}
+        )
+        async with asyncio.timeout(PATIENCE):
+            while not await self._answers():
+                if self._running.poll() is not None:
+                    raise LoadError(f"It ended before it was ready: {' '.join(self._command)}")
+                await asyncio.sleep(0.005)
+
+    async def _answers(self) -> bool:
+        try:
+            if self._health:
+                await fetch(self.url + self._health)
+            else:
+                socket.create_connection(("127.0.0.1", self.port)).close()
+        except (OSError, LoadError):
+            return False
+        return True
+
+    def family(self) -> list[psutil.Process]:
+        if not self._running or self._running.poll() is not None:
+            return []
+        return [self._running, *self._running.children(recursive=True)]
+
+    def kill(self) -> None:
+        for process in self.family():
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        if self._running:
+            self._running.wait()
+
+
+class Server:
+    """The process that players reach, and its Redis if it has one. Both count."""
+
+    def __init__(self, name: str, folder: str) -> None:
+        self.name = name
+        self.processes: list[Process] = []
+        if name in OURS:
+            flags = ["--unlimited", "--pool", "0", "--data", folder]
+            if name == "redis":
+                durable = ["--appendonly", "yes", "--appendfsync", "everysec", "--save", ""]
+                place = ["--dir", folder, "--bind", "127.0.0.1", "--port"]
+                self.processes.append(redis := Process("redis-server", *durable, *place))
+                flags += ["--redis", f"redis://127.0.0.1:{redis.port}/0"]
+            serve = [sys.executable, "-m", "solrace_cli", "serve"]
+            self.front = Process(*serve, *flags, "--port", health="/healthz")
+        elif name == "colyseus":
+            self.front = Process("node", COLYSEUS / "server.js")
+        else:
+            self.front = Process(sys.executable, Path(__file__).with_name("echo.py"))
+        self.processes.append(self.front)
+
+    def dialect(self, follow: int = 0) -> Dialect:
+        if self.name in OURS:
+            return Solrace(self.front.url, follow=follow)
+        return Colyseus(self.front.url) if self.name == "colyseus" else Echo(self.front.url)
+
+    def cpu_seconds(self) -> float:
+        """User and system time, with that of children who have ended."""
+        return sum(sum(process.cpu_times()[:4]) for process in self._everyone())
+
+    def resident_bytes(self) -> int:
+        return sum(process.memory_info().rss for process in self._everyone())
+
+    def _everyone(self) -> list[psutil.Process]:
+        return [member for process in self.processes for member in process.family()]
+
+
+@asynccontextmanager
+async def running(name: str) -> AsyncIterator[Server]:
+    with tempfile.TemporaryDirectory(prefix="solrace-bench-") as folder:
+        server = Server(name, folder)
+        try:
+            for process in server.processes:
+                await process.start()
+            yield server
+        finally:
+            for process in reversed(server.processes):
+                process.kill()
+
+
+def prepare(names: list[str]) -> None:
+    """Say what is missing before any time is spent, and install Colyseus on first use."""
+    for name, program in (("redis", "redis-server"), ("colyseus", "node"), ("colyseus", "npm")):
+        if name in names and not shutil.which(program):
+            raise LoadError(f"Install {program}, or leave {name} out with --servers.")
+    installed, wanted = COLYSEUS / "node_modules" / ".installed", COLYSEUS / "package.json"
+    stale = not installed.exists() or installed.read_bytes() != wanted.read_bytes()
+    if "colyseus" in names and stale:
+        if subprocess.run(["npm", "install"], cwd=COLYSEUS, stdout=sys.stderr).returncode:
+            raise LoadError("npm could not install Colyseus.")
+        shutil.copy(wanted, installed)

@@ -1,0 +1,49 @@
+"""Fits this process for thousands of sockets."""
+
+import asyncio
+import gc
+import sys
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from solrace_cli.load.wire import LoadError
+
+T = TypeVar("T")
+
+_SPARE_FILES = 256
+
+
+def run(work: Coroutine[Any, Any, T]) -> T:
+    if sys.platform == "win32":
+        return asyncio.run(work)
+    import uvloop
+
+    return uvloop.run(work)
+
+
+def allow_connections(count: int) -> None:
+    """Raise the limit on open files, for this process and those that it starts."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    needed = count + _SPARE_FILES
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY or soft >= needed:
+        return
+    try:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (needed, hard))
+    except (ValueError, OSError):
+        advice = "Raise `ulimit -n`, or ask for less."
+        raise LoadError(f"This load needs {needed:,} open files. {advice}") from None
+
+
+@contextmanager
+def without_pauses() -> Iterator[None]:
+    """A collection in the generator would show as the server's latency. Play makes no cycles."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
