@@ -2,7 +2,7 @@
 // rules and acknowledged one by one, with progress as synchronised state. Nothing is stored.
 
 import { Room } from "@colyseus/core";
-import { schema, t } from "@colyseus/schema";
+import { Encoder, schema, t } from "@colyseus/schema";
 import { boardAsDealt, score } from "../../server/solrace_server/web/rules/board.js";
 import { Line } from "../../server/solrace_server/web/rules/line.js";
 
@@ -18,7 +18,9 @@ const Row = schema(
 const Progress = schema({ players: t.map(Row) }, "Progress");
 
 export class RaceRoom extends Room {
-  onCreate({ game, dealt }) {
+  onCreate({ game, dealt, seats }) {
+    // The default, 16 KiB a room, is wasted on eight players and too small for 512.
+    Encoder.BUFFER_SIZE = 4096 + 64 * seats;
     this.patchRate = 100;
     this.seatReservationTimeout = 300; // all rooms are made before anyone sits down
     this.state = new Progress();

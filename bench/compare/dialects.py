@@ -24,7 +24,7 @@ KINDS = {JOIN_ROOM: b"joined", JOIN_ERROR: ERROR, ROOM_STATE: b"state"}
 class Echo(Dialect):
     """It has no rooms. A move is solrace's, and is its own ack."""
 
-    async def create(self, line: Line) -> str:
+    async def create(self, line: Line, players: int) -> str:
         return ""
 
     async def join(self, room: str, number: int) -> Socket:
@@ -50,11 +50,13 @@ class Colyseus(Dialect):
         super().__init__(server)
         self._hosts: dict[str, Any] = {}  # making a room reserves its first seat
 
-    async def create(self, line: Line) -> str:
+    async def create(self, line: Line, players: int) -> str:
         game = GAMES[line.game]
         row = {field.name: getattr(game, field.name) for field in fields(game)} | {"layout": None}
         dealt = deal(game, line.deal)._asdict()
-        seat = await self._reserve("create/race", name="Load 0", game=row, dealt=dealt)
+        seat = await self._reserve(
+            "create/race", name="Load 0", game=row, dealt=dealt, seats=players
+        )
         self._hosts[seat["roomId"]] = seat
         return str(seat["roomId"])
 

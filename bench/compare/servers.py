@@ -28,6 +28,7 @@ TITLES = {
 }
 OURS = ("redis", "sqlite")
 COLYSEUS = Path(__file__).parents[1] / "colyseus"
+COLYSEUS_NODE = 22  # the oldest that it supports
 
 
 class Process:
@@ -135,9 +136,19 @@ def prepare(names: list[str]) -> None:
     for name, program in (("redis", "redis-server"), ("colyseus", "node"), ("colyseus", "npm")):
         if name in names and not shutil.which(program):
             raise LoadError(f"Install {program}, or leave {name} out with --servers.")
+    if "colyseus" in names:
+        _prepare_colyseus()
+
+
+def _prepare_colyseus() -> None:
+    node = subprocess.check_output(["node", "--version"], text=True).strip()
+    too_old = int(node.removeprefix("v").partition(".")[0]) < COLYSEUS_NODE
+    advice = (
+        f", but asks for {COLYSEUS_NODE} or later: it may not be at its best" if too_old else ""
+    )
+    print(f"Colyseus runs on Node {node}{advice}.", file=sys.stderr)
     installed, wanted = COLYSEUS / "node_modules" / ".installed", COLYSEUS / "package.json"
-    stale = not installed.exists() or installed.read_bytes() != wanted.read_bytes()
-    if "colyseus" in names and stale:
+    if not installed.exists() or installed.read_bytes() != wanted.read_bytes():
         if subprocess.run(["npm", "install"], cwd=COLYSEUS, stdout=sys.stderr).returncode:
             raise LoadError("npm could not install Colyseus.")
         shutil.copy(wanted, installed)

@@ -97,7 +97,7 @@ class Crowd:
         dialect, load = self._dialect, self.load
         lines = list(itertools.islice(itertools.cycle(LINES), load.rooms))
         frames = {line: self._frames(line) for line in LINES}
-        rooms = await for_each(lines, dialect.create)
+        rooms = await for_each(lines, lambda line: dialect.create(line, load.players))
         self.hosts = await for_each(rooms, lambda room: dialect.join(room, 0))
         seats = itertools.product(rooms, range(1, load.players))
         guests = iter(await for_each(seats, lambda seat: dialect.join(*seat)))
@@ -133,7 +133,7 @@ class Crowd:
         seconds, cpu = perf_counter() - began, process_time() - cpu
         received = sum(viewer.received for viewer in viewers) - received
         if len(self._waits) < 2:
-            raise LoadError("Too few moves were acknowledged to measure. Let it run for longer.")
+            raise LoadError("Too few acks to measure: the run is too short, or the server swamped.")
         percentiles = statistics.quantiles(self._waits, n=100, method="inclusive")
         return Window(
             seconds=seconds,

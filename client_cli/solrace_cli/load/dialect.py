@@ -22,8 +22,8 @@ class Dialect(ABC):
         self._sockets: list[Socket] = []
 
     @abstractmethod
-    async def create(self, line: Line) -> str:
-        """Make a room for this line's deal."""
+    async def create(self, line: Line, players: int) -> str:
+        """Make a room for so many players, on this line's deal."""
 
     @abstractmethod
     async def join(self, room: str, number: int) -> Socket:

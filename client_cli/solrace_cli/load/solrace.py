@@ -45,7 +45,7 @@ class Solrace(Dialect):
         self._host_tokens: dict[str, str] = {}
         self._seated: dict[str, list[str]] = defaultdict(list)
 
-    async def create(self, line: Line) -> str:
+    async def create(self, line: Line, players: int) -> str:
         lobby, welcome = await self._hello("/ws", name="Load 0")
         settings = {"game": line.game, "deal": line.deal, "listed": self._listed}
         tell(lobby, "create", settings={**settings, "countdown": 0, "time_limit": _TIME_LIMIT})
