@@ -19,12 +19,15 @@ from solrace_protocol.links import RoomLink, WatchLink, is_loopback, parse_link
 from solrace_protocol.messages import to_client as told
 from solrace_protocol.messages import to_server as ask
 from solrace_protocol.messages.codecs import REQUESTS
+from solrace_protocol.messages.tables import TournamentState
 from solrace_protocol.rules.notation import parse_move
 from solrace_protocol.seat import Seat
 
 __all__ = ["Client", "Lobby", "Refusal"]
 
 _T = TypeVar("_T")
+_Answer = TypeVar("_Answer", bound=told.Message)
+_PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED)
 _LONGEST_PAUSE_SECONDS = 3.0  # between tries to reconnect
 
 
@@ -41,10 +44,12 @@ class Client(Mirror):
         self.token = token
         self.public_server = way_in.server  # its address for friends
         self.trouble: Refusal | None = None  # why the client is offline
+        self.awaits_answer = 0  # calls of `request`, which take the next error as theirs
         self.closed = False  # it has stopped trying
         self._link = way_in
-        self._name = name
-        self._watch = watch or isinstance(way_in, WatchLink)
+        self._ticket = way_in.ticket if isinstance(way_in, RoomLink) else None
+        self.name = name
+        self.watching = watch or isinstance(way_in, WatchLink)  # on a connection without a seat
         self._clock_offset = 0.0
         self._connection: Connection | None = None
         self._seat_is_current = False  # reconciled on this connection
@@ -96,6 +101,10 @@ class Client(Mirror):
         """The server's time."""
         return int(time.monotonic() * 1000 + self._clock_offset)
 
+    def race_time(self) -> int:
+        """The time that the room's clocks show, which stands still in a pause."""
+        return self.room.paused_at or self.now()
+
     def legal_moves(self) -> list[str]:
         return self.seat.legal_moves() if self.seat and self.racing else []
 
@@ -145,8 +154,28 @@ class Client(Mirror):
             raise Refusal(Code.UNAVAILABLE, "offline")
         request = REQUESTS[type](**fields)
         if isinstance(request, ask.Join | ask.Watch | ask.Leave):
-            self._watch = not isinstance(request, ask.Join)
+            self.watching = not isinstance(request, ask.Join)
         self._connection.send(request)
+
+    async def request(self, request: str, answer: type[_Answer], /, **fields: Any) -> _Answer:
+        """Send a request, and wait for its answer or its refusal."""
+        heard: list[told.AnyMessage | None] = []
+        connection = self._connection
+        self.send(request, **fields)
+        self.listen(heard.append)
+        self.awaits_answer += 1
+        try:
+            while connection is self._connection:
+                await self.until(lambda: heard)
+                message = heard.pop(0)
+                if isinstance(message, answer):
+                    return message
+                if isinstance(message, told.Error) and message.seq is None:
+                    raise message.to_refusal()
+        finally:
+            self._listeners.remove(heard.append)
+            self.awaits_answer -= 1
+        raise Refusal(Code.UNAVAILABLE, "link_lost")
 
     # The link.
 
@@ -159,7 +188,7 @@ class Client(Mirror):
                 except Refusal as refusal:
                     was_online = self.online
                     # A server that was never reached is more likely a typo than an outage.
-                    if refusal.code != Code.UNAVAILABLE or not hasattr(self, "room"):
+                    if refusal.code not in _PASSING or not hasattr(self, "room"):
                         self.trouble = refusal
                         return
                     self.trouble = self.trouble or refusal  # the cause, not the failed retries
@@ -172,14 +201,15 @@ class Client(Mirror):
             self._announce(None)
 
     async def _converse(self) -> None:
-        async with connected(self._link.socket, ask.Hello(self._name, self.token)) as connection:
+        hello = ask.Hello(self.name, self.token, ticket=self._ticket)
+        async with connected(self._link.socket, hello) as connection:
             welcome = connection.welcome
-            self.player, self.token = welcome.player, welcome.token
+            self.player, self.name, self.token = welcome.player, welcome.name, welcome.token
             self._clock_offset = welcome.now - time.monotonic() * 1000
             self.public_server = welcome.invite_url or self.server
-            entry = ask.Watch() if self._watch else ask.Join()
+            entry = ask.Watch() if self.watching else ask.Join(self._ticket)
             room = await connection.request(entry, told.RoomState)
-            self._connection, self.trouble = connection, None
+            self._connection, self.trouble, self._ticket = connection, None, None
             self._hear(room)
             if self.following:
                 self.follow(self.following)
@@ -189,18 +219,23 @@ class Client(Mirror):
     def _hear(self, message: told.AnyMessage) -> None:
         self._take_in(message)
         match message:
+            case told.RoomState(tournament=TournamentState(closed=True)):
+                # A roster may have taken the seat away, and a reconnect must not ask for it.
+                self.watching |= all(seat.player != self.player for seat in message.players)
             case told.BoardState(history=told.History()):
                 self._seat_is_current = True
             case told.Dismissed():
-                reason = "removed" if message.reason == "removed" else "replaced"
+                reason = message.reason if message.reason in ("removed", "idle") else "replaced"
                 raise Refusal(Code.FORBIDDEN, reason)
             case told.Error(seq=int(seq)) if self.seat and message.race == self.seat.race:
-                self._hear_refused_move(self.seat, message.code, seq)
+                self._hear_refused_move(self.seat, message, seq)
         self._send_moves()
         self._announce(message)
 
-    def _hear_refused_move(self, seat: Seat, code: str, seq: int) -> None:
-        if code != Code.OUT_OF_ORDER:
+    def _hear_refused_move(self, seat: Seat, error: told.Error, seq: int) -> None:
+        if error.reason == "paused":
+            seat.hold(seq)
+        elif error.code != Code.OUT_OF_ORDER:
             seat.reject(seq)
         elif self._seat_is_current and self._connection:
             self._seat_is_current = False
@@ -208,7 +243,8 @@ class Client(Mirror):
 
     def _send_moves(self) -> None:
         seat = self.seat
-        if self._connection and seat and self._seat_is_current and self._is_current(seat):
+        may_send = self._seat_is_current and not self.paused
+        if self._connection and seat and may_send and self._is_current(seat):
             for request in seat.outgoing():
                 self._connection.send(request)
 

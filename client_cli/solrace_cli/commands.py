@@ -3,6 +3,7 @@
 import io
 import json
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -30,6 +31,7 @@ app.add_typer(operating.app)
 
 Name = Annotated[str | None, flag("name", "Who you are. Each name is an identity of its own.")]
 Server = Annotated[str | None, flag("server", "A running server to use.", metavar="URL")]
+Password = Annotated[str | None, flag("password", "For a server that asks for one to make a room.")]
 Ascii = Annotated[bool, flag("ascii", "Draw with ASCII only.")]
 Deal = Annotated[
     str | None, flag("deal", "random, a deal number or a revealed seed.", show_default="winnable")
@@ -38,7 +40,7 @@ GameId = Annotated[str | None, typer.Argument(help="A game from `solrace games`.
 Game = Annotated[str, typer.Argument(help="A game from `solrace games`.")]
 Seed = Annotated[str, typer.Argument(help="A deal number or a revealed seed.")]
 Race = Annotated[str, typer.Argument(help="A race's file, or its link.")]
-Link = Annotated[str, typer.Argument(help="A room's link, or its code with --server.")]
+Link = Annotated[str, typer.Argument(help="A link, or a room's code with --server.")]
 
 
 @app.command()
@@ -49,6 +51,7 @@ def play(
     deal: Deal = None,
     bots: Annotated[bool, flag("bots", "Race three bots, at once.")] = False,
     server: Server = None,
+    password: Password = None,
     name: Name = None,
     lang: Language = None,
     ascii: Ascii = False,
@@ -63,7 +66,7 @@ def play(
     elif game or deal or bots:
         goal = Alone(_settings(game, deal), bots)
     server = server and parse_server(server)
-    _open(Plan(goal, data_folder(data), server, name, lang, ascii, nearby=LOCAL_SERVER))
+    _open(Plan(goal, data_folder(data), server, name, lang, ascii, password, nearby=LOCAL_SERVER))
 
 
 @app.command()
@@ -75,7 +78,14 @@ def host(
         int | None,
         flag("port", "The port to serve on.", min=0, max=65535, show_default="a free one"),
     ] = None,
+    tournament: Annotated[
+        str | None,
+        flag(
+            "tournament", "Organise one: series, swiss, round-robin or knockout.", metavar="FORMAT"
+        ),
+    ] = None,
     server: Server = None,
+    password: Password = None,
     name: Name = None,
     lang: Language = None,
     ascii: Ascii = False,
@@ -84,8 +94,9 @@ def host(
     """Serve, make a room, take a seat and show the invitation. With --server, make it there."""
     from solrace_cli.tui.plan import Host, Plan
 
-    goal = Host(_settings(game, deal), lan, port)
-    _open(Plan(goal, data_folder(data), server and parse_server(server), name, lang, ascii))
+    goal = Host(_settings(game, deal, tournament), lan, port)
+    server = server and parse_server(server)
+    _open(Plan(goal, data_folder(data), server, name, lang, ascii, password))
 
 
 @app.command()
@@ -138,6 +149,21 @@ def verify(race: Race, lang: Language = None) -> None:
     from solrace_cli.records import load, source_of
 
     print_record(spoken(), load(source_of(race)))
+
+
+@app.command()
+def roster(
+    file: Annotated[Path, typer.Argument(help="A list of players: .xlsx, CSV or plain text.")],
+    column: Annotated[
+        str | None, flag("column", "Where the names are: a heading, a number, or two as in 1+2.")
+    ] = None,
+    as_json: Json = False,
+    lang: Language = None,
+) -> None:
+    """Show how a tournament's roster is understood."""
+    from solrace_cli.rosters import print_roster
+
+    print_roster(spoken(), file, column, as_json=as_json)
 
 
 @app.command()
@@ -200,8 +226,9 @@ def solve(
         print_outcome(spoken(), outcome)
 
 
-def _settings(game: str | None, deal: str | None) -> dict[str, Any]:
-    settings = {key: value for key, value in {"game": game, "deal": deal}.items() if value}
+def _settings(game: str | None, deal: str | None, format: str | None = None) -> dict[str, Any]:
+    given = {"game": game, "deal": deal, "tournament": format and {"format": format}}
+    settings = {key: value for key, value in given.items() if value}
     parse_settings(settings)  # a typo is reported before the screen is taken over
     return settings
 

@@ -5,9 +5,10 @@ from contextlib import asynccontextmanager
 from typing import TypeVar
 from urllib.parse import urlsplit
 
+from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.asyncio.connection import broadcast
-from websockets.exceptions import WebSocketException
+from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.typing import Subprotocol
 
 from solrace_protocol.errors import Code, Refusal
@@ -17,6 +18,7 @@ from solrace_protocol.messages import to_server as ask
 from solrace_protocol.messages.codecs import MSGPACK
 
 _Wanted = TypeVar("_Wanted", bound=told.Message)
+_BUSY = (429, 502, 503)
 
 
 class Connection:
@@ -49,7 +51,7 @@ class Connection:
         except Refusal as refusal:
             if refusal.code != Code.BAD_TOKEN or hello.name is None:
                 raise
-            self.welcome = await self.request(ask.Hello(hello.name), told.Welcome)
+            self.welcome = await self.request(replace(hello, token=None), told.Welcome)
 
 
 @asynccontextmanager
@@ -69,6 +71,10 @@ async def connected(url: str, hello: ask.Hello) -> AsyncIterator[Connection]:
             max_size=2**24,
         )
     except (OSError, WebSocketException, UnicodeError) as error:
+        if isinstance(error, InvalidStatus) and (status := error.response.status_code) in _BUSY:
+            raise Refusal(
+                Code.UNAVAILABLE, "http_status", server=place.netloc, status=status
+            ) from error
         reason = "unreachable" if isinstance(error, OSError) else "not_a_server"
         raise Refusal(Code.UNAVAILABLE, reason, server=place.netloc) from error
     try:

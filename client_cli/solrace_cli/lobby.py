@@ -18,9 +18,14 @@ class Lobby:
         self.token = token
         self._name = name
 
-    async def create(self, *, ghosts: str | None = None, **settings: Any) -> str:
+    async def create(
+        self, *, ghosts: str | None = None, password: str | None = None, **settings: Any
+    ) -> str:
         """Make a room and return its link. Whoever enters with `token` is its host."""
-        created = await self.request(ask.Create(settings, ghosts), told.Created)
+        created = await self.request(
+            ask.Create(settings, ghosts, **({"password": password} if password else {})),
+            told.Created,
+        )
         return str(RoomLink(self.server, created.room))
 
     async def rooms(self) -> list[told.Listing]:

@@ -4,6 +4,7 @@ from collections import deque
 
 from solrace_protocol import limits
 from solrace_protocol.messages import to_client as told
+from solrace_protocol.messages.tables import LogEntry, RoundSheet
 from solrace_protocol.rules.games import Game
 from solrace_protocol.seat import Seat
 from solrace_protocol.settings import Boards
@@ -16,6 +17,9 @@ class Mirror:
     def __init__(self) -> None:
         self.chat: deque[told.Remark] = deque(maxlen=limits.CHAT_HISTORY)
         self.late_moves = 0  # made here, and missing from the results
+        self.table = told.Table([])  # of a tournament, as are the next two
+        self.rounds: list[RoundSheet] = []  # as they were when last asked for
+        self.log: list[LogEntry] = []
         self._begin_race(0, None)
 
     @property
@@ -42,6 +46,16 @@ class Mirror:
         return self.room.host == self.player and not self.watch_only
 
     @property
+    def runs_things(self) -> bool:
+        """The host and a tournament's co-hosts do."""
+        is_cohost = any(cohost.player == self.player for cohost in self.room.cohosts)
+        return self.is_host or (is_cohost and not self.watch_only)
+
+    @property
+    def paused(self) -> bool:
+        return self.room.paused_at is not None
+
+    @property
     def watch_only(self) -> bool:
         return not self.room.room
 
@@ -51,6 +65,8 @@ class Mirror:
         room, mine = self.room, self.progress.get(self.player)
         if room.phase is not told.Phase.RACING:
             return self.results is not None
+        if self.paused:
+            return False
         if room.settings.boards is Boards.CASTERS:
             return not mine and any(caster.player == self.player for caster in room.casters)
         return room.settings.boards is Boards.EVERYONE and (not mine or mine.done)
@@ -82,6 +98,8 @@ class Mirror:
             case told.Ack() if self.seat:
                 self.seat.acknowledge(message)
             case told.Progress():
+                if message.whole:
+                    self.progress.clear()
                 self.progress.update((row.player, row) for row in message.players)
                 if self.seat and (mine := self.progress.get(self.player)) and mine.done:
                     self.seat.stop()
@@ -90,6 +108,12 @@ class Mirror:
                 self._settle_with(message)
             case told.Filed() if message.race == self._race:
                 self.filed = message
+            case told.Table():
+                self.table = message
+            case told.Rounds():
+                self.rounds = message.rounds
+            case told.Log():
+                self.log = message.entries if message.whole else self.log + message.entries
             case told.Chat():
                 self.chat.append(message.remark)
             case told.ChatHistory():

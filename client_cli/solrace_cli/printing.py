@@ -61,7 +61,7 @@ def print_record(words: Catalogue, record: Record) -> None:
         words.say("listing.players", count=len(record.players)),
         local_time(record.began_at),
         words.say("results.deal", seed=printable(record.seed)),
-        sep=" · ",
+        sep=", ",
     )
     for run in record.players[:_LEADERS]:
         score, time = f"{run.best}/{record.variant.cards}", exact_time(run.best_ms)

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 import msgspec
@@ -22,6 +22,8 @@ class Saved(msgspec.Struct):
     send_safe: bool = False
     tokens: dict[str, dict[str, str]] = {}  # by server, then by name; the latest name last
     known_as: dict[str, str] = {}  # by server, the name that stands in for `name` there
+    passwords: dict[str, str] = {}  # by server, for making rooms
+    tickets: dict[str, str] = {}  # by the hash of a personal link, the name that took its seat
     hosting: dict[str, str] = {}  # by embedded server, the room that its host has not closed
 
 
@@ -90,11 +92,22 @@ class Profile:
             saved.known_as[_key(server)] = name
             return _file_under(saved.tokens.setdefault(_key(server), {}), name, token)
 
+    def holder_of(self, ticket: str) -> str | None:
+        return self._read().tickets.get(_digest(ticket))
+
+    def keep_seat(self, server: str, ticket: str, name: str, token: str) -> str:
+        """Returns the name under which the identity that used a personal link is kept."""
+        with self.editing() as saved:
+            names = saved.tokens.setdefault(_key(server), {})
+            kept = next((other for other in names if names[other] == token), None)
+            name = saved.tickets[_digest(ticket)] = kept or _free_name(names, name)
+            names[name] = token
+        return name
+
     def claim(self, name: str) -> bool:
         """Mark a name as in use while this process lives. False if another terminal has it."""
         self.release()
-        digest = hashlib.sha256(name.encode()).hexdigest()[:16]
-        lock = FileLock(self.folder / "in-use" / digest, thread_local=False)
+        lock = FileLock(self.folder / "in-use" / _digest(name), thread_local=False)
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             lock.acquire(timeout=0)
@@ -133,10 +146,19 @@ def _file_under(names: dict[str, str], name: str, token: str) -> str | None:
         del names[other]
     displaced = None
     if name in names:
-        displaced = next(free for n in count(2) if (free := f"{name} ({n})") not in names)
+        displaced = _free_name(names, name)
         names[displaced] = names.pop(name)
     names[name] = token
     return displaced
+
+
+def _free_name(names: dict[str, str], name: str) -> str:
+    numbered = (f"{name} ({number})" for number in count(2))
+    return next(free for free in chain([name], numbered) if free not in names)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def _key(server: str) -> str:

@@ -1,7 +1,7 @@
-"""Room codes, and the links that lead to a room or to a finished race."""
+"""Room codes, and the links that lead to a room, a finished race or a final table."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from ipaddress import ip_address
 from typing import TypeAlias
 from urllib.parse import quote, urlsplit
@@ -21,6 +21,8 @@ _ROOM_PATH = re.compile(r"(.*)/(?:r|ws)/([^/]+)")
 _ID = "[A-Za-z0-9_-]{1,64}"
 _WATCH_PATH = re.compile(rf"(.*?)(?:/ws)?/watch/({_ID})(?:/overlay)?")
 _RACE_PATH = re.compile(rf"(.*)/race/({_ID})(?:\.json)?")
+_TABLE_PATH = re.compile(rf"(.*)/tournament/({_ID})(?:\.json|(?:\.[a-z]{{2}})?\.csv)?")
+_TICKET = re.compile("#([A-Za-z0-9_-]{12,64})$")
 _WEB_SCHEMES = {"http": "http", "https": "https", "ws": "http", "wss": "https"}
 
 
@@ -59,6 +61,7 @@ def lobby_socket(server: str) -> str:
 class RoomLink:
     server: str
     code: str
+    ticket: str | None = field(default=None, repr=False)  # makes it a tournament's personal link
 
     @classmethod
     def parse(cls, text: str, server: str | None = None) -> "RoomLink":
@@ -69,14 +72,15 @@ class RoomLink:
         match = _ROOM_PATH.fullmatch(_bare(text))
         if not match:
             raise Refusal(Code.BAD_MESSAGE, "bad_link", text=text, length=CODE_LENGTH)
-        return cls(parse_server(match[1]), tidy_code(match[2]))
+        ticket = _TICKET.search(text)
+        return cls(parse_server(match[1]), tidy_code(match[2]), ticket[1] if ticket else None)
 
     @property
     def socket(self) -> str:
         return f"{lobby_socket(self.server)}/{quote(self.code)}"
 
     def __str__(self) -> str:
-        return f"{self.server}/r/{self.code}"
+        return f"{self.server}/r/{self.code}" + (f"#{self.ticket}" if self.ticket else "")
 
 
 @dataclass(frozen=True)
@@ -117,12 +121,27 @@ class RaceLink:
         return f"{self.server}/race/{quote(self.replay)}"
 
 
-Link: TypeAlias = RoomLink | WatchLink | RaceLink
+@dataclass(frozen=True)
+class TableLink:
+    """The lasting link of a tournament's final table."""
+
+    server: str
+    table: str
+
+    @property
+    def file(self) -> str:
+        return f"{self}.json"
+
+    def __str__(self) -> str:
+        return f"{self.server}/tournament/{quote(self.table)}"
+
+
+Link: TypeAlias = RoomLink | WatchLink | RaceLink | TableLink
 
 
 def parse_link(text: str, server: str | None = None) -> Link:
     """Read any of our links, or a bare code of a room on `server`."""
-    for path, kind in ((_WATCH_PATH, WatchLink), (_RACE_PATH, RaceLink)):
+    for path, kind in ((_WATCH_PATH, WatchLink), (_RACE_PATH, RaceLink), (_TABLE_PATH, TableLink)):
         if match := path.fullmatch(_bare(text)):
             return kind(parse_server(match[1]), match[2])
     return RoomLink.parse(text, server)

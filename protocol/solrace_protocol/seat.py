@@ -134,6 +134,10 @@ class Seat:
             self._predict()
             self._retrace()
 
+    def hold(self, seq: int) -> None:
+        """A pause turned a move away. It is still good, and goes out again with those after it."""
+        self._sent = max(self.acked, min(self._sent, seq - 1))
+
     def reconcile(self, history: History) -> None:
         """Take the server's word for what is stored."""
         stored = [_Step(parse_move(text), revealed=cards) for text, cards in history.moves]

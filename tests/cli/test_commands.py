@@ -109,3 +109,11 @@ async def test_verify_sums_a_race_up_or_names_its_first_flaw(site, tmp_path):
     race["players"][1] |= {"name": "\x1b[2JCat", "moves": [[0, "2-f"]]}
     (tmp_path / "race.json").write_text(json.dumps(race), encoding="utf-16")
     assert_one_clear_line(solrace("verify", tmp_path / "race.json"), "?[2JCat's move 1, 2-f")
+
+
+def test_a_roster_is_shown_as_understood(tmp_path):
+    (file := tmp_path / "roster.csv").write_text("Клуб\n\nИмя;Город\nАнна;Омск\n007;Уфа", "cp1251")
+    assert "2 names. The column is “Имя”" in solrace("roster", file).stdout
+    printed = json.loads(solrace("roster", file, "--json", "--column", "2").stdout)
+    assert printed["players"] == [{"name": "Омск", "row": 4}, {"name": "Уфа", "row": 5}]
+    assert_one_clear_line(solrace("roster", "/dev/zero"), "larger than 1 MB")

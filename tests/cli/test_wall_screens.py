@@ -44,7 +44,7 @@ async def test_a_spectator_who_comes_in_the_middle_ends_with_the_players_boards(
         await fan.press("2", "right")
         assert followed(fan) == {"P5", "P1"}
         await fan.press("3")
-        await fan.shows("3┤", "─ 1 P5")
+        await fan.shows("4┤", "─ 1 P5")
         assert followed(fan) == set()
 
         await fan.press("escape")

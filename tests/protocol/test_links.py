@@ -1,7 +1,7 @@
 import pytest
 
 from solrace_protocol.errors import Refusal
-from solrace_protocol.links import RaceLink, RoomLink, WatchLink, parse_link
+from solrace_protocol.links import RaceLink, RoomLink, TableLink, WatchLink, parse_link
 
 
 @pytest.mark.parametrize(
@@ -37,6 +37,9 @@ def test_anything_else_is_refused(typed):
         (" http://box.test/race/aB/ ", RaceLink("http://box.test", "aB")),
         ("box.test/race/aB.json", RaceLink("http://box.test:8052", "aB")),
         ("http://box.test/r/cfh234", RoomLink("http://box.test", "CFH234")),
+        ("http://box.test/r/CFH234#top", RoomLink("http://box.test", "CFH234")),
+        (f"http://box.test/r/CFH234#{'t' * 16} ", RoomLink("http://box.test", "CFH234", "t" * 16)),
+        ("http://box.test/tournament/aB.ru.csv", TableLink("http://box.test", "aB")),
     ],
 )
 def test_each_kind_of_link_is_told_apart(typed, link):

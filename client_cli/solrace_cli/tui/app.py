@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from textual import events
-from textual.app import App
+from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
+from textual.widgets import Static
 
 from solrace_cli.profile import Profile
 from solrace_cli.tui.keyed import KeyedScreen
@@ -48,6 +49,9 @@ class Solrace(App[SolraceError | None]):
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii]
+
+    def compose(self) -> ComposeResult:
+        yield Static(self._look.say("term.loading"), id="loading")
 
     def on_mount(self) -> None:
         self.run_worker(self._follow_plan())

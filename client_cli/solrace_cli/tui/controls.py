@@ -20,6 +20,7 @@ from solrace_cli.tui.saving import save_record
 from solrace_cli.tui.settings_form import SettingsForm
 from solrace_protocol.errors import Refusal
 from solrace_protocol.links import RaceLink
+from solrace_protocol.messages.tables import Status
 from solrace_protocol.messages.to_client import Phase
 from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.line import UndoRule
@@ -40,11 +41,11 @@ class Controls:
 
     def available(self) -> list[Control]:
         client, screen = self._client, self._screen
-        if client.racing:
+        if client.racing and screen.page == "table":
             controls = self._for_racer()
         elif screen.page == "lobby":
             controls = self._between_races()
-        elif client.room.random_offered and client.is_host:
+        elif client.room.random_offered and client.runs_things:
             controls = [Control("r", "do.deal_random", partial(client.send, "deal_random"))]
         else:
             controls = []
@@ -56,7 +57,11 @@ class Controls:
                 Control("t", "do.chat", self._chat),
                 Control(None, "do.invite", self._invite),
             ]
-        if client.is_host:
+        if client.room.tournament and client.runs_things:
+            offer = screen.proceedings.organiser.offer_tools
+            tools = Control("p", "term.organiser", offer, hinted=screen.page != "table")
+            controls.insert(0 if screen.page == "event" else len(controls), tools)
+        elif client.is_host:
             controls.append(
                 Control("p", "do.host", partial(offer_host_tools, screen), hinted=not client.racing)
             )
@@ -132,6 +137,8 @@ class Controls:
         leave: bool | None  # False keeps the seat, and None stays in the room
         if client.trouble and client.has_unsent:
             leave = False if await self._confirm("drop_unsent") else None
+        elif client.room.tournament and client.room.tournament.status is not Status.OVER:
+            leave = await screen.proceedings.ask_to_quit()
         elif screen.serves and not screen.alone:
             leave = await self._confirm("stop_server") or None
             if leave and client.room.phase is Phase.RACING and client.is_host and client.online:

@@ -91,20 +91,51 @@ class Sheet(Choice[_T]):
             yield Options(*(label for label, _ in self._options))
 
 
+class Finder(Choice[_T]):
+    """A long list, which typing narrows."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [("down", "move(1)"), ("up", "move(-1)")]
+
+    def __init__(self, question: str, hint: str, options: Sequence[tuple[str, _T]]) -> None:
+        super().__init__(question, options)
+        self._hint, self._all = hint, options
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="window"):
+            yield Static(self._question, classes="title", markup=False)
+            yield Input(placeholder=self._hint, compact=True)
+            yield Options(*(label for label, _ in self._options))
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        typed = event.value.casefold()
+        self._options = [option for option in self._all if typed in option[0].casefold()]
+        self.query_one(Options).set_options(label for label, _ in self._options).action_first()
+
+    def on_input_submitted(self) -> None:
+        self.query_one(Options).action_select()
+
+    def action_move(self, step: int) -> None:
+        options = self.query_one(Options)
+        (options.action_cursor_down if step > 0 else options.action_cursor_up)()
+
+
 class Options(OptionList):
     def __init__(self, *labels: str | Text) -> None:
         super().__init__(*labels, markup=False, compact=True)
 
 
 class Question(Dialog[str]):
-    def __init__(self, question: str, value: str = "", complaint: str = "") -> None:
+    def __init__(
+        self, question: str, value: str = "", complaint: str = "", *, secret: bool = False
+    ) -> None:
         super().__init__()
+        self._secret = secret
         self._question, self._value, self._complaint = question, value, complaint
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="window"):
             yield Static(self._question, classes="title", markup=False)
-            yield Input(self._value, compact=True)
+            yield Input(self._value, password=self._secret, compact=True)
             yield Static(self._complaint, classes="complaint", markup=False)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:

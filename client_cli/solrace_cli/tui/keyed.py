@@ -94,6 +94,8 @@ class KeyedScreen(Screen[_Result]):
     # To the person.
 
     async def ask(self, dialog: "Dialog[_T] | KeyedScreen[_T | None]") -> _T | None:
+        if self not in self.app.screen_stack:
+            return None  # it was closed in the middle of a series of questions
         answer: asyncio.Future[_T | None] = asyncio.get_running_loop().create_future()
         await self.app.push_screen(dialog, answer.set_result)
         return await self.wait_for(answer)

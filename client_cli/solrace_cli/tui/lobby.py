@@ -17,6 +17,8 @@ from solrace_protocol.messages.to_client import RatingChange, Remark, Results, S
 from solrace_protocol.rules.deals import commitment
 from solrace_protocol.rules.games import find_game
 
+_FEW = 10  # under a longer table of results, the link would be out of sight
+
 
 def between_races(look: Look, client: Client, *, alone: bool, embedded: bool) -> RenderableType:
     parts: list[RenderableType] = []
@@ -24,7 +26,9 @@ def between_races(look: Look, client: Client, *, alone: bool, embedded: bool) ->
         parts += [_results(look, client, results), _seed(look, client, results)]
         if client.late_moves > 0:
             parts.append(Text(look.say("results.late_moves", count=client.late_moves), colours.BAD))
-        parts += [_lasting_link(look, client, lasts=not embedded), ""]
+        link = _lasting_link(look, client, lasts=not embedded)
+        parts.insert(len(parts) if len(results.standings) <= _FEW else 0, link)
+        parts.append("")
     elif not alone:
         parts += [invitation(look, client), ""]
     parts += [Text(room_rules(look.words, client.room.settings)), ""]
@@ -33,7 +37,7 @@ def between_races(look: Look, client: Client, *, alone: bool, embedded: bool) ->
     return Group(*parts)
 
 
-def invitation(look: Look, client: Client) -> Text:
+def invitation(look: Look, client: Client, *, brief: bool = False) -> Text:
     code, watch_link = client.room.room, client.watch_link
     command = "solrace" if client.reachable else command_name()
 
@@ -45,12 +49,12 @@ def invitation(look: Look, client: Client) -> Text:
         address(client.invitation, look.say("lobby.in_browser"), f"bold {colours.ACCENT}"),
         address(f"{command} join {client.invitation}", ""),
     ]
-    lines = [
-        *([] if client.watch_only else to_play),
+    to_watch = [
         Text(look.say("term.watch_only", command=command)),
         address(watch_link, ""),
         address(watch_link.overlay, look.say("term.overlay")),
     ]
+    lines = to_watch if client.watch_only else to_play[:2] if brief else to_play + to_watch
     if not client.reachable:
         lines.append(Text(look.say("lobby.loopback"), colours.QUIET))
     return Text("\n").join(lines)

@@ -20,6 +20,7 @@ BACK = "#c9d6f2 on #274b9f"
 PICKED = "#ffd75f"
 TARGET = "#9be8a8"
 ACCENT = "#ffd75f"
+RIVAL = "#8ecbff"
 GOOD = "#7ddc8f"
 BAD = "#ff8787"
 QUIET = "#9aa5a0"
@@ -65,7 +66,7 @@ def _stand_ins() -> dict[int, str]:
         "H": "♡",
         "D": "♢",
         "-": "─╌–—·−",
-        "=": "━",
+        "=": "━½",
         "~": "╍",
         "x": "×",
         "|": "│┃╎",

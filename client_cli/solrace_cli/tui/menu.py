@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Literal, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 from urllib.parse import urlsplit
 
 from rich.text import Text
@@ -26,6 +26,7 @@ from solrace_cli.words import plain_name
 from solrace_protocol.errors import Refusal, printable
 from solrace_protocol.links import LOCAL_SERVER, RoomLink, is_loopback, parse_link, parse_server
 from solrace_protocol.messages.to_client import Listing, Phase
+from solrace_protocol.plan import Format
 from solrace_protocol.rules.cards import Card
 from solrace_protocol.settings import parse_settings
 
@@ -74,6 +75,7 @@ class MenuScreen(Screen[Picked]):
             "menu.bots": Alone({}, bots=True),
             "menu.alone": self._alone,
             "menu.friends": self._friends,
+            "tournament.create": self._tournament,
             **({"menu.listed": self._listed} if self._server else {}),
             "menu.join": partial(self._enter, watch=False),
             "menu.watch": partial(self._enter, watch=True),
@@ -136,8 +138,16 @@ class MenuScreen(Screen[Picked]):
         form = SettingsForm(self._look, parse_settings({}), say("form.create"), alone=False)
         if not (settings := await self.app.push_screen_wait(form)):
             return None
+        return await self._host(settings)
+
+    async def _tournament(self) -> Picked | None:
+        """Its form opens in the room, where the server can say how a plan would go."""
+        return await self._host({"tournament": {"format": Format.SWISS.value}})
+
+    async def _host(self, settings: dict[str, Any]) -> Picked | None:
         if self._plan.server:
             return Host(settings)
+        say = self._look.say
         options = [(say("menu.lan"), True), (say("menu.loopback"), False)]
         lan = await self.app.push_screen_wait(Choice(say("menu.who"), options))
         return None if lan is None else Host(settings, lan)
@@ -193,6 +203,7 @@ class MenuScreen(Screen[Picked]):
     def _describe(self, room: Listing) -> str:
         say = self._look.say
         parts = (
+            printable(room.settings.tournament.title) if room.settings.tournament else "",
             plain_name(room.host_name),
             say("listing.game", game=printable(room.settings.game)),
             say("listing.players", count=room.players),

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from textual.app import App
 
+from solrace_cli.client import Client
 from solrace_cli.profile import Profile
 from solrace_cli.tui.dialogs import Question
 from solrace_cli.tui.look import Look
@@ -60,6 +61,23 @@ class Names:
                     saved.name = saved.name or name
             return outcome
         return None
+
+    async def with_ticket(
+        self, server: str, ticket: str, enter: Callable[[str | None, str | None], Awaitable[Client]]
+    ) -> Client:
+        """Nobody is asked for a name: a personal link brings one, if this terminal has none."""
+        profile = self._profile
+        usual = self._in_use or self._if_free(profile.saved.name)
+        name = profile.holder_of(ticket) or (usual and profile.name_on(server, usual))
+        token = profile.token(server, name) if name else None
+        try:
+            client = await enter(None if token else usual, token)
+        except Refusal as refusal:
+            if refusal.reason not in ("two_seats", "bad_token"):
+                raise
+            client = await enter(None, None)
+        self.latest = profile.keep_seat(server, ticket, client.name or "", client.token or "")
+        return client
 
     def _if_free(self, name: str | None) -> str | None:
         """While another terminal uses a name, this one most likely belongs to someone else."""

@@ -3,16 +3,16 @@
 import shlex
 from contextlib import AsyncExitStack
 from typing import Any
-from urllib.parse import urlsplit
 
 from rich.text import Text
 from textual.app import App
 
-from solrace_cli.client import Client, Lobby
-from solrace_cli.fetching import aside
+from solrace_cli.client import Client
+from solrace_cli.fetching import aside, fetch
 from solrace_cli.profile import Profile
 from solrace_cli.tui.career import Career
 from solrace_cli.tui.dialogs import Choice
+from solrace_cli.tui.door import Door
 from solrace_cli.tui.look import Look
 from solrace_cli.tui.names import Names
 from solrace_cli.tui.plan import (
@@ -23,15 +23,18 @@ from solrace_cli.tui.plan import (
     Outing,
     Plan,
     RaceGhosts,
+    ReadTable,
     Replay,
     Sitting,
     Venue,
 )
 from solrace_cli.tui.room import RoomScreen
+from solrace_cli.tui.tournament.final import FinalScreen
 from solrace_cli.tui.watching.playback import Playback
 from solrace_cli.tui.watching.replay import ReplayScreen
 from solrace_cli.words import command_name
-from solrace_protocol.links import RoomLink, is_loopback
+from solrace_protocol.links import RoomLink
+from solrace_protocol.messages.tables import FinalTable
 from solrace_protocol.settings import Strength
 
 
@@ -49,6 +52,12 @@ class Outings:
                 if isinstance(goal, Replay):
                     playback = await aside(Playback.load, goal.source)
                     goal = await self._app.push_screen_wait(ReplayScreen(self._look, playback))
+                    continue
+                if isinstance(goal, ReadTable):
+                    table = await fetch(goal.link.file, FinalTable)
+                    goal = await self._app.push_screen_wait(
+                        FinalScreen(self._look, goal.link, table)
+                    )
                     continue
                 if not (venue and isinstance(goal, RaceGhosts) and goal.link.server == venue.url):
                     venue = await self._venue(goal, stack)
@@ -79,56 +88,46 @@ class Outings:
             options = [(say("ask.reopen_yes"), True), (say("ask.reopen_no"), False)]
             if await self._app.push_screen_wait(Choice(say("ask.reopen", code=unclosed), options)):
                 self._names.use(self._profile.last_name(venue.key))
-                return Enter(RoomLink(venue.url, unclosed))
+                return Enter(RoomLink(venue.url, unclosed), watch=True, reopening=True)
         return goal
 
     async def _sit(self, goal: Sitting, venue: Venue) -> Outing | None:
         alone = isinstance(goal, Alone) or venue.private
         async with AsyncExitStack() as stack:
+            door = Door(self._app, self._look, self._profile, venue, stack, self._plan.password)
+            if not (client := await door.enter(goal, self._names, ask_name=not alone)):
+                return None
+            for strength in Strength if isinstance(goal, Alone) and goal.bots else ():
+                client.send("add_bot", strength=strength)
+            if alone:
+                client.send("start")
+            room = RoomScreen(client, self._look, self._profile, serves=venue.embedded, alone=alone)
+            if door.no_seat:
+                room.call_later(room.complain, door.no_seat)
+            if isinstance(goal, Host) and client.room.tournament:
+                room.call_later(room.press, "o")
+            return await self._stay(room, venue)
 
-            async def enter(name: str, token: str | None) -> tuple[Client, str | None]:
-                client = await stack.enter_async_context(await _client(goal, venue, name, token))
-                # Our own machine goes by several addresses, and each should bring the seat back.
-                if is_loopback(urlsplit(venue.url).hostname) and not venue.private:
-                    for address in (venue.url, client.public_server):
-                        self._profile.remember(address, name, client.token)
-                return client, client.token
-
-            if client := await self._names.as_someone(venue.key, enter, ask=not alone):
-                for strength in Strength if isinstance(goal, Alone) and goal.bots else ():
-                    client.send("add_bot", strength=strength)
-                return await self._stay(client, venue, alone=alone)
-        return None
-
-    async def _stay(self, client: Client, venue: Venue, *, alone: bool) -> Outing | None:
-        hosting = venue.embedded and not alone
-        if alone:
-            client.send("start")
-        elif hosting:
+    async def _stay(self, room: RoomScreen, venue: Venue) -> Outing | None:
+        client, hosting = room.client, venue.embedded and not room.alone
+        if hosting:
             with self._profile.editing() as saved:
                 saved.hosting[venue.key] = client.room.room
-        room = RoomScreen(client, self._look, self._profile, serves=venue.embedded, alone=alone)
         outcome = await self._app.push_screen_wait(room)
-        if hosting:
+        if hosting and outcome is not True:
             with self._profile.editing() as saved:
                 saved.hosting.pop(venue.key, None)
         if client.closed and client.trouble:
             raise client.trouble
         if outcome is True:
-            words = [command_name(), "join", client.invitation, "--name", self._names.latest]
-            self.farewell = Text(self._look.say("print.come_back", command=shlex.join(words)))
+            self.farewell = Text(self._way_back(client, hosting=hosting))
         return None if isinstance(outcome, bool) else outcome
 
-
-async def _client(goal: Sitting, venue: Venue, name: str, token: str | None) -> Client:
-    if isinstance(goal, Enter):
-        return Client(str(goal.link), name=name, token=token, watch=goal.watch)
-    lobby = Lobby(venue.url, name=name, token=token)
-    if isinstance(goal, RaceGhosts):
-        link = await lobby.create(ghosts=goal.link.replay, countdown=3)
-    else:
-        hurry: dict[str, Any] = (
-            {"countdown": 3 if goal.bots else 0} if isinstance(goal, Alone) else {}
-        )
-        link = await lobby.create(**goal.settings | hurry)
-    return Client(link, token=lobby.token)
+    def _way_back(self, client: Client, *, hosting: bool) -> str:
+        if hosting:
+            words = ["host", *(["--lan"] if client.reachable else [])]
+        else:
+            how = "watch" if client.watching else "join"
+            words = [how, client.invitation, "--name", self._names.latest]
+        key = "term.come_back" if hosting or client.watching else "print.come_back"
+        return self._look.say(key, command=shlex.join([command_name(), *words]))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from solrace_cli.records import Source
-from solrace_protocol.links import Link, RaceLink, RoomLink, WatchLink
+from solrace_protocol.links import Link, RaceLink, RoomLink, TableLink, WatchLink
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Host:
 class Enter:
     link: RoomLink | WatchLink
     watch: bool = False
+    reopening: bool = False  # with a seat if one is waiting, and otherwise without
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,11 @@ class Replay:
 
 
 @dataclass(frozen=True)
+class ReadTable:
+    link: TableLink
+
+
+@dataclass(frozen=True)
 class LookBack:
     """One's races, the leaderboards and one's identity, on a server or in an embedded one."""
 
@@ -51,14 +57,14 @@ class LookBack:
 
 
 Sitting: TypeAlias = Alone | Host | Enter | RaceGhosts
-Outing: TypeAlias = Sitting | Replay | LookBack
+Outing: TypeAlias = Sitting | Replay | ReadTable | LookBack
 
 
 def following(link: Link, *, watch: bool) -> Outing:
     """What it means to join, or to watch, at a link."""
     if isinstance(link, RaceLink):
         return Replay(link) if watch else RaceGhosts(link)
-    return Enter(link, watch)
+    return ReadTable(link) if isinstance(link, TableLink) else Enter(link, watch)
 
 
 @dataclass(frozen=True)
@@ -69,6 +75,7 @@ class Plan:
     name: str | None = None
     language: str | None = None
     ascii: bool = False
+    password: str | None = None  # of a server that asks for one to make a room
     nearby: str | None = None  # a server that may be running, for the menu to look at
 
 

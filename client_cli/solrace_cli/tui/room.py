@@ -20,6 +20,9 @@ from solrace_cli.tui.look import Look
 from solrace_cli.tui.plan import Outing
 from solrace_cli.tui.review import ReviewScreen
 from solrace_cli.tui.table import Table
+from solrace_cli.tui.tournament.event import Event
+from solrace_cli.tui.tournament.outlook import outlook
+from solrace_cli.tui.tournament.proceedings import Proceedings
 from solrace_cli.tui.watching.bars import bars
 from solrace_cli.tui.watching.chart import SIDE, WIDE, sidebar
 from solrace_cli.tui.watching.live import LiveRace
@@ -29,6 +32,7 @@ from solrace_cli.tui.watching.wall import View, Wall
 from solrace_cli.words import describe_move
 from solrace_protocol.links import RaceLink
 from solrace_protocol.messages import to_client as told
+from solrace_protocol.messages.tables import Status
 from solrace_protocol.messages.to_client import Phase
 from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.notation import Move, parse_move
@@ -48,9 +52,11 @@ class RoomScreen(KeyedScreen[Outing | bool]):
         self.alone = alone
         self.table = Table(look, self.play, self.complain)
         self.wall = Wall(look, self.draw_soon)
+        self.proceedings = Proceedings(self)
         self._controls = Controls(self)
         self._seated_in = 0  # a race
         self._on_final_boards = False
+        self._is_caster = False
         self._is_over = False
 
     def compose(self) -> ComposeResult:
@@ -64,6 +70,9 @@ class RoomScreen(KeyedScreen[Outing | bool]):
                 yield Static(id="message")
                 yield self.table
                 yield self.wall
+                with Vertical(id="event"):
+                    yield Static(id="outlook")
+                    yield self.proceedings.desk
             with Vertical(id="side"):
                 yield Static(id="side-bars")
                 yield ChatLog()
@@ -77,12 +86,14 @@ class RoomScreen(KeyedScreen[Outing | bool]):
         self.client.listen(self._hear)
         self._take_seat()
         self.set_interval(0.25, self._draw_clocks)
-        self.set_interval(1, self.draw_soon)  # a chart grows even while nobody moves
+        self.set_interval(1, self._grow_chart)
         self.draw_soon()
 
     @property
-    def page(self) -> Literal["lobby", "message", "table", "wall"]:
+    def page(self) -> Literal["lobby", "message", "table", "wall", "event"]:
         client, phase = self.client, self.client.room.phase
+        if client.room.tournament:
+            return self.proceedings.page
         if phase in (Phase.LOBBY, Phase.FINISHED):
             return "wall" if self._on_final_boards else "lobby"
         if client.seat and (client.racing or not client.sees_boards):
@@ -101,6 +112,8 @@ class RoomScreen(KeyedScreen[Outing | bool]):
         return self._controls.available()
 
     def view_controls(self) -> list[Control]:
+        if self.client.room.tournament:
+            return self.proceedings.controls()
         if self.page == "wall":
             back = Control("escape", "term.results", self._switch_final_boards)
             return self.wall.controls() + [back] * self._on_final_boards
@@ -121,11 +134,14 @@ class RoomScreen(KeyedScreen[Outing | bool]):
         self.client.act(lambda seat: seat.play(move))
 
     async def replay(self, link: RaceLink) -> None:
+        client = self.client
         playback = await self.wait_for(aside(Playback.load, link))
-        if self.is_active and not self.client.racing:
-            elsewhere = await self.ask(ReplayScreen(self.look, playback, me=self.client.player))
-            if elsewhere:
-                self.client.send("leave")
+        if self.is_active and not client.racing:
+            event = client.room.tournament
+            may_leave = event is None or event.status is Status.OVER
+            replay = ReplayScreen(self.look, playback, client.player, may_race=may_leave)
+            if elsewhere := await self.ask(replay):
+                client.send("leave")
                 self.close(elsewhere)
 
     def close(self, outcome: Outing | bool = False) -> None:
@@ -149,10 +165,13 @@ class RoomScreen(KeyedScreen[Outing | bool]):
         if self._stage != (client.room.phase, client.room.race):
             self._enter_phase()
         self._live.hear(message)
+        self.proceedings.hear(message)
         match message:
             case told.BoardState(player=client.player):
                 self._take_seat()
-            case told.Error():
+            case told.RoomState() if self._has_become_caster():
+                self.tell(Text(self.look.say("notice.caster"), colours.GOOD))
+            case told.Error() if message.reason != "paused" and not client.awaits_answer:
                 self.complain(message.to_refusal())
             case told.Queued():
                 self.tell(Text(self.look.say("notice.thinking")), seconds=60)
@@ -165,6 +184,11 @@ class RoomScreen(KeyedScreen[Outing | bool]):
                 self.tell(remarks(client, [message.remark]))
         self._lay_table()
         self.draw_soon()
+
+    def _has_become_caster(self) -> bool:
+        was, casters = self._is_caster, self.client.room.casters
+        self._is_caster = any(caster.player == self.client.player for caster in casters)
+        return self._is_caster and not was
 
     def _show_hint(self, hint: told.Hint) -> None:
         seat, say = self.client.seat, self.look.say
@@ -188,7 +212,10 @@ class RoomScreen(KeyedScreen[Outing | bool]):
             self._live = LiveRace(self.client)
         self.wall.reset()
         self._stage, self._notice, self._on_final_boards = (room.phase, room.race), None, False
-        if room.phase is Phase.LOBBY:
+        self.proceedings.enter_phase()
+        if room.tournament and self.client.watching:
+            return  # an organiser's dialogs stay open, and a spectator needs no bell
+        if room.phase is Phase.LOBBY and not room.tournament:
             self.tell(Text(self.look.say("notice.cancelled"), colours.ACCENT))
         else:
             self.app.call_later(self.close_dialogs, keep=(Chat,))
@@ -207,7 +234,7 @@ class RoomScreen(KeyedScreen[Outing | bool]):
         """Not left to the next redraw, so that a quick second key acts on the new board."""
         client = self.client
         board = client.seat.board if client.seat and self.page == "table" else None
-        self.table.show(client.game, board, playable=client.racing)
+        self.table.show(client.game, board, playable=client.racing and board is not None)
 
     def _lay_out(self) -> None:
         self._lay_table()
@@ -226,6 +253,8 @@ class RoomScreen(KeyedScreen[Outing | bool]):
         if page == "lobby":
             overview = between_races(look, client, alone=self.alone, embedded=self.serves)
             self.fill("#overview", overview)
+        elif page == "event":
+            self.proceedings.desk.show(Event.of(client))
         self._draw_bars()
         for log in self.query(ChatLog):
             log.show(remarks(client, client.chat))
@@ -234,18 +263,26 @@ class RoomScreen(KeyedScreen[Outing | bool]):
         self.fill("#hints", self.hints())
         self._draw_clocks()
 
+    def _grow_chart(self) -> None:
+        """Time passes even while nobody moves."""
+        if self.page == "wall":
+            self.draw_soon()
+
     def _draw_bars(self) -> None:
         look, page, (width, height) = self.look, self.page, self.size
+        rival = Event.of(self.client).rival if self.client.room.tournament else None
         has_rivals = page == "table" and (len(self.client.progress) > 1 or not self.alone)
-        self.query_one("#side").display = width >= WIDE and (has_rivals or page == "wall")
+        self.query_one("#side").display = width >= WIDE and (
+            has_rivals or page in ("wall", "event")
+        )
         self.query_one("#bars").display = width < WIDE and has_rivals
         if page == "wall" and width >= WIDE:
             self.fill("#side-bars", sidebar(look, self._live.field(), height * 3 // 4))
-        elif has_rivals and width >= WIDE:
-            self.fill("#side-bars", bars(look, self._live.field(), SIDE, height // 2))
+        elif width >= WIDE:
+            self.fill("#side-bars", bars(look, self._live.field(), SIDE, height // 2, rival))
         elif has_rivals:
             rows = max(2, (height - 24) // 3)
-            self.fill("#bars", bars(look, self._live.field(), width - 2, rows))
+            self.fill("#bars", bars(look, self._live.field(), width - 2, rows, rival))
 
     def _draw_clocks(self) -> None:
         client, look, (width, height) = self.client, self.look, self.size
@@ -258,4 +295,6 @@ class RoomScreen(KeyedScreen[Outing | bool]):
         if notice is None and (width < _SMALLEST[0] or height < _SMALLEST[1]):
             notice = Text(look.say("notice.too_small"), colours.QUIET)
         self.fill("#notice", notice or Text())
+        if self.page == "event":
+            self.fill("#outlook", outlook(look, client, embedded=self.serves))
         self.fill("#message", status.before_the_cards(look, client))

@@ -1,21 +1,19 @@
 """The form in which a host chooses a room's settings."""
 
-import math
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import Any
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.containers import Grid, Horizontal, Vertical
-from textual.widgets import Button, Input, Label, Select, Static
+from textual.containers import Grid, Vertical
+from textual.widgets import Input, Label, Select, Static
 
-from solrace_cli.tui.dialogs import Dialog
+from solrace_cli.tui.form import Form, number_in
 from solrace_cli.tui.look import Look
 from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.rules.games import GAMES, Build, Empty, Game
 from solrace_protocol.rules.line import UndoRule
-from solrace_protocol.settings import RANDOM, Boards, Difficulty, Finish, Settings, parse_settings
+from solrace_protocol.settings import RANDOM, Boards, Difficulty, Finish, Settings
 
 _RULES: dict[str, Iterable[Any]] = {
     "build": Build,
@@ -31,18 +29,15 @@ _SHARED: dict[str, Iterable[Any]] = {
 }
 
 
-class SettingsForm(Dialog[dict[str, Any]]):
-    AUTO_FOCUS = "#submit"  # the defaults are one Enter away
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "step(-1)", priority=True),
-        Binding("down", "step(1)", priority=True),
-    ]
-
-    def __init__(self, look: Look, settings: Settings, button: str, *, alone: bool) -> None:
-        super().__init__()
-        self._look, self._settings, self._button = look, settings, button
+class SettingsForm(Form):
+    def __init__(
+        self, look: Look, settings: Settings, button: str, *, alone: bool, game_only: bool = False
+    ) -> None:
+        super().__init__(look, button)
+        self._settings = settings
         self._game = GAMES[settings.game]
         self._shared = {} if alone else _SHARED
+        self._game_only = game_only  # of one round of a tournament
 
     def compose(self) -> ComposeResult:
         say, settings = self._look.say, self._settings
@@ -55,37 +50,24 @@ class SettingsForm(Dialog[dict[str, Any]]):
                 yield Label(say("form.minutes"))
                 yield Input(f"{settings.time_limit / 60:g}", id="minutes", compact=True)
                 kind = RANDOM if settings.deal == RANDOM else settings.difficulty
-                yield from self._choice("deal", (*Difficulty, RANDOM), kind)
-                yield Label(say("form.number"))
+                yield from self.choice("deal", (*Difficulty, RANDOM), kind)
+                yield Label(say("form.number"), classes="number")
                 deal = settings.deal if settings.open_deal else ""
-                yield Input(deal, say("form.deal_hint"), id="number", compact=True)
+                yield Input(
+                    deal, say("form.deal_hint"), id="number", classes="number", compact=True
+                )
                 for name, choices in _RULES.items():
-                    yield from self._choice(name, choices, getattr(settings.variant, name))
+                    yield from self.choice(name, choices, getattr(settings.variant, name))
                 for name, choices in {"undo": UndoRule, **self._shared}.items():
-                    yield from self._choice(name, choices, getattr(settings, name))
+                    yield from self.choice(name, choices, getattr(settings, name))
                     if name == "boards":
                         yield Label(say("term.delay_seconds"))
                         yield Input(f"{settings.delay:g}", id="delay", compact=True)
-            yield Static(classes="complaint", markup=False)
-            with Horizontal():
-                yield Button(self._button, id="submit", variant="success", compact=True)
-                yield Static(say("form.keys"), classes="footer")
-
-    def _choice(self, name: str, choices: Iterable[Any], value: Any) -> ComposeResult:
-        say = self._look.say
-        options = [(say(f"choice.{name}_{choice}".lower()), choice) for choice in choices]
-        yield Label(say(f"form.{name}"), classes=name)
-        yield Select(options, value=value, id=name, classes=name, allow_blank=False, compact=True)
+            yield from self.foot()
 
     def on_mount(self) -> None:
+        self.query(".deal, .number, .undo").set(display=not self._game_only)
         self.query(".draw").set(display=self._game.redeal)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """The arrows belong to a list while it is open."""
-        return action != "step" or not any(select.expanded for select in self.query(Select))
-
-    def action_step(self, step: int) -> None:
-        (self.focus_next if step > 0 else self.focus_previous)()
 
     def on_select_changed(self, event: Select.Changed) -> None:
         if event.select.id == "game" and event.value != self._game.id:
@@ -106,22 +88,7 @@ class SettingsForm(Dialog[dict[str, Any]]):
         self.query_one("#minutes", Input).value = str(game.minutes)
         self.query(".draw").set(display=game.redeal)
 
-    def on_button_pressed(self) -> None:
-        self._submit()
-
-    def on_input_submitted(self) -> None:
-        self._submit()
-
-    def _submit(self) -> None:
-        try:
-            settings = self._read()
-            parse_settings(settings)
-        except Refusal as refusal:
-            self.query_one(".complaint", Static).update(refusal.explain(self._look.words.language))
-        else:
-            self.answer(settings)
-
-    def _read(self) -> dict[str, Any]:
+    def read(self) -> dict[str, Any]:
         chosen = {select.id or "": select.value for select in self.query(Select)}
         rules = {name: chosen.pop(name) for name in _RULES}
         kind, number = chosen.pop("deal"), self.query_one("#number", Input).value.strip()
@@ -133,14 +100,6 @@ class SettingsForm(Dialog[dict[str, Any]]):
             "countdown": self._settings.countdown,
             **({"delay": number_in(self.query_one("#delay", Input))} if self._shared else {}),
         }
-
-
-def number_in(box: Input) -> float:
-    """Anything else than a number is out of every range. An empty box is 0."""
-    try:
-        return float(box.value.strip().replace(",", ".") or 0)
-    except ValueError:
-        return math.nan
 
 
 def _seconds(minutes: float) -> int:

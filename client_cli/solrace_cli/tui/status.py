@@ -8,7 +8,10 @@ from rich.text import Text
 from solrace_cli.client import Client
 from solrace_cli.tui import look as colours
 from solrace_cli.tui.look import Look
+from solrace_cli.tui.tournament.event import Event
+from solrace_cli.tui.tournament.phrases import pairing_line, round_of, title_of
 from solrace_cli.words import clock_face, duration, room_rules
+from solrace_protocol.messages.tables import Status
 from solrace_protocol.messages.to_client import Phase
 from solrace_protocol.ranking import ranked
 from solrace_protocol.rules.advice import no_useful_move
@@ -24,6 +27,10 @@ _LAST_MINUTE_MS = 60_000
 def headline(look: Look, client: Client, width: int, *, alone: bool, watching: bool) -> Text:
     room = client.room
     left = Text(look.say(f"game.{client.game.id}"), "bold")
+    if (event := room.tournament) and (plan := room.settings.tournament):
+        left = Text.assemble((title_of(look, plan), "bold"))
+        if event.status is Status.RUNNING:
+            left.append(f" · {round_of(look, event)}")
     if room.settings.open_deal:
         left.append(f" · {look.say('status.open_deal')}", colours.QUIET)
     if room.unproven:
@@ -33,7 +40,7 @@ def headline(look: Look, client: Client, width: int, *, alone: bool, watching: b
     if not (alone or client.watch_only):
         left.append(f" · {room.room}", colours.QUIET)
 
-    parts: list[Text] = []
+    parts = [Text(f" {look.say('tournament.paused')} ", "bold reverse")] * client.paused
     if not client.online:
         queued = client.seat.pending if client.seat else 0
         text = look.say("status.queued", count=queued) if queued else look.say("status.offline")
@@ -48,7 +55,7 @@ def headline(look: Look, client: Client, width: int, *, alone: bool, watching: b
             place = look.say("status.place", place=places[client.player], of=len(places))
             parts.append(Text(place, f"bold {colours.ACCENT}"))
     if room.ends_at is not None:
-        left_ms = room.ends_at - client.now()
+        left_ms = room.ends_at - client.race_time()
         urgent = colours.BAD if left_ms < _LAST_MINUTE_MS else ""
         parts.append(Text(clock_face(left_ms + 999), f"bold {urgent}"))
 
@@ -64,16 +71,22 @@ def spread(left: Text, right: Text, width: int) -> Text:
 def before_the_cards(look: Look, client: Client) -> Text:
     """What is on the felt while there is no board to show."""
     room = client.room
+    if client.paused:
+        return Text(look.say("tournament.paused_about"), f"bold {colours.ACCENT}")
     if room.phase is not Phase.COUNTDOWN:
         return Text()
     if room.starts_at is None:
         news = look.say("notice.no_winnable_deal" if room.random_offered else "notice.looking")
     else:
         news = look.say(
-            "lobby.countdown", count=max(1, math.ceil((room.starts_at - client.now()) / 1000))
+            "lobby.countdown", count=max(1, math.ceil((room.starts_at - client.race_time()) / 1000))
         )
+    rival = pairing_line(look, Event.of(client)) if room.tournament else ""
     return Text.assemble(
-        (news, f"bold {colours.ACCENT}"), "\n\n", room_rules(look.words, room.settings)
+        (news, f"bold {colours.ACCENT}"),
+        "\n\n",
+        f"{rival}\n\n" if rival else "",
+        room_rules(look.words, room.settings),
     )
 
 
@@ -85,13 +98,13 @@ def standing_notice(look: Look, client: Client) -> Text | None:
         return Text(f"{cause} {look.say('notice.reconnecting')}", colours.BAD)
     if room.phase is Phase.COUNTDOWN and room.unproven:
         return Text(look.say("notice.unproven"), colours.ACCENT)
-    if room.phase is not Phase.RACING:
+    if room.phase is not Phase.RACING or client.paused:
         return None
     if room.closes_at is not None:
-        left = clock_face(room.closes_at - client.now() + 999)
+        left = clock_face(room.closes_at - client.race_time() + 999)
         return Text(look.say("notice.closing", time=left), colours.ACCENT)
     if seat is None:
-        seated = any(other.player == client.player for other in room.players)
+        seated = not room.tournament and any(s.player == client.player for s in room.players)
         keys = ["notice.next_race"] * seated + [_why_closed(client)] * (not client.sees_boards)
         return Text(" ".join(map(look.say, keys)), colours.QUIET) if keys else None
     if not seat.playing:

@@ -1,7 +1,5 @@
 """A racer in one line: place, name, score and a bar."""
 
-from collections.abc import Collection
-
 from rich.cells import cell_len
 from rich.text import Text
 
@@ -14,12 +12,13 @@ from solrace_protocol.messages.to_client import ProgressRow
 _NARROWEST_BAR = 26
 
 
-def bars(look: Look, field: Field, width: int, rows: int, pinned: Collection[str] = ()) -> Text:
-    """As many of the leaders as fit. The viewer is always there, and next to those pinned."""
+def bars(look: Look, field: Field, width: int, rows: int, rival: str | None = None) -> Text:
+    """As many of the leaders as fit, and always the viewer. With a rival, those two come first."""
     standing = field.standing
     across = max(1, min(len(standing), (width + 2) // _NARROWEST_BAR))
-    if pinned:
-        shown = sorted(standing, key=lambda entry: entry[1].player not in (field.me, *pinned))
+    if rival:
+        first = {field.me: 0, rival: 1}
+        shown = sorted(standing, key=lambda entry: first.get(entry[1].player, 2))
         shown = shown[: across * rows]
     else:
         shown = list(standing[: across * rows])
@@ -28,6 +27,11 @@ def bars(look: Look, field: Field, width: int, rows: int, pinned: Collection[str
     each = (width + 2) // across - 2
     longest = max((cell_len(plain_name(row.name)) for _, row in shown), default=0)
     cells = [bar(look, field, entry, each, min(each // 3, longest)) for entry in shown]
+    for cell, (_, row) in zip(cells, shown, strict=True):
+        if row.player == rival:
+            cell.stylize(
+                f"bold underline {colours.RIVAL}", 0, cell.plain.rindex(f" {row.best:>3} ")
+            )
     lines = (Text("  ").join(cells[n : n + across]) for n in range(0, len(cells), across))
     return Text("\n", no_wrap=True).join(lines)
 

@@ -58,7 +58,7 @@ class LiveRace:
 
     def _elapsed(self) -> int:
         zero_at = self._client.room.zero_at
-        return 0 if zero_at is None else max(0, self._client.now() - zero_at)
+        return 0 if zero_at is None else max(0, self._client.race_time() - zero_at)
 
     def _sight(self, player: str) -> Sight | None:
         if (snapshot := self._client.boards.get(player)) is None:

@@ -53,11 +53,13 @@ class Scrubber(Widget):
 class ReplayScreen(KeyedScreen[Outing | None]):
     """Its result is the race that the person wants on this deal, if any."""
 
-    def __init__(self, look: Look, playback: Playback, me: str | None = None) -> None:
+    def __init__(
+        self, look: Look, playback: Playback, me: str | None = None, *, may_race: bool = True
+    ) -> None:
         super().__init__(look)
         self.playback = playback
         self.wall = Wall(look, self.draw_soon)
-        self._me = me
+        self._me, self._may_race = me, may_race
         self._scrubber = Scrubber(lambda share: self._seek(share * playback.end))
         self._speed: float = next(
             (s for s in _SPEEDS[1:] if playback.end / s <= _LONGEST_SITTING_MS), _SPEEDS[-1]
@@ -83,6 +85,7 @@ class ReplayScreen(KeyedScreen[Outing | None]):
     def controls(self) -> list[Control]:
         playback, scrub = self.playback, self.playback.end / _SCRUBS
         has_server = isinstance(playback.source, RaceLink)
+        race = Control("r", "term.race_ghosts" if has_server else "term.play_deal", self._race)
         return [
             Control("space", "term.pause" if self._playing else "term.play", self._switch_playing),
             Control("right", "term.forward", lambda: self._seek(playback.at + scrub)),
@@ -93,7 +96,7 @@ class ReplayScreen(KeyedScreen[Outing | None]):
             Control("-", "term.slower", partial(self._change_speed, -1), hinted=False),
             Control("home", "term.to_start", partial(self._seek, 0), hinted=False),
             Control("end", "term.to_end", partial(self._seek, playback.end), hinted=False),
-            Control("r", "term.race_ghosts" if has_server else "term.play_deal", self._race),
+            *[race] * self._may_race,
             *([Control("s", "term.solver", self._show_solver)] if playback.solver else []),
             *self.wall.controls(sideways=False),
             Control("z", "term.save", partial(save_record, self, playback.record), has_server),

@@ -1,0 +1,1 @@
+"""A tournament: what everyone sees of it, and what its organiser does."""

@@ -1,0 +1,59 @@
+"""A knockout's bracket, a line to a player. A winner goes on along the upper line of the pair."""
+
+from rich.text import Text
+
+from solrace_cli.tui import look as colours
+from solrace_cli.tui.look import Look
+from solrace_cli.tui.tournament.event import Event
+from solrace_cli.tui.tournament.sheets import Lines, cell, name_cell, name_width
+from solrace_protocol.messages.tables import Status
+
+_BESIDE_A_NAME = 7  # the score and the line to the next round
+
+
+def bracket(look: Look, event: Event, width: int, shift: int) -> Lines:
+    """A large one starts at the round under way, and ← brings the earlier ones."""
+    rounds = [[player for slot in slots for player in slot] for slots in event.bracket or ()]
+    if not rounds:
+        return Lines(Text(), 0, lambda _: Text())
+    decided = event.status is Status.OVER and len(event.played) == len(rounds)
+    rounds.append([event.rows[0].player if decided and event.rows else None])
+    names = name_width(event, max(10, (width + _BESIDE_A_NAME) // len(rounds) - _BESIDE_A_NAME))
+    room_for = max(2, (width + _BESIDE_A_NAME) // (names + _BESIDE_A_NAME))
+    shifts = max(0, min(len(event.played), len(rounds) - room_for))
+    first = shifts - min(shift, shifts)
+    shown = range(first, min(len(rounds), first + room_for))
+
+    def entry(number: int, player: str | None) -> Text:
+        if player is None:
+            return cell(
+                look.say("tournament.bye") if number == 0 else "…", names + 4, colours.QUIET
+            )
+        sheet = event.played[number] if number < len(event.played) else None
+        score = sheet.scores.get(player) if sheet and player not in sheet.byes else None
+        live = event.live.get(player) if number == len(event.played) else None
+        best = str(score.best) if score else str(live.best) if live else ""
+        text = name_cell(event, player, names) + cell(best, 3, "bold" * bool(live), right=True)
+        if score and not score.points:
+            text.stylize(colours.QUIET)
+        return text
+
+    def part(number: int, y: int) -> Text:
+        place, below = divmod(y, 2 ** (number - first))
+        players = rounds[number]
+        if number == len(rounds) - 1:
+            champion = players[0] if y == 0 else None
+            return Text(f"{event.name(champion)} ★" if champion else "", f"bold {colours.ACCENT}")
+        if below or place >= len(players):
+            return Text(" " * (names + 5) + ("  " if place % 2 else "│ "), colours.FELT_INK)
+        return entry(number, players[place]) + Text("╯ " if place % 2 else "┬ ", colours.FELT_INK)
+
+    heading = Text().join(
+        cell(look.say("csv.round", number=number + 1), names + _BESIDE_A_NAME - 1)
+        for number in shown
+        if number < len(rounds) - 1
+    )
+    mine = rounds[first].index(event.me) if event.me and event.me in rounds[first] else None
+    return Lines(
+        heading, len(rounds[first]), lambda y: Text().join(part(n, y) for n in shown), mine, shifts
+    )

@@ -1,0 +1,92 @@
+"""A final table by its lasting link, and what can be taken away from one."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.widgets import Static
+
+from solrace_cli.fetching import aside, download, fetch
+from solrace_cli.tui import look as colours
+from solrace_cli.tui.dialogs import Choice
+from solrace_cli.tui.keyed import Control, KeyedScreen
+from solrace_cli.tui.look import Look
+from solrace_cli.tui.plan import Outing
+from solrace_cli.tui.saving import save_as
+from solrace_cli.tui.tournament.desk import Desk
+from solrace_cli.tui.tournament.event import Event
+from solrace_cli.tui.tournament.outlook import winners
+from solrace_cli.tui.tournament.phrases import title_of
+from solrace_cli.tui.watching.playback import Playback
+from solrace_cli.tui.watching.replay import ReplayScreen
+from solrace_cli.words import local_time
+from solrace_protocol.errors import printable
+from solrace_protocol.links import RaceLink, TableLink
+from solrace_protocol.messages.tables import FinalTable, RoundSheet
+from solrace_protocol.spreadsheet import as_csv
+
+
+async def save_table(screen: KeyedScreen[Any], link: TableLink) -> None:
+    say = screen.look.say
+    kinds = [(say("term.as_csv"), "csv"), (say("term.as_json"), "json")]
+    if kind := await screen.ask(Choice(say("term.save_table"), kinds)):
+        table = await fetch(link.file, FinalTable)
+        content = (
+            as_csv(table, screen.look.words) if kind == "csv" else await aside(download, link.file)
+        )
+        name = f"solrace-tournament-{local_time(table.began_at, '%Y%m%d-%H%M')}.{kind}"
+        await save_as(screen, name, content or b"")
+
+
+async def choose_replay(
+    screen: KeyedScreen[Any], server: str, played: Sequence[RoundSheet]
+) -> RaceLink | None:
+    say = screen.look.say
+    options = [
+        (say("term.round_title", round=s.round, game=printable(s.game)), RaceLink(server, s.replay))
+        for s in reversed(played)
+        if s.replay
+    ]
+    return await screen.ask(Choice(say("replay.title"), options))
+
+
+class FinalScreen(KeyedScreen[Outing | None]):
+    def __init__(self, look: Look, link: TableLink, table: FinalTable) -> None:
+        super().__init__(look)
+        self._link, self._event, self._began_at = link, Event.finished(table), table.began_at
+        self._desk = Desk(look)
+
+    def compose(self) -> ComposeResult:
+        title = Text(title_of(self.look, self._event.plan), "bold")
+        yield Static(title.append(f" · {local_time(self._began_at)}", colours.QUIET), id="headline")
+        with Vertical(id="event"):
+            yield Static(winners(self.look, self._event), id="outlook")
+            yield self._desk
+        yield Static(id="notice")
+        yield Static(id="hints")
+
+    def controls(self) -> list[Control]:
+        return [
+            Control("y", "term.replay", self._replay),
+            Control("z", "term.save", partial(save_table, self, self._link)),
+            *self._desk.controls(),
+            Control("q", "term.close", self._close),
+            Control("escape", "do.menu", self.offer_menu),
+        ]
+
+    async def _replay(self) -> None:
+        if link := await choose_replay(self, self._link.server, self._event.played):
+            playback = await aside(Playback.load, link)
+            if self.is_active and (elsewhere := await self.ask(ReplayScreen(self.look, playback))):
+                self.dismiss(elsewhere)
+
+    def _close(self) -> None:
+        self.dismiss(None)
+
+    def draw(self) -> None:
+        self._desk.show(self._event)
+        self.fill("#notice", self.fresh_notice() or Text())
+        self.fill("#hints", self.hints())

@@ -1,0 +1,207 @@
+"""The tools of a tournament's host and co-hosts."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from rich.text import Text
+
+from solrace_cli.tui.dialogs import Choice, Finder, Question
+from solrace_cli.tui.keyed import Control
+from solrace_cli.tui.tournament import rosters
+from solrace_cli.tui.tournament.plan_form import PlanForm
+from solrace_cli.words import duration, plain_name
+from solrace_protocol.messages.tables import Status, TournamentState
+from solrace_protocol.messages.to_client import Phase
+
+if TYPE_CHECKING:
+    from solrace_cli.tui.room import RoomScreen
+
+_Tool: TypeAlias = tuple[str, Callable[[], Awaitable[None]]]
+_OF_A_ROUND = ("end", "void")  # they must not hit a round that began while the list was open
+_MORE_SECONDS = (30, 60, 120, 300, 600, 1800)
+
+
+class Organiser:
+    def __init__(self, screen: "RoomScreen") -> None:
+        self._screen, self._client, self._say = screen, screen.client, screen.look.say
+
+    def controls(self, state: TournamentState) -> list[Control]:
+        """The few tools that have a key of their own."""
+        client = self._client
+        if not client.runs_things:
+            return []
+        if state.status is Status.SIGNUP:
+            return [
+                Control("s", "do.start", self._order("organiser.start", "start", sure=True)[1]),
+                Control("o", "do.settings", self._plan),
+                Control("n", "term.roster", partial(rosters.offer_roster, self._screen)),
+            ]
+        if state.status is Status.RUNNING and client.room.phase in (Phase.LOBBY, Phase.FINISHED):
+            return [
+                Control(
+                    "s",
+                    "term.next_round",
+                    self._order("organiser.next_round", "start", sure=True)[1],
+                )
+            ]
+        return []
+
+    async def offer_tools(self) -> None:
+        state = self._client.room.tournament
+        assert state is not None
+        await self._offer(self._say("organiser.title"), self._event_tools(state))
+
+    async def _offer(self, title: str, tools: list[_Tool]) -> None:
+        if tool := await self._screen.ask(Choice(title, tools)):
+            await tool()
+
+    def _event_tools(self, state: TournamentState) -> list[_Tool]:
+        client, say, order = self._client, self._say, self._order
+        in_break = client.room.phase in (Phase.LOBBY, Phase.FINISHED)
+        racing, running = client.room.phase is Phase.RACING, state.status is Status.RUNNING
+        signup, over = state.status is Status.SIGNUP, state.status is Status.OVER
+        pause = order(
+            "organiser.resume" if client.paused else "organiser.pause",
+            "pause",
+            paused=not client.paused,
+        )
+        struck = state.round - (in_break and not over)
+        tools: list[tuple[object, _Tool]] = [
+            (signup, order("organiser.start", "start", sure=True)),
+            (running, pause),
+            (racing or state.next_at, (say("organiser.add_time"), self._add_time)),
+            (running and in_break, order("organiser.next_round", "start")),
+            (True, (say("organiser.announce"), self._announce)),
+            (True, (say("organiser.people"), self._people)),
+            (signup or over, (say("term.new_plan" if over else "term.change_plan"), self._plan)),
+            (
+                signup or (state.closed and state.late_entry),
+                (
+                    say("organiser.roster" if signup else "term.add_names"),
+                    partial(rosters.offer_roster, self._screen),
+                ),
+            ),
+            (
+                not over and client.room.players,
+                (say("organiser.links"), partial(rosters.offer_links, self._screen)),
+            ),
+            (racing, order("organiser.end_round", "end", sure=True)),
+            (
+                not signup and struck,
+                order("organiser.void", "void", sure=True, about={"round": struck}),
+            ),
+            (running and in_break, order("organiser.conclude", "conclude", sure=True)),
+        ]
+        return [tool for offered, tool in tools if offered]
+
+    def _order(
+        self,
+        label: str,
+        request: str,
+        *,
+        sure: bool = False,
+        about: dict[str, object] | None = None,
+        **fields: Any,
+    ) -> _Tool:
+        """With `sure`, the organiser is asked first."""
+        question = f"organiser.ask_{label.partition('.')[2]}"
+        text, room = self._say(label, **about or {}), self._client.room
+
+        async def give() -> None:
+            is_worded = question in self._screen.look.words
+            asked = self._say(question, **about or {}) if is_worded else f"{text}?"
+            if sure and not await self._screen.agrees(asked):
+                return
+            now = self._client.room
+            if request in _OF_A_ROUND and (room.phase, room.race) != (now.phase, now.race):
+                self._screen.tell(Text(self._say("term.moved_on")))
+            else:
+                self._client.send(request, **fields)
+
+        return text, give
+
+    async def _plan(self) -> None:
+        if settings := await self._screen.ask(PlanForm(self._screen.look, self._client)):
+            self._client.send("configure", settings=settings)
+
+    async def _add_time(self) -> None:
+        options = [(f"+{duration(self._screen.look.words, each)}", each) for each in _MORE_SECONDS]
+        if seconds := await self._screen.ask(Choice(self._say("organiser.add_time"), options)):
+            self._client.send("add_time", seconds=seconds)
+
+    async def _announce(self) -> None:
+        if text := await self._screen.ask(Question(self._say("organiser.announce"))):
+            self._client.send("announce", text=text)
+
+    async def _people(self) -> None:
+        client, room = self._client, self._client.room
+        present = (*room.spectators, *room.casters, *room.cohosts, *room.muted)
+        names = {remark.player: plain_name(remark.name) for remark in client.chat}
+        names |= {one.player: plain_name(one.name) for one in present}
+        names |= {seat.player: plain_name(seat.name) for seat in room.players}
+        roles = self._roles()
+        options = [
+            (" · ".join([name, *map(self._say, roles.get(player, []))]), player)
+            for player, name in sorted(names.items(), key=lambda item: item[1].casefold())
+        ]
+        finder = Finder(self._say("organiser.people"), self._say("term.find"), options)
+        if player := await self._screen.ask(finder):
+            await self._offer(names[player], self._person_tools(player, names[player]))
+
+    def _roles(self) -> dict[str, list[str]]:
+        room, rows = self._client.room, self._client.table.rows
+        seated = {seat.player for seat in room.players}
+        holders = {
+            "lobby.host": [room.host or ""],
+            "tournament.cohost": [one.player for one in room.cohosts],
+            "term.spectator": [one.player for one in room.spectators if one.player not in seated],
+            "wall.caster": [one.player for one in room.casters],
+            "tournament.muted": [one.player for one in room.muted],
+            "csv.disqualified": [row.player for row in rows if row.out == "disqualified"],
+        }
+        roles: dict[str, list[str]] = {}
+        for role, players in holders.items():
+            for player in players:
+                roles.setdefault(player, []).append(role)
+        return roles
+
+    def _person_tools(self, player: str, name: str) -> list[_Tool]:
+        client, roles = self._client, self._roles().get(player, [])
+        order = partial(self._order, about={"name": name}, player=player)
+        seat = next((seat for seat in client.room.players if seat.player == player), None)
+        entered = any(row.player == player for row in client.table.rows)
+        is_other, is_someone = player != client.player, not (seat and seat.unclaimed)
+        out, muted = "csv.disqualified" in roles, "tournament.muted" in roles
+        casts, cohosts = "wall.caster" in roles, "tournament.cohost" in roles
+        delegates = client.is_host and is_other and is_someone
+        tools: list[tuple[object, _Tool]] = [
+            (
+                is_someone,
+                order("host.unapprove" if casts else "host.approve", "approve", approved=not casts),
+            ),
+            (
+                is_other,
+                order("organiser.unmute" if muted else "organiser.mute", "mute", muted=not muted),
+            ),
+            (
+                seat,
+                (
+                    self._say("organiser.new_link", name=name),
+                    partial(rosters.issue_link, self._screen, player),
+                ),
+            ),
+            (
+                delegates,
+                order(
+                    "organiser.unappoint" if cohosts else "organiser.appoint",
+                    "appoint",
+                    appointed=not cohosts,
+                ),
+            ),
+            (delegates and seat, order("host.hand_over", "hand_over", sure=True)),
+            (entered and out, order("organiser.reinstate", "disqualify", disqualified=False)),
+            (entered and not out, order("organiser.disqualify", "disqualify", sure=True)),
+            (is_other and player != client.room.host, order("host.remove", "remove", sure=True)),
+        ]
+        return [tool for offered, tool in tools if offered]

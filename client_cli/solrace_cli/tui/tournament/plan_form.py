@@ -1,0 +1,198 @@
+"""The form in which an organiser plans a tournament. The server says how the plan would go."""
+
+import asyncio
+from datetime import datetime, timedelta
+from typing import Any
+
+import msgspec
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Grid, Vertical
+from textual.widgets import Button, Input, Label, Select, Static
+
+from solrace_cli.client import Client
+from solrace_cli.tui import look as colours
+from solrace_cli.tui.dialogs import Choice
+from solrace_cli.tui.form import Form, number_in
+from solrace_cli.tui.look import Look
+from solrace_cli.tui.settings_form import SettingsForm
+from solrace_cli.tui.tournament.phrases import hours, moment
+from solrace_cli.words import duration, local_time
+from solrace_protocol import limits
+from solrace_protocol.errors import Code, Refusal
+from solrace_protocol.messages.to_client import Outlook
+from solrace_protocol.plan import Format, Scoring, Seeding
+from solrace_protocol.settings import Plan, RoundGame, Settings, parse_settings
+
+_USUAL_FIELD = 8
+_TYPING_SECONDS = 0.2
+_MOMENTS = ("%Y-%m-%d %H:%M", "%d.%m.%Y %H:%M")
+
+
+class PlanForm(Form):
+    def __init__(self, look: Look, client: Client) -> None:
+        super().__init__(look, look.say("form.save"))
+        self._client = client
+        self._settings = client.room.settings.for_round(0)
+        self._plan = self._settings.tournament or Plan(format=Format.SWISS)
+        self._later = list(self._plan.games[1:])
+        self._changed = asyncio.Event()
+
+    def compose(self) -> ComposeResult:
+        plan, seated = self._plan, len(self._client.room.players)
+        is_ahead = plan.starts_at and plan.starts_at * 1000 > self._client.now()
+        starts_at = local_time(round((plan.starts_at or 0) * 1000)) if is_ahead else ""
+        with Vertical(classes="window wide"):
+            with Grid():
+                yield from self._box("title", plan.title, limits.TITLE_LENGTH)
+                yield Label(self._look.say("organiser.form_format"))
+                formats = [(self._about(each), each) for each in Format]
+                yield Select(
+                    formats, value=plan.format, id="format", allow_blank=False, compact=True
+                )
+                yield from self._box("players", str(seated if seated > 1 else _USUAL_FIELD))
+                yield from self._box("rounds", str(plan.rounds or ""))
+                for name in ("game", "later"):
+                    yield Label(self._look.say(f"term.plan_{name}"))
+                    yield Button("", id=name, classes="row", compact=True)
+                yield from self.choice("scoring", Scoring, plan.scoring)
+                yield from self.choice("drop_worst", (False, True), plan.drop_worst)
+                yield from self.choice("seeding", Seeding, plan.seeding)
+                yield from self.choice("manual", (False, True), plan.manual)
+                yield from self._box("break", f"{plan.break_ / 60:g}")
+                yield from self.choice("check_in", (False, True), plan.check_in)
+                yield from self._box("start", starts_at)
+            yield Static(classes="outlook")
+            yield from self.foot()
+
+    def _about(self, format: Format) -> str:
+        about = self._look.say(f"format.about_{format}")
+        return f"{self._look.say(f'format.{format}')}: {about[0].lower()}{about[1:]}"
+
+    def _box(self, name: str, value: str, most: int = 16) -> ComposeResult:
+        say, hint = self._look.say, f"term.plan_{name}_hint"
+        yield Label(say(f"term.plan_{name}"))
+        placeholder = say(hint) if hint in self._look.words else ""
+        yield Input(value, placeholder, max_length=most, id=name, compact=True)
+
+    def on_mount(self) -> None:
+        self.run_worker(self._keep_foreseeing())
+        self._reconsider()
+
+    def on_input_changed(self) -> None:
+        self._reconsider()
+
+    def on_select_changed(self) -> None:
+        self._reconsider()
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        if event.button.id != "submit":
+            self.run_worker(self._edit_game() if event.button.id == "game" else self._edit_later())
+
+    def read(self) -> dict[str, Any]:
+        chosen: dict[str, Any] = {select.id or "": select.value for select in self.query(Select)}
+        if chosen["format"] is not Format.SERIES:
+            del chosen["scoring"], chosen["drop_worst"]
+        first = [_round_game(self._settings)] if self._later else []
+        plan = chosen | {
+            "title": self.query_one("#title", Input).value.strip(),
+            "rounds": self._count("rounds", limits.ROUNDS),
+            "break": number_in(self.query_one("#break", Input)) * 60,
+            "games": msgspec.to_builtins(first + self._later),
+            "starts_at": parse_moment(self.query_one("#start", Input).value, self._client.now()),
+        }
+        return {**msgspec.to_builtins(self._settings), "tournament": plan}
+
+    def _count(self, name: str, most: int) -> int | None:
+        typed = self.query_one(f"#{name}", Input).value.strip()
+        if typed and not (typed.isdecimal() and 1 <= int(typed) <= most):
+            what = self._look.say(f"term.plan_{name}")
+            raise Refusal(Code.BAD_SETTINGS, "bad_count", what=what, most=most)
+        return int(typed) if typed else None
+
+    def _reconsider(self) -> None:
+        is_series = self.query_one("#format", Select).value is Format.SERIES
+        self.query(".scoring, .drop_worst").set(display=is_series)
+        self.query_one("#game", Button).label = Text(self._describe(self._settings))
+        later = ", ".join(self._look.say(f"game.{each.game}") for each in self._later)
+        self.query_one("#later", Button).label = Text(later or self._look.say("term.same_game"))
+        self.query_one(".complaint", Static).update("")
+        self._changed.set()
+
+    async def _keep_foreseeing(self) -> None:
+        """One question at a time, so that an answer is never taken for another's."""
+        while await self._changed.wait():
+            await asyncio.sleep(_TYPING_SECONDS)
+            self._changed.clear()
+            await self._foresee()
+
+    async def _foresee(self) -> None:
+        look, client = self._look, self._client
+        try:
+            settings, players = self.read(), self._count("players", limits.SEATS) or _USUAL_FIELD
+            plan = parse_settings(settings).tournament or self._plan
+            outlook = await client.request("plan", Outlook, settings=settings, players=players)
+        except Refusal as refusal:
+            said = Text(look.explain(refusal), colours.BAD)
+        else:
+            ends_by = round((plan.starts_at or 0) * 1000 or client.now()) + outlook.longest_ms
+            key = "manual" if plan.manual else "timed" if plan.starts_at else "now"
+            text = look.say(
+                f"term.foresee_{key}",
+                rounds=look.say("tournament.rounds", count=outlook.rounds),
+                time=hours(look, outlook.longest_ms),
+                at=moment(ends_by + 59_999, client.now()),
+            )
+            said = Text(text, colours.GOOD)
+        self.query_one(".outlook", Static).update(said)
+
+    def _describe(self, game: Settings | RoundGame) -> str:
+        return (
+            f"{self._look.say(f'game.{game.game}')}, {duration(self._look.words, game.time_limit)}…"
+        )
+
+    async def _edit_game(self) -> None:
+        """The first round's game, and the settings that hold for every round."""
+        form = SettingsForm(self._look, self._settings, self._button, alone=False)
+        if chosen := await self.app.push_screen_wait(form):
+            self._settings = parse_settings(chosen)
+            self._reconsider()
+
+    async def _edit_later(self) -> None:
+        say, show = self._look.say, self.app.push_screen_wait
+        while True:
+            drops = (say("term.drop_game", what=self._describe(each)[:-1]) for each in self._later)
+            options = [(say("term.add_game"), -1), *((text, n) for n, text in enumerate(drops))]
+            if (chosen := await show(Choice(say("term.later_about"), options))) is None:
+                return
+            if chosen >= 0:
+                del self._later[chosen]
+            elif added := await show(
+                SettingsForm(self._look, self._settings, self._button, alone=True, game_only=True)
+            ):
+                self._later.append(_round_game(parse_settings(added)))
+            self._reconsider()
+
+
+def _round_game(settings: Settings) -> RoundGame:
+    return RoundGame(game=settings.game, rules=settings.rules, time_limit=settings.time_limit)
+
+
+def parse_moment(typed: str, now: int) -> int | None:
+    """Local time, as seconds since the epoch. A time without a date is the next such time."""
+    if not (typed := " ".join(typed.split())):
+        return None
+    present = datetime.fromtimestamp(now / 1000)
+    dated = typed if " " in typed else f"{present:%Y-%m-%d} {typed.replace('.', ':')}"
+    for shape in _MOMENTS:
+        try:
+            at = datetime.strptime(dated, shape)
+        except ValueError:
+            continue
+        if at <= present and dated != typed:
+            at += timedelta(days=1)
+        if present < at < datetime(2100, 1, 1):
+            return round(at.timestamp())
+    raise Refusal(
+        Code.BAD_SETTINGS, "bad_moment", example=f"{present + timedelta(days=1):%Y-%m-%d}"
+    )

@@ -1,0 +1,31 @@
+"""The personal links as one HTML page to print and cut up. It needs nothing else to open."""
+
+from collections.abc import Iterable
+from html import escape
+
+import segno
+
+from solrace_protocol.locales import Catalogue
+
+_STYLE = """
+body { font: 10pt sans-serif; margin: 0; }
+section { display: inline-block; box-sizing: border-box; width: 62mm; height: 66mm; padding: 3mm;
+  border: 1px dashed #999; text-align: center; vertical-align: top; overflow: hidden;
+  break-inside: avoid; }
+h2 { font-size: 12pt; margin: 0; overflow-wrap: anywhere; }
+p { margin: 0; font-size: 7pt; overflow-wrap: anywhere; }
+svg { width: 40mm; height: 40mm; }
+"""
+
+
+def printable_sheet(words: Catalogue, title: str, links: Iterable[tuple[str, str]]) -> bytes:
+    cards = (
+        f"<section><p>{escape(title)}</p><h2>{escape(name)}</h2>"
+        f"{segno.make_qr(link, error='m').svg_inline(omitsize=True)}"
+        f"<p>{escape(link)}</p><p>{escape(words.say('term.link_about'))}</p></section>"
+        for name, link in links
+    )
+    return (
+        f'<!doctype html><html lang="{words.language}"><meta charset="utf-8">'
+        f"<title>{escape(title)}</title><style>{_STYLE}</style>\n{''.join(cards)}</html>\n"
+    ).encode()
