@@ -122,3 +122,73 @@ async def rating(site, visit, device):
         await page.keyboard.press("Escape")
     await page.locator(".standings a").first.click()
     yield "ratings", await ann.has(".tabs")
+
+
+async def play_round(host, peers):
+    """Every peer at a table scores something, and the host ends the round."""
+    await host.send("start")
+    race = (await host.expect("room", phase="racing"))["race"]
+    await host.expect("progress", race=race)
+    racers = []
+    for peer in peers:
+        boards = [message for message in await peer.drain() if message["type"] == "board"]
+        if boards:
+            peer.race, peer.seq = race, 0
+            racers.append(peer)
+    await spread_out(racers[race % 2 :] + racers[: race % 2])
+    await host.drain()
+
+
+async def organising(site, visit, device, size=6):
+    ann = await visit(f"{site.url}/tournament/new", **device, reduced_motion="reduce")
+    page = ann.page
+    await page.locator(".plan input").first.fill("Friday Night Patience")
+    yield "plan", await ann.has(".outlook .advice")
+    await page.locator(".plan [type=number]").first.fill("9")
+    await page.locator(".plan .link").last.click()
+    yield "impossible plan", await ann.has(".outlook .warning")
+    await page.locator(".plan [type=number]").first.fill("")
+    await page.locator(".outlook button").click()
+    await ann.enter_as("Ann")
+    yield "sign-up", await ann.has(".tools button")
+    await page.locator(".tools button").nth(1).click()
+    rows = [f"{number};{name}" for number, name in enumerate(field_of(size), 1)]
+    await page.locator("textarea").fill("\n".join(["Our club", "", "No;Name", *rows]))
+    yield "roster", await ann.has(".roster")
+    await page.locator("dialog .primary").click()
+    yield "links", await ann.has("dialog .ticket")
+    link = await page.locator("dialog .ticket small").first.inner_text()
+    await page.keyboard.press("Escape")
+    mina = await visit(link, **device)
+    yield "personal link", await mina.has(".door")
+    await mina.page.locator(".door .primary").click()
+    yield "entered", await mina.has(".own p")
+    yield "roster's seats", ann
+
+
+async def competing(site, visit, device, size=6, format="swiss"):
+    deal = {key: LONG_GAME[key] for key in ("game", "deal")}
+    plan = {"format": format, "title": "Friday Night Patience", "break": 300}
+    code, host, *peers = await site.room(*field_of(size - 1), tournament=plan, **deal)
+    ann = await (await visit(site.link(code), **device, reduced_motion="reduce")).enter_as("Ann")
+    page = ann.page
+    hall = await visit(site.link(code) + "?projector", **device, reduced_motion="reduce")
+    yield "projector before", await hall.has(".names li")
+    await play_round(host, peers)
+    await host.send("end")
+    await host.send("announce", text="Tea is served in the next room.")
+    yield "break", await ann.has(".own p + p")
+    await play_round(host, peers)
+    yield "projector", await hall.has(".now, .bracket .ahead")
+    if format != "knockout":
+        yield "duel", await ann.has(".bar.me")
+        await host.send("pause")
+        yield "pause", await ann.has(".under-cover")
+    await host.send("end")
+    for number in (1, 2, 3, 0):
+        await page.locator(".sheets .tabs button").nth(number).click()
+        await page.locator(".sheets").evaluate("sheets => sheets.scrollIntoView()")
+        yield f"sheet {number}", ann
+    await host.send("conclude")
+    await page.goto(site.url + await page.locator(".next-up a.primary").get_attribute("href"))
+    yield "final table", await ann.has(".sheet *")

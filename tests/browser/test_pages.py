@@ -18,11 +18,14 @@ DEVICES = {
     "desktop-dark": {**DESKTOP, "color_scheme": "dark"},
 }
 WALKS = [
-    *((screens.playing, device) for device in DEVICES),
+    (screens.playing, "phone-ru"),
+    (screens.playing, "sideways-dark-ru"),
+    (screens.playing, "desktop"),
     (screens.watching, "phone-ru"),
     (screens.watching, "desktop-dark"),
     (screens.rating, "sideways-dark-ru"),
-    (screens.rating, "desktop"),
+    (screens.organising, "phone-ru"),
+    (screens.competing, "desktop"),
 ]
 
 
@@ -69,7 +72,9 @@ async def test_the_first_load_is_under_150_kib_and_all_from_this_server(site, vi
         )
         assert len(loads) > 30
         assert all(url.startswith(site.url) for url, _ in loads)
-        assert not [url for url, _ in loads if re.search("/(watch|replay|players|event)/", url)]
+        assert not [
+            url for url, _ in loads if re.search("/(watch|replay|players|tournament)/", url)
+        ]
         on_the_wire = sum(size + 600 for _, size in loads)  # a response's headers are under 600
         print(f"{len(loads)} files, {on_the_wire / 1024:.0f} KiB")
         assert on_the_wire < 150 * 1024

@@ -25,7 +25,7 @@ async def test_a_spectator_who_joins_in_the_middle_ends_with_the_players_boards(
         relay.restore()
         for peer in peers:
             await fan.sees(peer.welcome["name"], await board_of(peer))
-        await expect(fan.board_of("Eve")).to_contain_text("Last move: draw from the stock")
+        await expect(fan.board_of("Eve")).to_contain_text("draw from the stock")
 
         await fan.board_of("Bob").click()
         await fan.watches("Bob")

@@ -22,6 +22,7 @@ from solrace_protocol.rules.games import GAMES, VARIANTS, Game
 
 _WEB = Path(__file__).parent.parent / "web"
 _IMPORT = re.compile(r'^import [^;]*? from "(.+)";', re.MULTILINE)
+_SECTION = re.compile(rb'["`](\w+)\.')
 _TYPES = {
     ".css": "text/css; charset=utf-8",
     ".html": "text/html; charset=utf-8",
@@ -57,8 +58,12 @@ def static_files() -> dict[str, File]:
         for path in sorted(_WEB.rglob("*"))
         if path.suffix in (".css", ".js", ".svg")
     }
+    # The catalogues serve the terminal too. A browser gets only the sections that its code names.
+    named = {name.decode() for file in files.values() for name in _SECTION.findall(file.body)}
     for language in LANGUAGES:
-        files[f"/static/locales/{language}.json"] = File.json(catalogue(language).entries)
+        entries = catalogue(language).entries.items()
+        wanted = {key: entry for key, entry in entries if key.partition(".")[0] in named}
+        files[f"/static/locales/{language}.json"] = File.json(wanted)
     files["/static/games.json"] = File.json({game.id: _row(game) for game in GAMES.values()})
     return files
 

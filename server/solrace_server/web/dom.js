@@ -77,6 +77,16 @@ export const motionIsReduced = () => matchMedia("(prefers-reduced-motion: reduce
 /** @param {number} milliseconds */
 export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 
+/** Runs once the calls have stopped for a moment. @param {() => unknown} action */
+export function debounced(action, milliseconds = 250) {
+  /** @type {number | undefined} */
+  let timer;
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(action, milliseconds);
+  };
+}
+
 /** Say something to screen readers only. @param {string} text */
 export function announce(text) {
   const line = h("p", {}, text);

@@ -11,10 +11,19 @@ import { loadWords } from "./words.js";
 
 /** The first that fits the path gets its id. @type {[RegExp, (id: string) => Page | Promise<Page>][]} */
 const ROUTES = [
-  [/^\/r\/([^/]+)/, (typed) => new RoomPage({ code: typed.replace(/%20|-/g, "").toUpperCase() })],
+  [
+    /^\/r\/([^/]+)/,
+    (typed) =>
+      roomAt({
+        code: typed.replace(/%20|-/g, "").toUpperCase(),
+        ticket: location.hash.slice(1) || undefined,
+      }),
+  ],
   [/^\/watch\/([^/]+)\/overlay/, async (key) => (await load.overlay()).overlayPage(key)],
-  [/^\/watch\/([^/]+)/, (key) => new RoomPage({ code: "", key })],
+  [/^\/watch\/([^/]+)/, (key) => roomAt({ code: "", key })],
   [/^\/race\/([^/]+)/, async (id) => (await load.replay()).replayPage(id)],
+  [/^\/tournament\/(new)\/?$/, async () => (await load.plan()).newTournamentPage()],
+  [/^\/tournament\/([^/]+)/, async (id) => (await load.finalTable()).finalPage(id)],
   [/^\/player\/([^/]+)/, async (id) => (await load.player()).playerPage(id)],
   [/^\/ratings\/?([^/]*)/, async (game) => (await load.ratings()).ratingsPage(game)],
 ];
@@ -22,6 +31,12 @@ const ROUTES = [
 /** @type {Page | undefined} */
 let page;
 let opened = 0;
+
+/** @param {Address} address */
+async function roomAt(address) {
+  const projected = new URLSearchParams(location.search).has("projector");
+  return projected ? (await load.projector()).projectorPage(address) : new RoomPage(address);
+}
 
 function pageAt(path = location.pathname) {
   for (const [pattern, make] of ROUTES) {

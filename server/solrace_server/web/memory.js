@@ -36,6 +36,7 @@ const DEFAULT_TASTES = {
   fourColours: false,
   sendSafe: false,
   sound: false,
+  password: "",
 };
 
 export const tastes = read("tastes", { ...DEFAULT_TASTES });
@@ -73,6 +74,7 @@ export function rememberIdentity(name, token) {
  * @property {string} [name] who this browser is in the room
  * @property {boolean} [alone] whether the room was made to play alone in
  * @property {boolean} [bots] whether it starts with bots
+ * @property {string} [wayBack] the address of a tournament that is not over
  * @property {number} [racingUntil] by this device's clock
  * @property {import("./link/seat.js").Kept} [seat]
  * @property {{race: number, commitment: string}} [promise]
@@ -83,9 +85,11 @@ export const visitTo = (code) => read(`room.${code}`, {});
 
 const recentRooms = () => read("rooms", { codes: /** @type {string[]} */ ([]) }).codes;
 
-/** The latest room in which this browser's race is still on. */
+/** The latest room in which this browser's race or tournament is still on. */
 export const unfinishedRoom = () =>
-  recentRooms().find((code) => (visitTo(code).racingUntil ?? 0) > Date.now());
+  recentRooms().find(
+    (code) => visitTo(code).wayBack || (visitTo(code).racingUntil ?? 0) > Date.now(),
+  );
 
 /** @param {string} code @param {Visit} change */
 export function rememberVisit(code, change) {

@@ -17,6 +17,8 @@ interface Page {
 interface Address {
   code: string;
   key?: string;
+  /** Of a personal link. */
+  ticket?: string;
 }
 
 /** What `hello` carries. */
@@ -24,6 +26,7 @@ interface Identity {
   name: string;
   token?: string;
   transfer?: string;
+  ticket?: string;
 }
 
 interface Someone {
@@ -79,12 +82,14 @@ interface Settings {
   delay: number;
   rated: boolean;
   listed: boolean;
+  tournament?: Plan;
 }
 
 interface Seated extends Racer {
   ready: boolean;
   online: boolean;
   wins: number;
+  unclaimed?: boolean;
 }
 
 interface RoomState {
@@ -107,6 +112,10 @@ interface RoomState {
   looking?: boolean;
   random_offered?: boolean;
   unproven?: boolean;
+  tournament?: TournamentState;
+  paused_at?: number;
+  cohosts?: Someone[];
+  muted?: Someone[];
 }
 
 interface Listing {
@@ -244,6 +253,7 @@ type Message =
   | Ack
   | Results
   | Filed
+  | TournamentMessage
   | PlayerPage
   | { type: "timelines"; race: number; players: Record<string, number[]> }
   | { type: "renamed"; name: string }
@@ -254,7 +264,7 @@ type Message =
   | ErrorMessage
   | { type: "pong"; now: number }
   | { type: "created"; room: string }
-  | { type: "progress"; players: ProgressRow[] }
+  | { type: "progress"; players: ProgressRow[]; whole?: boolean }
   | { type: "chat"; remark: Remark }
   | { type: "chat_history"; remarks: Remark[] }
   | { type: "dismissed"; reason: string };

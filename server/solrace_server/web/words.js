@@ -90,6 +90,12 @@ export const timeOfDay = (at) =>
 /** What a racer is, if not a person. @param {Racer} racer */
 export const kindOf = ({ bot, ghost }) => (ghost ? say("bot.ghost") : bot ? say(`bot.${bot}`) : "");
 
+/** Which round it is, in a tournament. @param {RoomState} room */
+export const roundLine = ({ tournament }) =>
+  tournament
+    ? say("tournament.round_of", { round: tournament.round, rounds: tournament.rounds ?? 0 })
+    : "";
+
 /** Those of the facts that there are, on one line. @param {unknown[]} facts */
 export const inALine = (...facts) => facts.filter(Boolean).join(" · ");
 

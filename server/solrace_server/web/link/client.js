@@ -6,6 +6,8 @@ import { Connection, refusalOf } from "./connection.js";
 import { Picture } from "./picture.js";
 
 const LONGEST_PAUSE_MS = 3000;
+const WORTH_RETRYING = ["unavailable", "rate_limited"];
+const NO_SEAT_TO_TAKE = ["roster_closed", "entries_closed"];
 
 export class Client extends Picture {
   online = false;
@@ -37,7 +39,7 @@ export class Client extends Picture {
    */
   constructor(address, name, watch, listener) {
     super(address);
-    this.identity = identityOf(name);
+    this.identity = { ...identityOf(name), ticket: address.ticket };
     this.#path = address.key ? `/ws/watch/${address.key}` : `/ws/${encodeURIComponent(this.code)}`;
     this.#watch = watch;
     this.#listener = listener;
@@ -50,9 +52,14 @@ export class Client extends Picture {
     this.#connect();
   }
 
-  /** The server's time. The wall clock carries it, since it goes on while a phone sleeps. */
+  /** This connection has no seat, even if the player has one. */
+  get isWatching() {
+    return this.#watch;
+  }
+
+  /** The server's time. The wall clock carries it, since it goes on while a phone sleeps. A pause stops it. */
   now() {
-    return Date.now() + this.#clockOffset;
+    return this.room.paused_at ?? Date.now() + this.#clockOffset;
   }
 
   /** Change the seat at once. Its moves go out now, or when the link is back. @param {(seat: import("./seat.js").Seat) => void} action */
@@ -80,8 +87,25 @@ export class Client extends Picture {
   /** @param {string} type @param {Record<string, unknown>} fields */
   send(type, fields = {}) {
     if (!this.online) throw new Refusal("offline", {}, "unavailable");
-    if (["join", "watch", "leave"].includes(type)) this.#watch = type !== "join";
     this.#connection?.send({ type, ...fields });
+  }
+
+  /**
+   * Send a request and wait for it to be taken. It rejects with a `Refusal`.
+   * @template {string} Type @param {Type} type @param {Record<string, unknown>} fields
+   * @returns {Promise<Extract<Message, {type: Type}>>} its answer, if it has one of its own type
+   */
+  async ask(type, fields = {}) {
+    if (!this.online) throw new Refusal("offline", {}, "unavailable");
+    const answer = await this.#connection?.ask({ type, ...fields });
+    return /** @type {Extract<Message, {type: Type}>} */ (answer);
+  }
+
+  /** Take a seat, or give it up and watch. @param {boolean} seated */
+  async sit(seated) {
+    if (!seated) await this.ask("leave");
+    await this.ask(seated ? "join" : "watch");
+    this.#watch = !seated;
   }
 
   close() {
@@ -113,7 +137,7 @@ export class Client extends Picture {
     this.#connection = null;
     this.#following = [];
     this.online = this.#seatIsCurrent = false;
-    if (cause.code === "unavailable") {
+    if (WORTH_RETRYING.includes(cause.code)) {
       this.trouble ??= cause;
       this.#retry = setTimeout(() => this.#connect(), this.#pauseMs * (0.5 + Math.random() / 2));
     } else {
@@ -128,11 +152,14 @@ export class Client extends Picture {
     if (message.type === "dismissed") {
       this.#connection?.end(new Refusal(message.reason, {}, "forbidden"));
     } else if (message.type === "error" && !this.online) {
-      this.#connection?.end(refusalOf(message));
+      if (NO_SEAT_TO_TAKE.includes(message.reason)) this.#enter(true);
+      else this.#connection?.end(refusalOf(message));
     } else {
       const { race } = this;
+      const wasPaused = this.online && this.isPaused;
       this.learn(message);
       if (race !== this.race) this.#following = [];
+      if (wasPaused && !this.isPaused && this.seat && this.room.phase === "racing") this.#resync();
       this.#followUp(message);
       if (["ack", "board", "error"].includes(message.type)) this.#sendMoves();
       this.#listener(message);
@@ -146,7 +173,7 @@ export class Client extends Picture {
         this.player = message.player;
         this.origin = message.invite_url ?? location.origin;
         this.#clockOffset = message.now - Date.now();
-        this.#connection?.send({ type: this.#watch ? "watch" : "join" });
+        this.#enter(this.#watch);
         break;
       case "pong":
         this.#clockOffset = message.now - Date.now();
@@ -154,12 +181,13 @@ export class Client extends Picture {
       case "room":
         this.online = true;
         this.trouble = null;
+        this.identity.ticket = undefined; // it has done its work
         break;
       case "board":
         if (message.history) this.#seatIsCurrent = true;
         break;
       case "error":
-        if (message.seq && message.race === this.seat?.race)
+        if (message.seq && message.race === this.seat?.race && message.reason !== "paused")
           this.#refused(message.code, message.seq);
         break;
     }
@@ -170,16 +198,29 @@ export class Client extends Picture {
     if (code !== "out_of_order") {
       this.seat?.reject(seq);
     } else if (this.#seatIsCurrent) {
-      this.#seatIsCurrent = false;
-      this.send("sync");
+      this.#resync();
     }
+  }
+
+  /** The board that answers says which moves to send again. */
+  #resync() {
+    this.#seatIsCurrent = false;
+    this.send("sync");
+  }
+
+  /** @param {boolean} watch */
+  #enter(watch) {
+    this.#watch = watch;
+    this.#connection?.send(
+      watch ? { type: "watch" } : { type: "join", ticket: this.identity.ticket },
+    );
   }
 
   #sendMoves() {
     if (!this.seat || this.room.phase !== "racing") return;
     const racingUntil = this.seat.playing ? (this.room.ends_at ?? 0) - this.#clockOffset : 0;
     rememberVisit(this.place, { seat: this.seat.kept, racingUntil });
-    if (!this.#seatIsCurrent) return;
+    if (!this.#seatIsCurrent || this.isPaused) return;
     for (const request of this.seat.outgoing()) this.#connection?.send(request);
   }
 }

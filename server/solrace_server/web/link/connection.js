@@ -11,6 +11,8 @@ const PATIENCE_MS = 5000;
 export const refusalOf = ({ reason, details, message, code }) =>
   new Refusal(reason, { message, ...details }, code);
 
+/** @typedef {{type: string, answer?: Message, resolve: (answer?: Message) => void, reject: (cause: Refusal) => void}} Question */
+
 export class Connection {
   #socket;
   #hear;
@@ -20,6 +22,8 @@ export class Connection {
   /** Runs while an answer is overdue. @type {number | undefined} */
   #watchdog;
   #greeted = false;
+  /** For each ping that is unanswered, the request that it follows, if any. @type {(Question | null)[]} */
+  #pings = [];
 
   /**
    * `hear` gets every message from `welcome` on. `onEnd` is called once, unless `close` comes first.
@@ -42,10 +46,22 @@ export class Connection {
     if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(request));
   }
 
+  /**
+   * Answers come in order, so a request has had its answer, or needs none, by the `pong` after it.
+   * @param {Outgoing} request @returns {Promise<Message | undefined>} the message of the same type
+   */
+  ask(request) {
+    return new Promise((resolve, reject) => {
+      this.#ping(null);
+      this.send(request);
+      this.#ping({ type: request.type, resolve, reject });
+    });
+  }
+
   /** Find out soon whether the link is alive. */
   probe() {
     if (!this.#greeted) return;
-    this.send({ type: "ping" });
+    this.#ping(null);
     this.#watchdog ??= setTimeout(() => this.lose(), PATIENCE_MS);
   }
 
@@ -64,6 +80,30 @@ export class Connection {
     clearTimeout(this.#watchdog);
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
+    for (const question of this.#pings.splice(0)) question?.reject(new Refusal("link_lost"));
+  }
+
+  /** @param {Question | null} question */
+  #ping(question) {
+    this.#pings.push(question);
+    this.send({ type: "ping" });
+  }
+
+  /** @param {Message} message @returns {boolean} whether it was a question's answer */
+  #answers(message) {
+    const [question] = this.#pings;
+    if (message.type === "pong") {
+      this.#pings.shift();
+      if (question?.answer?.type === "error") question.reject(refusalOf(question.answer));
+      else question?.resolve(question.answer);
+    } else if (
+      question &&
+      (message.type === "error" ? !message.seq : message.type === question.type)
+    ) {
+      question.answer = message;
+      return true;
+    }
+    return false;
   }
 
   /** @param {Message} message */
@@ -75,9 +115,10 @@ export class Connection {
     if (this.#greeted) {
       clearTimeout(this.#watchdog);
       this.#watchdog = undefined;
-      this.#hear(message);
+      if (!this.#answers(message)) this.#hear(message);
     } else if (message.type === "error") {
-      if (message.reason === "bad_token") this.send({ type: "hello", name: this.#identity.name });
+      if (message.reason === "bad_token")
+        this.send({ type: "hello", ...this.#identity, token: undefined });
       else this.end(refusalOf(message));
     }
   }
@@ -86,6 +127,7 @@ export class Connection {
   #adopt({ name, token }) {
     const identity = this.#identity;
     if (identity.transfer || (tokenOf(name) ?? token) === token) identity.name = name;
+    identity.name ||= `${name} 2`; // a personal link named them
     identity.token = token;
     rememberIdentity(identity.name, token);
   }

@@ -22,6 +22,12 @@ export class Picture {
   results = null;
   /** @type {Filed | null} */
   filed = null;
+  /** @type {TableMessage | null} */
+  table = null;
+  /** As of the last time that they were asked for. @type {RoundSheet[]} */
+  rounds = [];
+  /** @type {LogEntry[]} */
+  log = [];
   /** @type {Remark[]} */
   chat = [];
   /** @type {string | undefined} */
@@ -57,6 +63,31 @@ export class Picture {
     return Boolean(this.code) && this.room.host === this.player;
   }
 
+  /** The host does, and in a tournament the co-hosts. */
+  get runsThings() {
+    const isCohost = this.room.cohosts?.some(({ player }) => player === this.player);
+    return this.isHost || Boolean(this.code && isCohost);
+  }
+
+  get isPaused() {
+    return this.room.paused_at !== undefined;
+  }
+
+  /** Whom this player meets in a tournament's round, the one under way or the next. */
+  get rival() {
+    const pair = this.table?.round?.tables.find((table) => table.includes(this.player));
+    return pair?.find((player) => player !== this.player);
+  }
+
+  /** Whether this player has a board in the race under way, or will when the countdown ends. */
+  get isInRound() {
+    const { phase, settings } = this.room;
+    if (phase === "lobby" || phase === "finished") return false;
+    if (this.progress.size) return this.progress.has(this.player);
+    const isActive = this.table?.rows.some(({ player, out }) => player === this.player && !out);
+    return Boolean(isActive && (this.rival || settings.tournament?.format === "series"));
+  }
+
   get isCaster() {
     return Boolean(this.room.casters?.some(({ player }) => player === this.player));
   }
@@ -71,7 +102,7 @@ export class Picture {
     if (this.results) return true;
     const { boards } = this.room.settings;
     const mine = this.progress.get(this.player);
-    if (!this.progress.size) return false;
+    if (!this.progress.size || this.isPaused) return false;
     return boards === "casters" ? this.isCaster && !mine : boards === "everyone" && !isOn(mine);
   }
 
@@ -90,6 +121,7 @@ export class Picture {
         this.seat?.acknowledge(message);
         break;
       case "progress":
+        if (message.whole) this.progress.clear();
         for (const row of message.players) this.#learnProgress(row);
         if (this.progress.get(this.player)?.done) this.seat?.stop();
         break;
@@ -104,6 +136,15 @@ export class Picture {
       case "filed":
         this.filed = message;
         break;
+      case "table":
+        this.table = message;
+        break;
+      case "rounds":
+        this.rounds = message.rounds;
+        break;
+      case "log":
+        this.log = [...(message.whole ? [] : this.log), ...message.entries];
+        break;
       case "chat":
         this.chat = [...this.chat, message.remark].slice(-CHAT_HISTORY);
         break;
@@ -115,6 +156,9 @@ export class Picture {
 
   /** @param {RoomState} room */
   #learnRoom(room) {
+    // A new tournament in the same room starts a new log.
+    if (this.#room?.tournament?.status === "over" && room.tournament?.status === "signup")
+      this.log = [];
     this.#room = room;
     const race = room.phase === "racing" || room.phase === "finished" ? room.race : 0;
     if (race === this.race) return;

@@ -1,6 +1,7 @@
 // What a person can do during a race besides moving cards.
 
 import { isPerson } from "../games.js";
+import { load } from "../parts.js";
 import { isWon } from "../rules/board.js";
 import { COLLECT, RESTART, UNDO } from "../rules/notation.js";
 import { label, say } from "../words.js";
@@ -66,12 +67,13 @@ export function roomControls(page, chat) {
       run: () => openPreferences(() => page.followTastes()),
     },
     !page.alone && { id: "invite", text: say("page.invite"), run: () => openInvitation(client) },
-    client.isHost &&
+    client.runsThings &&
       !page.alone && {
         id: "host",
-        text: say("host.title"),
+        text: say(client.room.tournament ? "organiser.title" : "host.title"),
         key: "p",
-        run: () => openHostTools(page),
+        run: async () =>
+          (client.room.tournament ? (await load.hall()).openTools : openHostTools)(page),
       },
     { id: "leave", text: say("web.leave"), key: "q", run: () => page.leave() },
   ];
@@ -81,7 +83,7 @@ export function roomControls(page, chat) {
 function racing({ page }) {
   const { client } = page;
   const { seat } = client;
-  if (!seat || !client.racing || isWon(seat.board)) return [];
+  if (!seat || !client.racing || client.isPaused || isWon(seat.board)) return [];
   /** The question may outlast the race. @param {string} what @param {() => void} action */
   const confirmed = (what, action) =>
     confirmThen(
@@ -93,7 +95,8 @@ function racing({ page }) {
     seat.line.check(RESTART);
     confirmed("restart", () => seat.play(RESTART));
   };
-  const isOnlyPerson = [...client.progress.values()].filter(isPerson).length === 1;
+  const isOnlyPerson =
+    !client.room.tournament && [...client.progress.values()].filter(isPerson).length === 1;
   const askHint = () => {
     hinted.add(page);
     client.send("hint");

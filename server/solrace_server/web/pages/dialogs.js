@@ -2,6 +2,9 @@
 
 import { button, h } from "../dom.js";
 import { howToPlay, say } from "../words.js";
+import { nameFilter } from "./fields.js";
+
+const SEARCH_FROM = 16; // choices
 
 let opened = 0;
 
@@ -42,7 +45,14 @@ export function openChoices(title, choices) {
       choose();
     }),
   );
-  const dialog = openDialog(title, h("div", { class: "choices" }, ...buttons));
+  const filter = nameFilter(() => {
+    for (const choice of buttons) choice.hidden = !filter.fits(choice.textContent ?? "");
+  });
+  const dialog = openDialog(
+    title,
+    buttons.length >= SEARCH_FROM && filter.element,
+    h("div", { class: "choices" }, ...buttons),
+  );
 }
 
 /** @param {string} question @param {string} yes @param {() => unknown} onYes */

@@ -23,6 +23,16 @@ export function nameDoor(code, watch, name, complaint, enter) {
   return door(roomTitle(code), h("p", {}, welcome), form);
 }
 
+/**
+ * A link that works once is not spent by merely being opened, as a camera's preview does.
+ * @param {string} code @param {string} name of this browser's player, if any @param {(name: string) => void} enter
+ */
+export function ticketDoor(code, name, enter) {
+  const take = button(say("web.take_my_seat"), () => enter(name), "primary");
+  const other = name ? [button(say("web.not_that_player", { name }), () => enter(""), "link")] : [];
+  return door(roomTitle(code), h("p", {}, say("web.ticket_about")), take, ...other);
+}
+
 /** @param {string} title @param {Refusal} cause @param {import("../dom.js").Child} wayIn */
 function shut(title, cause, wayIn) {
   const wayOut = button(say("web.front_page"), () => goTo("/"));
@@ -34,7 +44,9 @@ function shut(title, cause, wayIn) {
 export function closedDoor(code, cause) {
   const mayReturn = code && ["replaced", "racing_cannot_watch"].includes(cause.reason);
   const wayIn = mayReturn && button(say("web.play_here"), () => goTo(`/r/${code}`), "primary");
-  return shut(roomTitle(code), cause, wayIn);
+  const again =
+    ["idle", "two_seats"].includes(cause.reason) && button(say("web.back_in"), reopen, "primary");
+  return shut(roomTitle(code), cause, wayIn || again);
 }
 
 /** The page that `build` makes, or one that says why it could not. @param {() => Promise<Page>} build @returns {Promise<Page>} */

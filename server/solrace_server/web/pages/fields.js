@@ -2,7 +2,7 @@
 
 import { h, put } from "../dom.js";
 import { Refusal } from "../rules/refusal.js";
-import { explain } from "../words.js";
+import { explain, say } from "../words.js";
 
 /** @param {string} text @param {HTMLElement} control */
 export const labelled = (text, control) =>
@@ -27,6 +27,35 @@ export function toggle(text, checked, onChange) {
   /** @type {HTMLInputElement} */
   const box = h("input", { type: "checkbox", checked, onchange: () => onChange(box.checked) });
   return h("label", { class: "toggle" }, box, text);
+}
+
+/** One of a few, each with a name and a line about it. @param {string} legend @param {[string, string, string][]} options @param {string} value @param {(value: string) => void} onChange */
+export function tiles(legend, options, value, onChange) {
+  const choices = options.map(([option, name, about]) => {
+    const radio = {
+      type: "radio",
+      name: legend,
+      checked: option === value,
+      onchange: () => onChange(option),
+    };
+    return h(
+      "label",
+      { class: "tile" },
+      h("input", radio),
+      h("strong", {}, name),
+      h("small", {}, about),
+    );
+  });
+  return h("fieldset", { class: "tiles" }, h("legend", { class: "unseen" }, legend), ...choices);
+}
+
+/** A box in which to look for a name in a long list. @param {() => void} oninput */
+export function nameFilter(oninput) {
+  const text = say("web.find");
+  const element = h("input", { type: "search", "aria-label": text, placeholder: text, oninput });
+  /** @param {string} name */
+  const fits = (name) => name.toLowerCase().includes(element.value.trim().toLowerCase());
+  return { element, fits };
 }
 
 /** A form that never navigates. @param {string} kind @param {() => unknown} onSubmit @param {import("../dom.js").Child[]} children */

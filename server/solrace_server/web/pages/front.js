@@ -1,7 +1,7 @@
 // The front page: race friends, play alone, join by code, or pick a listed room.
 
 import { button, h, panel, person, put } from "../dom.js";
-import { tastes, tokenOf, unfinishedRoom } from "../memory.js";
+import { tastes, tokenOf, unfinishedRoom, visitTo } from "../memory.js";
 import { goTo, link } from "../navigation.js";
 import { load } from "../parts.js";
 import { cardElement } from "../table/art.js";
@@ -32,7 +32,12 @@ export function frontPage() {
     panel(say("menu.join"), joinForm(), whoAmI()),
     listed.waiting,
   );
-  const more = h("nav", { class: "tabs" }, link("/ratings", say("player.ratings")));
+  const more = h(
+    "nav",
+    { class: "tabs" },
+    link("/tournament/new", say("tournament.create")),
+    link("/ratings", say("player.ratings")),
+  );
   const main = h("div", { class: "stack" }, newRoomForm(), more);
   const element = framed("", hero, wayBack(), h("div", { class: "split" }, main, side));
   return { element, close: () => listed.close() };
@@ -41,7 +46,10 @@ export function frontPage() {
 /** For someone who swiped back out of a race. */
 function wayBack() {
   const code = unfinishedRoom();
-  return code && h("p", { class: "panel" }, link(`/r/${code}`, say("web.way_back", { code })));
+  if (!code) return null;
+  const { wayBack: tournament } = visitTo(code);
+  const text = say(tournament ? "web.back_to_tournament" : "web.way_back", { code });
+  return h("p", { class: "panel" }, link(tournament ?? `/r/${code}`, text));
 }
 
 function newRoomForm() {
@@ -96,7 +104,8 @@ function joinForm() {
   const complaint = complaintLine();
   const join = () => {
     const code = (input.value.match(/\/r\/([^/?#]+)/)?.[1] ?? input.value).replace(/[\s-]/g, "");
-    if (/^[0-9a-z]{6}$/i.test(code)) goTo(`/r/${code.toUpperCase()}`);
+    const ticket = input.value.trim().match(/#[\w-]+$/)?.[0] ?? "";
+    if (/^[0-9a-z]{6}$/i.test(code)) goTo(`/r/${code.toUpperCase()}${ticket}`);
     else put(complaint, say("refusal.bad_link", { text: input.value.slice(0, 40), length: 6 }));
   };
   return form(

@@ -1,10 +1,10 @@
 // The host's tools.
 
-import { h, put } from "../dom.js";
+import { h } from "../dom.js";
 import { isPerson } from "../games.js";
 import { label, say } from "../words.js";
 import { confirmThen, openChoices, openDialog } from "./dialogs.js";
-import { complaintLine, form } from "./fields.js";
+import { complaintLine, form, submitTo } from "./fields.js";
 import { watchLinks } from "./invitation.js";
 import { settingsFields } from "./settings.js";
 
@@ -17,21 +17,19 @@ function tool(page, request, whom) {
   return [text, () => confirmThen(`${text}?`, say("ask.yes"), send)];
 }
 
+/** Those who are here, have a part here, or have lately spoken here. @param {import("../link/client.js").Client} client @returns {Someone[]} */
+export function everyoneKnown({ room, chat }) {
+  const { players, spectators, casters = [], cohosts = [], muted = [] } = room;
+  const all = [...players, ...spectators, ...casters, ...cohosts, ...muted, ...chat];
+  return all.filter((one, n) => all.findIndex(({ player }) => player === one.player) === n);
+}
+
 /** What the host can do to the race, and then the people to choose from. @param {RoomPage} page */
 export function openHostTools(page) {
-  const { room, chat, player: host } = page.client;
-  const everyone = new Map(
-    [...room.players, ...room.spectators, ...(room.casters ?? []), ...chat].map((one) => [
-      one.player,
-      one,
-    ]),
-  );
-  everyone.delete(host);
+  const { room } = page.client;
+  const others = everyoneKnown(page.client).filter(({ player }) => player !== room.host);
   /** @type {[string, () => void][]} */
-  const people = [...everyone.values()].map((one) => [
-    `${one.name}…`,
-    () => openToolsFor(page, one),
-  ]);
+  const people = others.map((one) => [`${one.name}…`, () => openToolsFor(page, one)]);
   /** @type {[string, () => void]} */
   const links = [
     say("web.for_spectators"),
@@ -82,14 +80,13 @@ export function openSettings(page) {
   const settings = structuredClone(page.client.room.settings);
   const complaint = complaintLine();
   const save = async () => {
-    const problem = await page.request("configure", { settings });
-    if (problem) put(complaint, problem);
-    else dialog.close();
+    await page.client.ask("configure", { settings });
+    dialog.close();
   };
   const submit = h("button", { class: "primary" }, say("form.save"));
   const dialog = openDialog(
     label("form.title"),
-    form("stack", save, ...settingsFields(settings), complaint, submit),
+    form("stack", () => submitTo(complaint, save), ...settingsFields(settings), complaint, submit),
   );
   dialog.classList.add("wide");
 }

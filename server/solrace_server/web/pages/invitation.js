@@ -12,6 +12,14 @@ export const loopbackWarning = (origin) =>
   LOOPBACK.test(new URL(origin).hostname) &&
   h("p", { class: "warning" }, say("web.loopback"), " ", h("code", {}, "make run LAN=1"));
 
+/** @param {string} code */
+export const qrImage = (code) =>
+  h("img", {
+    class: "qr",
+    src: `/r/${code}/qr.svg${location.protocol === "https:" ? "?tls" : ""}`,
+    alt: say("web.qr"),
+  });
+
 /** The room's link, to copy, share or scan. A watch-only link can pass on only itself. @param {Client} client */
 export function invitation(client) {
   const { origin, code } = client;
@@ -20,11 +28,6 @@ export function invitation(client) {
   const share =
     "share" in navigator &&
     button(say("web.share"), () => navigator.share({ url: link }).catch(() => {}));
-  const qr = h("img", {
-    class: "qr",
-    src: `/r/${code}/qr.svg${location.protocol === "https:" ? "?tls" : ""}`,
-    alt: say("web.qr"),
-  });
 
   return h(
     "div",
@@ -34,7 +37,7 @@ export function invitation(client) {
     h(
       "div",
       { class: "row scan" },
-      qr,
+      qrImage(code),
       h(
         "div",
         { class: "stack" },

@@ -1,9 +1,12 @@
 // Making a room and going to it. A request is the fields of `create`; these may throw a `Refusal`.
 
+import { h } from "../dom.js";
 import { askLobby } from "../link/connection.js";
 import { changeTastes, identityOf, rememberVisit, tastes } from "../memory.js";
 import { goTo } from "../navigation.js";
 import { say } from "../words.js";
+import { openDialog } from "./dialogs.js";
+import { complaintLine, form, labelled, submitTo } from "./fields.js";
 import { askName } from "./name.js";
 
 /** @typedef {{settings: Partial<Settings>, ghosts?: string}} Wish */
@@ -11,10 +14,34 @@ import { askName } from "./name.js";
 /** @param {string} name @param {Wish} wish @param {import("../memory.js").Visit} visit */
 async function make(name, wish, visit, query = "") {
   const identity = identityOf(name);
-  const { room } = await askLobby(identity, { type: "create", ...wish }, "created");
-  rememberVisit(room, { ...visit, name: identity.name });
-  if (!visit.alone) changeTastes({ name: identity.name });
-  goTo(`/r/${room}${query}`);
+  /** @param {string} password */
+  const create = async (password) => {
+    const request = { type: "create", ...wish, password: password || undefined };
+    const { room } = await askLobby(identity, request, "created");
+    rememberVisit(room, { ...visit, name: identity.name });
+    changeTastes(visit.alone ? { password } : { password, name: identity.name });
+    goTo(`/r/${room}${query}`);
+  };
+  await create(tastes.password).catch((refusal) => {
+    if (!["password_needed", "wrong_password"].includes(refusal.reason)) throw refusal;
+    askPassword(create);
+  });
+}
+
+/** @param {(password: string) => Promise<void>} create */
+function askPassword(create) {
+  const input = h("input", { type: "password", required: true, autocomplete: "current-password" });
+  const complaint = complaintLine();
+  openDialog(
+    say("form.create"),
+    form(
+      "stack",
+      () => submitTo(complaint, () => create(input.value)),
+      labelled(say("web.password"), input),
+      complaint,
+      h("button", { class: "primary" }, say("web.continue")),
+    ),
+  );
 }
 
 /** It needs no name, and starts by itself. @param {Wish} wish */

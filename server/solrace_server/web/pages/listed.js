@@ -57,14 +57,18 @@ const waitingRow = (room) => row(room, say(`phase.${room.phase}`), `/r/${room.ro
 
 /** @param {Listing} listing @param {string} facts @param {string} watchAt @param {import("../dom.js").Child} [more] */
 function row({ room, host_name, players, settings }, facts, watchAt, more) {
-  const all = inALine(say("listing.players", { count: players }), facts);
+  const all = inALine(
+    settings.tournament && say("tournament.title"),
+    say("listing.players", { count: players }),
+    facts,
+  );
   return h(
     "li",
     {},
     h(
       "div",
       {},
-      h("strong", {}, say(`game.${settings.game}`)),
+      h("strong", {}, settings.tournament?.title || say(`game.${settings.game}`)),
       h("small", {}, person(host_name), ` · ${all}`),
       more,
     ),

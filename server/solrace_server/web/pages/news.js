@@ -30,6 +30,7 @@ export class News {
     if (this.#report("count", count && count <= 5 ? say("lobby.countdown", { count }) : ""))
       beep(440);
     if (this.#report("start", room.phase === "racing" ? say("race.go") : "")) beep(880, 0.5);
+    this.#report("pause", client.isPaused ? say("tournament.paused_about") : "");
     this.#report("end", results ? verdict(results, client.player) : "");
     this.#report(
       "time",
@@ -48,6 +49,9 @@ export class News {
   #headline() {
     const { client } = this;
     const { room, results } = client;
+    if (client.isPaused) return say("tournament.paused");
+    if (room.tournament?.next_at)
+      return `${say("tournament.round", { round: room.tournament.round })} · ${clockFace(room.tournament.next_at - client.now())}`;
     if (results) return verdict(results, client.player);
     if (room.starts_at) return say("lobby.countdown", { count: secondsToStart(client) });
     if (room.ends_at) return `${say("race.go")} ${clockFace(room.ends_at - client.now())}`;

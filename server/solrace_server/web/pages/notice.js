@@ -26,12 +26,12 @@ export function standingNotice(page) {
   const { room, seat } = client;
   if (client.trouble) return { text: troubleOf(client), grave: true };
   if (room.phase === "countdown" && room.unproven) return { text: say("notice.unproven") };
-  if (room.phase !== "racing") return null;
+  if (room.phase !== "racing" || client.isPaused) return null;
   if (room.closes_at)
     return {
       text: say("notice.closing", { time: clockFace(room.closes_at - client.now() + 999) }),
     };
-  if (!seat) return client.me ? { text: say("notice.next_race") } : null;
+  if (!seat) return client.me && !room.tournament ? { text: say("notice.next_race") } : null;
   if (!seat.playing)
     return page.alone ? null : { text: say(isWon(seat.board) ? "notice.won" : "notice.done") };
   if (!known.has(seat.board)) known.set(seat.board, aboutBoard(seat.game, seat.board));

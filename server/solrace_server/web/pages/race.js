@@ -8,7 +8,7 @@ import { Hand } from "../table/hand.js";
 import { listenToPiles, tableAction } from "../table/keyboard.js";
 import { listenToPointer } from "../table/pointer.js";
 import { Table } from "../table/table.js";
-import { describeMove, label, roomRules, say } from "../words.js";
+import { describeMove, inALine, label, roomRules, roundLine, say } from "../words.js";
 import { Bars, standingIn } from "./bars.js";
 import { Chat } from "./chat.js";
 import { clockElement, secondsToStart, setClock } from "./clock.js";
@@ -42,7 +42,7 @@ export class Race {
 
     const { settings, unproven } = page.client.room;
     const note = isOpenDeal(settings) ? "status.open_deal" : unproven && "status.random_deal";
-    const open = note && h("small", {}, say(note));
+    const open = h("small", {}, inALine(roundLine(page.client.room), note && say(note)));
     const title = h("h1", {}, h("span", {}, say(`game.${page.game.id}`)), open);
     const status = h(
       "div",
@@ -72,6 +72,7 @@ export class Race {
     this.#layTable();
     this.bars.update(alone && standing.length < 2 ? [] : standing, cardsIn(game), {
       me: client.player,
+      rival: client.rival,
     });
     this.#drawStatus(standing);
     this.toolbar.update();
@@ -85,15 +86,22 @@ export class Race {
     const { room } = client;
     setClock(this.#clock, client);
 
-    const count = room.starts_at && secondsToStart(client);
+    const paused = client.isPaused;
+    const rival = room.players.find(({ player }) => player === client.rival)?.name;
+    const count = !paused && room.starts_at && secondsToStart(client);
     const looking =
       room.looking && say(room.random_offered ? "notice.no_winnable_deal" : "notice.looking");
-    const offer = room.random_offered && client.isHost;
-    redraw(this.#curtain, [count, looking, offer], () => [
+    const offer = room.random_offered && client.runsThings;
+    redraw(this.#curtain, [count, looking, offer, paused, rival], () => [
+      paused && h("p", { class: "pause" }, say("tournament.paused")),
+      paused && h("p", {}, say("tournament.paused_about")),
       count ? h("p", { class: "count" }, count) : null,
       looking && h("p", { class: "looking" }, looking),
       offer && button(label("do.deal_random"), () => this.page.send("deal_random"), "primary"),
-      room.phase === "countdown" && h("p", {}, roomRules(room.settings)),
+      count && rival
+        ? h("p", { class: "looking" }, say("tournament.opponent", { name: rival }))
+        : null,
+      room.phase === "countdown" && !paused && h("p", {}, roomRules(room.settings)),
     ]);
 
     const notice = this.celebrating ? null : standingNotice(this.page);
@@ -134,8 +142,9 @@ export class Race {
 
   #layTable() {
     const { table, page } = this;
-    const { seat, racing } = page.client;
-    this.hand.follow(seat && racing ? seat.board : null);
+    const { seat, racing, isPaused } = page.client;
+    table.element.classList.toggle("under-cover", isPaused);
+    this.hand.follow(seat && racing && !isPaused ? seat.board : null);
     if (!seat || this.celebrating) return;
     if (isWon(seat.board) && table.board && !isWon(table.board)) {
       this.celebrating = true;
@@ -154,11 +163,13 @@ export class Race {
     const { board } = this.table;
     setText(this.#score, board ? `${score(board)}/${cardsIn(game)}` : "");
     const mine = standing.find(({ player }) => player === client.player);
-    const rival = standing.find((other) => other !== mine);
+    const opponent = standing.find(({ player }) => player === client.rival);
+    const rival = opponent ?? standing.find((other) => other !== mine);
     if (!mine || !rival) return;
     const lead = mine.best - rival.best;
     const gap = lead > 0 ? "race.ahead" : "race.behind";
-    setText(this.#place, label("status.place", { place: mine.rank, of: standing.length }));
+    const place = label("status.place", { place: mine.rank, of: standing.length });
+    setText(this.#place, opponent ? say("web.against", { name: opponent.name }) : place);
     setText(this.#gap, lead ? say(gap, { count: Math.abs(lead) }) : say("race.level"));
   }
 }

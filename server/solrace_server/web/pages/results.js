@@ -44,7 +44,7 @@ export function resultsBody(page, results) {
           mine &&
           mine.best < cardsIn(GAMES[results.game]) &&
           button(label("do.review"), () => page.send("review")),
-        button(say("web.final_boards"), () => page.showFinalBoards(true), "link"),
+        button(say("web.final_boards"), () => page.show("wall"), "link"),
       ),
       client.lateMoves > 0 &&
         h("p", { class: "warning" }, say("results.late_moves", { count: client.lateMoves })),

@@ -6,14 +6,14 @@ import { Client } from "../link/client.js";
 import { refusalOf } from "../link/connection.js";
 import { changeTastes, rememberVisit, tastes, visitTo } from "../memory.js";
 import { goTo } from "../navigation.js";
+import { load } from "../parts.js";
 import { Refusal } from "../rules/refusal.js";
 import { explain, say } from "../words.js";
 import { closeDialogs, confirmThen } from "./dialogs.js";
-import { closedDoor, connectingDoor, nameDoor } from "./door.js";
+import { closedDoor, connectingDoor, nameDoor, ticketDoor } from "./door.js";
 import { STRENGTHS } from "./host.js";
 import { News } from "./news.js";
 import { troubleOf } from "./notice.js";
-import { openReview } from "./review.js";
 import { Toasts } from "./toasts.js";
 import { isShortcut } from "./toolbar.js";
 import { Views } from "./views.js";
@@ -32,8 +32,6 @@ export class RoomPage {
   /** @type {News | undefined} */
   #news;
   #stage = "";
-  /** @type {((problem: string) => void) | undefined} */
-  #awaited;
   #wasCaster = false;
   #ticker = setInterval(() => this.#tick(), 250);
   #lifetime = new AbortController();
@@ -43,7 +41,8 @@ export class RoomPage {
     const visit = visitTo(address.key ?? address.code);
     this.address = address;
     this.code = address.code;
-    this.watch = !address.code || new URLSearchParams(location.search).has("watch");
+    const wantsToWatch = new URLSearchParams(location.search).has("watch") && !address.ticket;
+    this.watch = !address.code || wantsToWatch;
     this.alone = Boolean(visit.alone);
     const { signal } = this.#lifetime;
     addEventListener("keydown", (event) => isShortcut(event) && this.#view?.takeKey?.(event), {
@@ -52,7 +51,12 @@ export class RoomPage {
     addEventListener("resize", () => this.update(), { signal });
     document.addEventListener("visibilitychange", () => this.#tick(), { signal });
     const name = visit.name ?? tastes.name;
-    if (name) this.#enter(name);
+    if (address.ticket)
+      put(
+        this.#frame,
+        ticketDoor(this.code, name, (chosen) => this.#enter(chosen)),
+      );
+    else if (name) this.#enter(name);
     else this.#askName("", "");
   }
 
@@ -90,23 +94,15 @@ export class RoomPage {
     this.attempt(() => this.client.send(type, fields));
   }
 
-  /** Send a request that `room` answers. @param {string} type @param {Record<string, unknown>} fields @returns {Promise<string>} what was wrong, if anything */
-  request(type, fields) {
-    if (!this.client.online) return Promise.resolve(say("refusal.offline"));
-    this.client.send(type, fields);
-    return new Promise((resolve) => {
-      this.#awaited = resolve;
-    });
-  }
-
   /** @param {string} text @param {number} [milliseconds] */
   tell(text, milliseconds) {
     this.#toasts.tell(text, milliseconds);
   }
 
-  /** @param {boolean} shown */
-  showFinalBoards(shown) {
-    this.#views.finalBoards = shown;
+  /** @param {"wall" | "lobby"} view */
+  show(view) {
+    closeDialogs();
+    this.#views.wanted = view;
     this.update();
   }
 
@@ -116,10 +112,13 @@ export class RoomPage {
 
   /** The address says which, so that a reload keeps it. @param {boolean} seated */
   takeSeat(seated) {
-    this.attempt(() => {
-      for (const request of seated ? ["join"] : ["leave", "watch"]) this.client.send(request);
-      history.replaceState(null, "", `/r/${this.code}${seated ? "" : "?watch"}`);
-    });
+    this.client.sit(seated).then(
+      () => {
+        history.replaceState(null, "", `/r/${this.code}${seated ? "" : "?watch"}`);
+        this.update();
+      },
+      (refusal) => this.tell(explain(refusal)),
+    );
   }
 
   leave() {
@@ -127,7 +126,12 @@ export class RoomPage {
     const go = () => {
       if (client.online) {
         client.send("leave");
-        rememberVisit(client.place, { name: undefined, alone: false, racingUntil: 0 });
+        rememberVisit(client.place, {
+          name: undefined,
+          alone: false,
+          racingUntil: 0,
+          wayBack: undefined,
+        });
       }
       goTo("/");
     };
@@ -135,7 +139,13 @@ export class RoomPage {
     else if (client.racing && this.alone)
       confirmThen(say("ask.give_up"), say("ask.give_up_yes"), go);
     else if (client.racing) confirmThen(say("ask.quit"), say("ask.leave"), go);
+    else if (this.#wouldWithdraw) confirmThen(say("tournament.ask_withdraw"), say("web.leave"), go);
     else go();
+  }
+
+  get #wouldWithdraw() {
+    const { room, me, isWatching } = this.client;
+    return room.tournament?.status === "running" && me && !isWatching;
   }
 
   // Getting in.
@@ -172,21 +182,20 @@ export class RoomPage {
     if (client.closed && client.trouble)
       return this.#turnedAway(client.identity.name, client.trouble);
     if (message?.type === "room" && !this.#news) this.#arrive();
+    if (message?.type === "room") this.#rememberWayBack(message);
     if (message?.type === "board" && message.history) this.followTastes();
     if (message?.type === "chat") this.#hearRemark(message.remark);
     if (message?.type === "queued") this.tell(say("notice.thinking"), THINKING_MS);
     if (message?.type === "hint") this.#views.race?.showHint(message);
     if (message?.type === "review" && message.race === client.results?.race) {
       this.tell("");
-      openReview(this.game, message);
+      const { game } = this;
+      load.review().then(({ openReview }) => openReview(game, message));
     }
-    const problem = message?.type === "error" ? explain(refusalOf(message)) : "";
-    if (this.#awaited && (problem || message?.type === "room")) {
-      this.#awaited(problem);
-      this.#awaited = undefined;
-    } else if (problem) {
-      this.tell(problem);
-    }
+    if (message?.type === "log" && !message.whole) this.#views.hall?.hearOf(message.entries[0]);
+    // A pause speaks for itself.
+    if (message?.type === "error" && message.reason !== "paused")
+      this.tell(explain(refusalOf(message)));
     this.update();
   }
 
@@ -196,6 +205,7 @@ export class RoomPage {
     this.#news = new News(client);
     this.#wasCaster = client.isCaster;
     rememberVisit(client.place, { name });
+    if (this.address.ticket) history.replaceState(null, "", `/r/${this.code}`);
     if (!this.alone && !tastes.name) changeTastes({ name });
     if (!this.alone || client.room.phase !== "lobby") return;
     if (visitTo(this.code).bots) {
@@ -203,6 +213,14 @@ export class RoomPage {
       rememberVisit(this.code, { bots: false });
     }
     client.send("start");
+  }
+
+  /** The front page leads back to a tournament that is not over. @param {RoomState} room */
+  #rememberWayBack({ tournament }) {
+    const { code, me, runsThings, isWatching } = this.client;
+    const belongs = tournament && tournament.status !== "over" && (me || runsThings);
+    const wayBack = belongs ? `/r/${code}${isWatching ? "?watch" : ""}` : undefined;
+    if (code && wayBack !== visitTo(code).wayBack) rememberVisit(code, { wayBack });
   }
 
   /** @param {Remark} remark */
@@ -238,13 +256,14 @@ export class RoomPage {
 
   /** When the phase changes, whatever belonged to the last one goes. */
   #followStage() {
-    const { phase, race } = this.client.room;
+    const { phase, race, tournament } = this.client.room;
     const [wasPhase, wasRace] = this.#stage.split(" ");
     if (phase === wasPhase && `${race}` === wasRace) return;
     this.#stage = `${phase} ${race}`;
-    this.tell(wasPhase && phase === "lobby" ? say("notice.cancelled") : "");
+    if (!tournament) this.tell(wasPhase && phase === "lobby" ? say("notice.cancelled") : "");
     this.#views.clear(phase === "finished" && `${race}` === wasRace);
-    closeDialogs();
+    // An organiser may be in the middle of a form when a round begins or ends.
+    if (!tournament || !this.client.runsThings || this.client.isInRound) closeDialogs();
   }
 
   #tick() {

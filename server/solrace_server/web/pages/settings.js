@@ -4,9 +4,9 @@ import { button, h, put, redraw } from "../dom.js";
 import { GAMES, isOpenDeal, variantOf } from "../games.js";
 import { duration, layoutOf, say } from "../words.js";
 import { openHowToPlay } from "./dialogs.js";
-import { choice, labelled } from "./fields.js";
+import { choice, labelled, tiles } from "./fields.js";
 
-const LIMITS = [3, 5, 10, 15, 20, 25, 30, 35, 45, 60, 90].map((minutes) => minutes * 60);
+export const LIMITS = [3, 5, 10, 15, 20, 25, 30, 35, 45, 60, 90].map((minutes) => minutes * 60);
 const DELAYS = [0, 10, 30, 60, 120, 300, 600]; // seconds
 /** @type {Record<keyof Rules, (string | number | boolean)[]>} */
 const RULES = {
@@ -94,24 +94,6 @@ export function settingsFields(settings) {
     ]);
   }
 
-  /** @param {Game} game */
-  function gameTile(game) {
-    const onchange = () => change({ game: game.id, rules: {}, time_limit: game.minutes * 60 });
-    const radio = h("input", {
-      type: "radio",
-      name: "game",
-      checked: game.id === settings.game,
-      onchange,
-    });
-    return h(
-      "label",
-      { class: "tile" },
-      radio,
-      h("strong", {}, say(`game.${game.id}`)),
-      h("small", {}, layoutOf(game)),
-    );
-  }
-
   function variantField() {
     const variants = { standard: {}, ...GAMES[settings.game].variants };
     const played = JSON.stringify(variantOf(settings));
@@ -150,13 +132,16 @@ export function settingsFields(settings) {
       field(name, values, Reflect.get(settings, name), (value) => change({ [name]: value })),
     );
 
+  /** @type {[string, string, string][]} */
+  const games = Object.values(GAMES).map((game) => [
+    game.id,
+    say(`game.${game.id}`),
+    layoutOf(game),
+  ]);
   change({});
   return [
-    h(
-      "fieldset",
-      { class: "tiles" },
-      h("legend", { class: "unseen" }, say("form.game")),
-      ...Object.values(GAMES).map(gameTile),
+    tiles(say("form.game"), games, settings.game, (game) =>
+      change({ game, rules: {}, time_limit: GAMES[game].minutes * 60 }),
     ),
     about,
     main,

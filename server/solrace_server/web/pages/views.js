@@ -15,16 +15,18 @@ import { Race } from "./race.js";
  */
 
 export class Views {
-  /** After a race, the viewer has asked for the boards in place of the results. */
-  finalBoards = false;
+  /** What the viewer has asked for in this stage, in place of what suits it. @type {"wall" | "lobby" | undefined} */
+  wanted;
   /** @type {Race | undefined} */
   race;
+  /** A tournament's lobby. @type {import("../tournament/hall.js").Hall | undefined} */
+  hall;
   /** @type {View | undefined} */
   #lobby;
   /** @type {View | undefined} */
   #wall;
-  /** @type {Awaited<ReturnType<typeof load.wall>> | null | undefined} */
-  #wallCode;
+  #wallCode = this.#whenNeeded(load.wall);
+  #hallCode = this.#whenNeeded(load.hall);
 
   /** @param {import("./room.js").RoomPage} page */
   constructor(page) {
@@ -33,37 +35,55 @@ export class Views {
 
   /** Forget the views of a stage that is over. A table outlives its race, for the celebration. @param {boolean} raceHasJustEnded */
   clear(raceHasJustEnded) {
-    this.finalBoards = false;
-    this.#wall = undefined;
+    this.wanted = this.#wall = undefined;
     if (!raceHasJustEnded) this.race = undefined;
   }
 
   /** Undefined while the code of the right one is on its way. @returns {View | undefined} */
   choose() {
     const { page } = this;
-    const { room, seat, progress, player, seesBoards } = page.client;
-    if (this.race?.celebrating) return this.race;
-    if (this.finalBoards) return this.#openWall();
-    if (room.phase === "lobby" || room.phase === "finished") {
-      this.#lobby ??= new Lobby(page);
-      return this.#lobby;
+    const hallCode = page.client.room.tournament && this.#hallCode();
+    if (hallCode) this.hall ??= new hallCode.Hall(page);
+    const name = this.race?.celebrating ? "table" : (this.wanted ?? suitable(page.client));
+    if (name === "table") {
+      this.race ??= new Race(page);
+      return this.race;
     }
-    const watches = seat ? progress.get(player)?.done && seesBoards : progress.size > 0;
-    const wall = watches ? this.#openWall() : undefined;
-    if (wall) return wall;
-    this.race ??= new Race(page);
-    return this.race;
+    if (name === "wall") {
+      const code = this.#wallCode();
+      if (code) this.#wall ??= new code.Wall(page);
+      return this.#wall;
+    }
+    if (page.client.room.tournament) return this.hall;
+    this.#lobby ??= new Lobby(page);
+    return this.#lobby;
   }
 
-  #openWall() {
-    if (this.#wallCode === undefined && this.page.client.online) {
-      this.#wallCode = null;
-      load.wall().then((code) => {
-        this.#wallCode = code;
-        this.page.update();
-      });
-    }
-    if (this.#wallCode) this.#wall ??= new this.#wallCode.Wall(this.page);
-    return this.#wall;
+  /** @template Code @param {() => Promise<Code>} fetch @returns {() => Code | undefined} */
+  #whenNeeded(fetch) {
+    /** @type {Code | undefined} */
+    let code;
+    let isAsked = false;
+    return () => {
+      if (!isAsked && this.page.client.online) {
+        isAsked = true;
+        fetch().then((fetched) => {
+          code = fetched;
+          this.page.update();
+        });
+      }
+      return code;
+    };
   }
+}
+
+/** @param {import("../link/client.js").Client} client */
+function suitable(client) {
+  const { room, seat, progress, seesBoards } = client;
+  const isDone = progress.get(client.player)?.done;
+  if (room.phase === "lobby" || room.phase === "finished") return "lobby";
+  if (!room.tournament) return (seat ? isDone && seesBoards : progress.size) ? "wall" : "table";
+  if (client.isInRound && !isDone && !client.isWatching) return "table";
+  // An organiser has the tools in the hall, and is not taken from them unless they also cast.
+  return seesBoards && (client.isCaster || !client.runsThings) ? "wall" : "lobby";
 }

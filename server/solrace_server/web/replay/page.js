@@ -134,7 +134,7 @@ class Replay {
       },
       {
         id: "share",
-        text: say("web.share"),
+        text: say("web.link_short"),
         icon: "M12 15V4M8 8l4-4 4 4M5 12v8h14v-8",
         run: () => openSharing(record),
       },

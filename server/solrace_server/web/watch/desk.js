@@ -25,6 +25,7 @@ const ICONS = {
  * @property {number} [cursor] on the chart
  * @property {import("./tile.js").Shown} [guest] a board that is not in the race
  * @property {string} [me]
+ * @property {[string, string][]} [rivals] who meets whom, in a head-to-head round
  * @property {boolean} [jumped] the cards should not fly there
  */
 
@@ -57,9 +58,10 @@ export class Desk {
   }
 
   /** @param {Moment} moment */
-  update({ standing, sightOf, timelines, happenings, length, cursor, guest, me, jumped }) {
+  update({ standing, sightOf, timelines, happenings, length, cursor, guest, me, rivals, jumped }) {
     const { stage } = this;
     this.#standing = standing;
+    stage.rivals = rivals ?? [];
     this.#closed = !sightOf;
     this.#colour(standing.slice(0, COLOURS).map((row) => row.player));
     // With no room beside the stage, the figures take its place.

@@ -21,6 +21,8 @@ export class Stage {
   opened = [];
   /** The first opened board is whoever leads. */
   followsLeader = false;
+  /** Who meets whom, in a head-to-head round. @type {[string, string][]} */
+  rivals = [];
   /** @type {import("./tile.js").Shown[]} */
   #rows = [];
   /** @type {Map<string, Tile>} */
@@ -57,12 +59,15 @@ export class Stage {
       );
   }
 
-  /** The board that is open, or the leader's, gets its nearest rival beside it; or loses it. */
+  /** The board that is open, or the leader's, gets its opponent or nearest rival beside it; or loses it. */
   toggleSideBySide() {
     const players = this.#rows.filter((row) => row.rank).map((row) => row.player);
     const [first = players[0], second] = this.opened;
     const at = players.indexOf(first);
-    const rival = players[at - 1] ?? players[at + 1];
+    const opponent = this.rivals
+      .find((pair) => pair.includes(first))
+      ?.find((other) => other !== first && players.includes(other));
+    const rival = opponent ?? players[at - 1] ?? players[at + 1];
     this.open(second || !rival ? [first] : [first, rival], this.followsLeader);
   }
 

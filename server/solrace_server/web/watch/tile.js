@@ -74,7 +74,7 @@ export class Tile {
     if (!sight || (sight === this.#sight && large === Boolean(this.#table))) return;
     this.#sight = sight;
     const move = describeLast(sight);
-    setText(this.#caption, move && say("wall.last_move", { move }));
+    setText(this.#caption, move && large ? say("wall.last_move", { move }) : move);
     if (!large) {
       this.#table = undefined;
       put(this.#view, miniature(this.game, sight.board, traceOf(sight)));

@@ -10,7 +10,7 @@ import { roomControls } from "../pages/controls.js";
 import { standingNotice } from "../pages/notice.js";
 import { Toolbar } from "../pages/toolbar.js";
 import { boardAsSeen } from "../rules/board.js";
-import { duration, inALine, say } from "../words.js";
+import { duration, inALine, roundLine, say } from "../words.js";
 import { Desk } from "./desk.js";
 import { leadChanges } from "./ticker.js";
 
@@ -74,7 +74,7 @@ export class Wall {
 
   #draw() {
     const { client } = this.page;
-    const { timelines, seesBoards } = client;
+    const { timelines, seesBoards, room } = client;
     const standing = standingIn(client);
     this.desk.update({
       standing,
@@ -83,6 +83,7 @@ export class Wall {
       happenings: [...(standing.length > 1 ? leadChanges(timelines) : []), ...this.#seen],
       length: this.#elapsed(),
       me: client.player,
+      rivals: room.tournament && client.table?.round?.tables,
     });
     client.follow(this.desk.stage.inSight);
     this.#askTimelines(standing);
@@ -97,7 +98,7 @@ export class Wall {
     const { room, results, seesBoards } = client;
     const { delay, boards } = room.settings;
     const facts = inALine(
-      results && say("wall.final"),
+      results ? say("wall.final") : roundLine(room),
       !results && seesBoards && delay && say("wall.delay", { time: duration(delay) }),
       client.isCaster && say("wall.caster"),
       room.watching && say("wall.watching", { count: room.watching }),
@@ -105,7 +106,12 @@ export class Wall {
     setText(this.#facts, facts);
     const notice = standingNotice(this.page);
     const closed = say(boards === "casters" ? "refusal.casters_only" : "refusal.boards_closed");
-    setText(this.#notice, [notice?.text, !seesBoards && closed].filter(Boolean).join(" "));
+    setText(
+      this.#notice,
+      [notice?.text, client.isPaused ? say("tournament.paused_about") : !seesBoards && closed]
+        .filter(Boolean)
+        .join(" "),
+    );
     this.#notice.classList.toggle("grave", Boolean(notice?.grave));
   }
 
@@ -153,12 +159,13 @@ export class Wall {
 
   #wayBack() {
     const { page } = this;
+    const { results, room } = page.client;
     return (
-      Boolean(page.client.results) && {
+      Boolean(results || room.tournament) && {
         id: "results",
-        text: say("web.results"),
+        text: say(room.tournament ? "tournament.title" : "web.results"),
         icon: "M6 20v-7M12 20V5M18 20V9",
-        run: () => page.showFinalBoards(false),
+        run: () => page.show("lobby"),
       }
     );
   }

@@ -1,0 +1,104 @@
+// The parts that tell of a tournament. See docs/protocol.md.
+
+type RoundGame = Pick<Settings, "game" | "rules" | "time_limit">;
+
+interface Plan {
+  format: string;
+  title: string;
+  rounds: number | null;
+  break: number;
+  manual: boolean;
+  games: RoundGame[];
+  seeding: string;
+  scoring: string;
+  drop_worst: boolean;
+  check_in: boolean;
+  starts_at: number | null;
+}
+
+interface TournamentState {
+  status: "signup" | "running" | "over";
+  round: number;
+  rounds: number | null;
+  entrants: number;
+  closed: boolean;
+  late_entry: boolean;
+  longest_ms: number;
+  next_at?: number;
+  ends_by?: number;
+  problem?: { reason: string; message: string; details: Details };
+  link?: string;
+}
+
+interface TableRow extends Someone {
+  rank: number;
+  points: number;
+  tiebreaks: Record<string, number>;
+  ahead_by?: string;
+  out?: string;
+}
+
+interface RoundScore {
+  points: number;
+  best?: number;
+  best_ms?: number;
+  forfeit?: boolean;
+}
+
+interface RoundSheet {
+  round: number;
+  game: string;
+  tables: [string, string][];
+  byes: string[];
+  scores?: Record<string, RoundScore>;
+  replay?: string;
+}
+
+type Bracket = [string | null, string | null][][];
+
+interface LogEntry {
+  at: number;
+  round: number;
+  action: string;
+  by?: string;
+  whom?: string;
+  text?: string;
+  seconds?: number;
+}
+
+interface TableMessage {
+  type: "table";
+  rows: TableRow[];
+  round?: RoundSheet;
+  bracket?: Bracket;
+}
+
+interface FinalTable {
+  id: string;
+  settings: Settings & { tournament: Plan };
+  began_at: number;
+  rows: TableRow[];
+  rounds: RoundSheet[];
+  bracket: Bracket | null;
+  log: LogEntry[];
+}
+
+interface Roster {
+  type: "roster";
+  players: { name: string; row: number }[];
+  column: string | null;
+  skipped: number[];
+}
+
+interface Ticket extends Someone {
+  ticket: string;
+  qr: string[];
+}
+
+type TournamentMessage =
+  | TableMessage
+  | Roster
+  | { type: "rounds"; rounds: RoundSheet[] }
+  | { type: "log"; entries: LogEntry[]; whole?: boolean }
+  | { type: "plan"; rounds: number; longest_ms: number }
+  | { type: "tickets"; tickets: Ticket[] };

@@ -1,0 +1,65 @@
+// The final table's lasting page.
+
+import { h, panel } from "../dom.js";
+import { fetchDocument } from "../link/documents.js";
+import { link } from "../navigation.js";
+import { orExplained } from "../pages/door.js";
+import { framed } from "../pages/preferences.js";
+import { linkField } from "../pages/sharing.js";
+import { dateAndTime, inALine, say } from "../words.js";
+import { Ledger, titleOf } from "./ledger.js";
+import { roundName, Sheets } from "./sheets.js";
+import { winnerLine } from "./status.js";
+
+/** The CSV is the one that Excel expects in this language. @param {string} id */
+export function exportLinks(id) {
+  /** @param {string} kind @param {string} ending */
+  const file = (kind, ending) => {
+    const where = {
+      href: `/tournament/${id}.${ending}`,
+      download: `solrace-tournament-${id}.${kind}`,
+    };
+    return h("a", { class: "button", ...where }, say(`web.export_${kind}`));
+  };
+  return [file("csv", `${document.documentElement.lang}.csv`), file("json", "json")];
+}
+
+/** @param {string} id */
+export const finalPage = (id) =>
+  orExplained(async () => {
+    /** @type {FinalTable} */
+    const table = await fetchDocument(`/tournament/${id}.json`);
+    const { rows, rounds } = table;
+    const plan = table.settings.tournament;
+    const sheets = new Sheets();
+    sheets.update(new Ledger({ ...table, plan }));
+    const about = inALine(
+      say(`format.${plan.format}`),
+      say("listing.players", { count: rows.length }),
+      say("tournament.rounds", { count: rounds.length }),
+      dateAndTime(table.began_at),
+    );
+    const replays = rounds.map((sheet) =>
+      h(
+        "li",
+        {},
+        sheet.replay ? link(`/race/${sheet.replay}`, roundName(sheet)) : roundName(sheet),
+      ),
+    );
+    const side = [
+      replays.length > 0 && panel(say("web.replays"), h("ol", { class: "listed" }, ...replays)),
+      panel(
+        say("web.share"),
+        linkField(say("web.lasting_link"), `${location.origin}/tournament/${id}`),
+        h("div", { class: "row" }, ...exportLinks(id)),
+      ),
+    ];
+    document.title = `${titleOf(plan)} · solrace`;
+    const element = framed(
+      "hall",
+      h("div", { class: "hero" }, h("div", {}, h("h1", {}, titleOf(plan)), h("p", {}, about))),
+      h("h2", { class: "announcement" }, winnerLine(rows)),
+      h("div", { class: "split" }, sheets.element, h("div", { class: "stack" }, ...side)),
+    );
+    return { element };
+  });

@@ -1,0 +1,139 @@
+// The organiser's form. As it is filled in, the server says how the event would go, or why it can't.
+
+import { debounced, h, setText } from "../dom.js";
+import { askLobby } from "../link/connection.js";
+import { identityOf, tastes } from "../memory.js";
+import { openDialog } from "../pages/dialogs.js";
+import { complaintLine, form, labelled, submitTo, toggle } from "../pages/fields.js";
+import { playWithFriends } from "../pages/launch.js";
+import { framed } from "../pages/preferences.js";
+import { defaultSettings, settingsFields } from "../pages/settings.js";
+import { Refusal } from "../rules/refusal.js";
+import { explain, inALine, say, timeOfDay } from "../words.js";
+import { defaultPlan, input, laterGamesFields, planFields } from "./fields.js";
+import { lengthText } from "./ledger.js";
+
+const MOST_PLAYERS = 512;
+const USUAL_FIELD = 8;
+
+/** @typedef {(fields: {settings: Settings, players: number}) => Promise<{rounds: number, longest_ms: number}>} Planner */
+
+/**
+ * @param {Settings} given @param {number} players how many are expected @param {Planner} planner
+ * @param {string} action @param {(settings: Settings) => Promise<unknown>} onSubmit @param {import("../dom.js").Child} [more]
+ */
+function planForm(given, players, planner, action, onSubmit, more) {
+  const { tournament: plan = defaultPlan(), ...room } = structuredClone(given);
+  const [first, ...later] = plan.games;
+  const settings = { ...room, ...first };
+  const outlook = h("p", { role: "status" });
+  const complaint = complaintLine();
+  const soon = debounced(foresee);
+  let questions = 0;
+
+  /** @returns {Settings} */
+  function wanted() {
+    const { game, rules, time_limit } = settings;
+    const games = later.length ? [{ game, rules, time_limit }, ...later] : [];
+    if (plan.starts_at && plan.starts_at * 1000 < Date.now()) {
+      throw new Refusal("other", { message: say("web.start_in_past") });
+    }
+    return { ...settings, tournament: { ...plan, games } };
+  }
+
+  async function foresee() {
+    const turn = ++questions;
+    /** @param {string} kind @param {string} text */
+    const show = (kind, text) => {
+      if (turn !== questions) return;
+      outlook.className = kind;
+      setText(outlook, text);
+    };
+    try {
+      show("advice", outlookText(plan, await planner({ settings: wanted(), players })));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      show("warning", explain(error));
+    }
+  }
+
+  const expected = input({ type: "number", min: 2, max: MOST_PLAYERS, value: players }, (text) => {
+    players = Math.max(0, Math.min(Math.round(Number(text)), MOST_PLAYERS));
+  });
+  const element = form(
+    "stack plan",
+    () => submitTo(complaint, () => onSubmit(wanted())),
+    ...planFields(plan),
+    more,
+    h("h3", {}, say("web.tournament_games")),
+    ...settingsFields(settings),
+    laterGamesFields(later, soon),
+    h(
+      "div",
+      { class: "outlook" },
+      labelled(say("organiser.form_players"), expected),
+      outlook,
+      complaint,
+      h("button", { class: "primary" }, action),
+    ),
+  );
+  element.addEventListener("input", soon);
+  foresee();
+  return element;
+}
+
+/** @param {Plan} plan @param {{rounds: number, longest_ms: number}} outlook */
+function outlookText({ manual, starts_at }, { rounds, longest_ms }) {
+  const longest = say("tournament.longest", { time: lengthText(longest_ms) });
+  const time = timeOfDay((starts_at ? starts_at * 1000 : Date.now()) + longest_ms);
+  return inALine(
+    say("tournament.rounds", { count: rounds }),
+    manual ? `${longest}, ${say("web.plus_breaks")}` : longest,
+    !manual && say(starts_at ? "tournament.ends_by" : "web.if_started_now", { time }),
+  );
+}
+
+/** @returns {Page} */
+export function newTournamentPage() {
+  const identity = identityOf(tastes.name || say("menu.nameless"));
+  let plays = false;
+  const fields = planForm(
+    { ...defaultSettings(), boards: "casters" },
+    USUAL_FIELD,
+    (question) => askLobby(identity, { type: "plan", ...question }, "plan"),
+    say("web.make_tournament"),
+    (settings) => playWithFriends({ settings }, plays ? "" : "?watch"),
+    toggle(say("organiser.form_plays"), plays, (on) => {
+      plays = on;
+    }),
+  );
+  const heading = [h("h1", {}, say("tournament.create")), h("p", {}, say("web.tournament_about"))];
+  const hero = h("div", { class: "hero" }, h("div", {}, ...heading));
+  const card = h(
+    "section",
+    { class: "panel stack" },
+    h("h2", {}, say("organiser.form_format")),
+    fields,
+  );
+  return { element: framed("stack narrow", hero, card) };
+}
+
+/** Before the start it changes the plan; after the end it begins another. @param {import("../pages/room.js").RoomPage} page */
+export function openPlan({ client }) {
+  const { settings, players } = client.room;
+  /** @param {Settings} wanted */
+  const save = async (wanted) => {
+    await client.ask("configure", { settings: wanted });
+    dialog.close();
+  };
+  const expected = players.length < 2 ? USUAL_FIELD : players.length;
+  const fields = planForm(
+    settings,
+    expected,
+    (question) => client.ask("plan", question),
+    say("form.save"),
+    save,
+  );
+  const dialog = openDialog(say("tournament.title"), fields);
+  dialog.classList.add("wide");
+}

@@ -1,0 +1,124 @@
+// A tournament for a wall: large, with nothing to type. What does not fit turns its own pages.
+
+import { button, h, person, redraw, setText } from "../dom.js";
+import { Client } from "../link/client.js";
+import { qrImage } from "../pages/invitation.js";
+import { troubleOf } from "../pages/notice.js";
+import { explain, say } from "../words.js";
+import { Bookkeeper, titleOf } from "./ledger.js";
+import { bracket, roundSheet } from "./pairings.js";
+import { roundName } from "./sheets.js";
+import { standings } from "./standings.js";
+import { announcementIn, headline, planLine } from "./status.js";
+
+const DRAW_EVERY_MS = 250;
+const PAGE_MS = 8000;
+const LARGEST_BRACKET = 8; // tables in the first round that is shown
+
+/** @param {Address} address @returns {Page} */
+export function projectorPage(address) {
+  const client = new Client(address, say("web.projector"), true, () => {});
+  const books = new Bookkeeper(client);
+  const title = h("h1", {}, "solrace");
+  const about = h("p");
+  const next = h("p", {}, say("web.connecting"));
+  const clock = h("span", { class: "clock", role: "timer" });
+  const announcement = h("p", { class: "announcement" });
+  const panes = [new Pane(), new Pane()];
+
+  function draw() {
+    if (client.trouble)
+      return setText(next, client.closed ? explain(client.trouble) : troubleOf(client));
+    if (!client.hasEntered) return;
+    const { tournament: state, settings } = client.room;
+    if (!state || !settings.tournament) return setText(next, say("refusal.no_tournament"));
+    const now = headline(client, state);
+    setText(title, titleOf(settings.tournament));
+    setText(about, planLine(settings.tournament, state));
+    setText(next, now.text);
+    setText(clock, now.clock);
+    setText(announcement, announcementIn(client.log, state));
+    const ledger = books.ledger(settings.tournament);
+    const shown = state.status === "signup" ? beforeTheStart(client, state) : underWay(ledger);
+    for (const [n, pane] of panes.entries()) pane.show(shown[n]);
+  }
+
+  const timers = [
+    setInterval(draw, DRAW_EVERY_MS),
+    setInterval(() => panes.map((pane) => pane.turnPage()), PAGE_MS),
+  ];
+  const fill = () => document.documentElement.requestFullscreen();
+  const element = h(
+    "main",
+    { class: "projector" },
+    h("header", {}, h("div", {}, title, about), h("div", { class: "when" }, next, clock)),
+    announcement,
+    h("div", { class: "panes" }, ...panes.map((pane) => pane.element)),
+    document.fullscreenEnabled && button(say("web.full_screen"), fill, "fill"),
+  );
+  const close = () => {
+    client.close();
+    timers.map(clearInterval);
+  };
+  return { element, close };
+}
+
+/** @typedef {{title: string, facts: unknown, build: () => Node} | false | undefined} Content */
+
+class Pane {
+  #title = h("h2");
+  #body = h("div", { class: "pages", role: "group", tabindex: 0 });
+  element = h("section", { hidden: true }, this.#title, this.#body);
+
+  /** @param {Content} content */
+  show(content) {
+    this.element.hidden = !content;
+    if (!content) return;
+    setText(this.#title, content.title);
+    this.#body.setAttribute("aria-label", content.title);
+    redraw(this.#body, [content.title, content.facts], () => [content.build()]);
+  }
+
+  /** A page keeps the last rows of the one before, so that none is only ever seen cut in half. */
+  turnPage() {
+    const { scrollTop, clientHeight, scrollHeight } = this.#body;
+    const isLast = scrollTop + clientHeight >= scrollHeight - 1;
+    this.#body.scrollTo({ top: isLast ? 0 : scrollTop + clientHeight * 0.8 });
+  }
+}
+
+/** @param {Client} client @param {TournamentState} state @returns {Content[]} */
+function beforeTheStart({ room, code, origin }, { closed }) {
+  const checksIn = room.settings.tournament?.check_in;
+  /** @param {Seated} seat */
+  const name = (seat) => {
+    const isHere = checksIn ? seat.ready : !seat.unclaimed;
+    return h("li", { class: isHere ? "here" : undefined }, person(seat.name));
+  };
+  const wayIn = () =>
+    h("div", { class: "way-in" }, qrImage(code), h("p", {}, `${origin}/r/${code}`));
+  return [
+    {
+      title: say("web.players"),
+      facts: [room.players, checksIn],
+      build: () => h("ul", { class: "names" }, ...room.players.map(name)),
+    },
+    Boolean(code) && !closed && { title: say("tournament.enter"), facts: origin, build: wayIn },
+  ];
+}
+
+/** @param {import("./ledger.js").Ledger} ledger @returns {Content[]} */
+function underWay(ledger) {
+  const { rows, rounds, current, live, bracket: slots, plan } = ledger;
+  const facts = [rows, rounds.length, current, [...(live?.values() ?? [])].map((row) => row.best)];
+  const from = slots?.findIndex((pairs) => pairs.length <= LARGEST_BRACKET) ?? 0;
+  if (slots && (current?.round ?? Infinity) > from) {
+    return [{ title: say("tournament.bracket"), facts, build: () => bracket(ledger, slots, from) }];
+  }
+  const table = say(current ? "tournament.standings" : "tournament.final_table");
+  const isPaired = current && (live || plan.format !== "series");
+  return [
+    !slots && { title: table, facts, build: () => standings(ledger) },
+    isPaired && { title: roundName(current), facts, build: () => roundSheet(ledger, current) },
+  ];
+}

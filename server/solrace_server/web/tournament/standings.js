@@ -1,0 +1,131 @@
+// The table, and the cross-table.
+
+import { h, person } from "../dom.js";
+import { listing } from "../pages/listing.js";
+import { label, say } from "../words.js";
+import { pointsText, tiebreakText } from "./ledger.js";
+
+/** @typedef {import("./ledger.js").Ledger} Ledger */
+/** @typedef {import("../pages/listing.js").Column<TableRow>} Column */
+
+/** @returns {Column[]} */
+const whoColumns = () => [
+  { title: say("web.rank_sign"), kind: "rank", cell: (row) => row.rank },
+  {
+    title: say("column.player"),
+    kind: "name",
+    cell: ({ name, out }) => h("div", {}, person(name), out && h("small", {}, say(`csv.${out}`))),
+  },
+];
+
+/** @returns {Column} */
+const pointsColumn = () => ({
+  title: say("csv.points"),
+  cell: (row) => h("strong", {}, pointsText(row.points)),
+});
+
+/** @param {Ledger} ledger */
+const tiebreaksOf = ({ rows }) => [...new Set(rows.flatMap((row) => Object.keys(row.tiebreaks)))];
+
+/** @param {Ledger} ledger @param {TableRow[]} rows those to show */
+export function standings(ledger, rows = ledger.rows) {
+  const { live } = ledger;
+  const decided = new Set(
+    ledger.rows.flatMap(({ player, ahead_by }, n) =>
+      ahead_by ? [`${player} ${ahead_by}`, `${ledger.rows[n + 1]?.player} ${ahead_by}`] : [],
+    ),
+  );
+  /** @param {string} tiebreak @returns {Column} */
+  const column = (tiebreak) => ({
+    title: label(`tiebreak.${tiebreak}`),
+    kind: live && "minor",
+    cell: ({ player, tiebreaks }) =>
+      tiebreak in tiebreaks &&
+      h(
+        decided.has(`${player} ${tiebreak}`) ? "mark" : "span",
+        {},
+        tiebreakText(tiebreak, tiebreaks[tiebreak]),
+      ),
+  });
+  return listing(rows, ledger.viewer, [
+    ...whoColumns(),
+    pointsColumn(),
+    ...tiebreaksOf(ledger).map(column),
+    Boolean(live) && {
+      title: say("web.this_round"),
+      cell: ({ player }) => h("span", { class: "now" }, live?.get(player)?.best ?? "–"),
+    },
+  ]);
+}
+
+/** @param {Ledger} ledger */
+export const tiebreakLegend = (ledger) =>
+  h(
+    "p",
+    { class: "muted small" },
+    say("web.ties_about"),
+    ...tiebreaksOf(ledger).map(
+      (tiebreak) => ` ${label(`tiebreak.${tiebreak}`)}: ${say(`tiebreak.about_${tiebreak}`)}.`,
+    ),
+  );
+
+/** Everyone against everyone in a round robin, and otherwise round by round. @param {Ledger} ledger @param {TableRow[]} rows */
+export function crossTable(ledger, rows) {
+  const middle = ledger.plan.format === "round-robin" ? byOpponent(ledger) : byRound(ledger);
+  const table = listing(rows, ledger.viewer, [...whoColumns(), pointsColumn(), ...middle]);
+  table.classList.add("cross");
+  return table;
+}
+
+/** @param {RoundScore | undefined} score @param {RoundScore} [rivals] @param {string} [note] */
+function cell(score, rivals, note) {
+  if (!score) return null;
+  const lead = rivals ? score.points - rivals.points : 0;
+  const kind = lead > 0 ? "won" : lead < 0 ? "lost" : undefined;
+  return h("div", { class: kind }, pointsText(score.points), note && h("small", {}, note));
+}
+
+/** @param {RoundSheet} sheet */
+const rivalsIn = ({ tables }) =>
+  new Map(
+    tables.flatMap(([one, other]) => [
+      [one, other],
+      [other, one],
+    ]),
+  );
+
+/** @param {Ledger} ledger @returns {Column[]} */
+function byOpponent({ rows, rounds }) {
+  /** @type {Map<string, RoundSheet>} */
+  const met = new Map();
+  for (const sheet of rounds) for (const pair of rivalsIn(sheet)) met.set(pair.join(), sheet);
+  return rows.map(({ player: rival }, n) => ({
+    title: `${n + 1}`,
+    cell: ({ player }) => {
+      const scores = met.get([player, rival].join())?.scores;
+      return player === rival
+        ? h("div", { class: "self" }, "×")
+        : cell(scores?.[player], scores?.[rival]);
+    },
+  }));
+}
+
+/** @param {Ledger} ledger @returns {Column[]} */
+function byRound({ rounds, byPlayer }) {
+  return rounds.map((sheet) => {
+    const { round, scores = {}, byes } = sheet;
+    const rivals = rivalsIn(sheet);
+    return {
+      title: say("tournament.round", { round }),
+      cell: ({ player }) => {
+        const rival = byPlayer.get(rivals.get(player) ?? "");
+        const note = byes.includes(player)
+          ? say("tournament.bye")
+          : scores[player]?.forfeit
+            ? say("tournament.forfeit")
+            : rival && say("web.against_place", { place: rival.rank });
+        return cell(scores[player], rival && scores[rival.player], note);
+      },
+    };
+  });
+}
