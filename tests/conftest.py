@@ -1,12 +1,13 @@
 import os
 import shutil
+from contextlib import AsyncExitStack, ExitStack
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from solrace_server.net.server import Config, running
 from tests.support.clock import ManualClock
-from tests.support.processes import RedisProcess
+from tests.support.redises import RedisProcess
 from tests.support.wire import Site
 
 settings.register_profile(
@@ -38,13 +39,17 @@ def plain_environment(monkeypatch, tmp_path):
 
 
 @pytest.fixture
-def redis(tmp_path):
+def start_redis(tmp_path):
+    """Starts a Redis, or with `kind` several that work as one."""
     if not shutil.which("redis-server"):
         pytest.skip("redis-server is not installed")
-    process = RedisProcess(tmp_path)
-    process.start()
-    yield process
-    process.kill()
+    with ExitStack() as stack:
+        yield lambda kind=RedisProcess: stack.enter_context(kind(tmp_path))
+
+
+@pytest.fixture
+def redis(start_redis):
+    return start_redis()
 
 
 @pytest.fixture
@@ -53,15 +58,24 @@ def clock():
 
 
 @pytest.fixture
-async def site(tmp_path):
-    """A real server in this process, on SQLite."""
-    async with running(Config(port=0, data=tmp_path / "server")) as server, Site(server) as site:
-        yield site
+async def serve(tmp_path):
+    """Starts a real server in this process, on SQLite unless told otherwise."""
+    async with AsyncExitStack() as stack:
+
+        async def start(clock=None, **config):
+            config = Config(**{"port": 0, "data": tmp_path / "server", **config})
+            server = await stack.enter_async_context(running(config, clock))
+            return await stack.enter_async_context(Site(server))
+
+        yield start
 
 
 @pytest.fixture
-async def timed_site(tmp_path, clock):
-    """The same, with time standing still until `clock` is advanced."""
-    config = Config(port=0, data=tmp_path / "server")
-    async with running(config, clock) as server, Site(server) as site:
-        yield site
+async def site(serve):
+    return await serve()
+
+
+@pytest.fixture
+async def timed_site(serve, clock):
+    """Its time stands still until `clock` is advanced."""
+    return await serve(clock)

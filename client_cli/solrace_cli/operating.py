@@ -1,13 +1,25 @@
 """The commands of whoever runs a server."""
 
+from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from solrace_cli.flags import Data, Language, data_folder, flag, spoken
+from solrace_cli.load.command import load
 from solrace_protocol.links import DEFAULT_PORT, parse_server
 
 app = typer.Typer()
+
+Redis = Annotated[
+    str | None, flag("redis", "The Redis that is the store, not SQLite.", metavar="URL")
+]
+
+
+class LogFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
 
 
 @app.command()
@@ -17,37 +29,73 @@ def serve(
     ] = "127.0.0.1",
     port: Annotated[int, flag("port", "The port to serve on.", min=0, max=65535)] = DEFAULT_PORT,
     data: Data = None,
-    redis: Annotated[
-        str | None, flag("redis", "Keep rooms in this Redis, not in SQLite.", metavar="URL")
-    ] = None,
+    redis: Redis = None,
     public_url: Annotated[
         str | None, flag("public-url", "The address in invitations, behind a proxy.", metavar="URL")
     ] = None,
     advertise: Annotated[
         str | None,
-        flag("advertise", "This node's address for others. Not used yet.", metavar="URL"),
+        flag("advertise", "The ws:// address at which other nodes reach this one.", metavar="URL"),
+    ] = None,
+    proxy: Annotated[
+        list[str] | None,
+        flag("proxy", "Believe X-Forwarded-For from here. Repeatable.", metavar="IP|NETWORK"),
+    ] = None,
+    limit: Annotated[
+        list[str] | None,
+        flag("limit", "Change a limit, such as seats=64. Repeatable.", metavar="NAME=N"),
+    ] = None,
+    unlimited: Annotated[
+        bool, flag("unlimited", "Lift the rates and the limits of an address, for tests.")
+    ] = False,
+    room_password: Annotated[
+        str | None, flag("room-password", "Ask for this to make a room.")
+    ] = None,
+    keep: Annotated[
+        float | None,
+        flag(
+            "keep",
+            "Delete races and rooms older than this.",
+            min=0,
+            max=36500,
+            metavar="DAYS",
+            show_default="never",
+        ),
     ] = None,
     pool: Annotated[
         int, flag("pool", "Winnable deals of each kind to keep ready.", min=0, max=1000)
     ] = 5,
-    unlimited: Annotated[bool, flag("unlimited", "Lift the rate limits, for tests.")] = False,
+    metrics_token: Annotated[
+        str | None, flag("metrics-token", "Serve /metrics to this bearer token.")
+    ] = None,
+    log_format: Annotated[LogFormat, flag("log-format", "Of the log, on stderr.")] = LogFormat.TEXT,
     open_browser: Annotated[
         bool, flag("open", "Open the front page, where there is a desktop.")
     ] = False,
     lang: Language = None,
 ) -> None:
     """Run a server, with the browser client."""
-    from solrace_cli import serving
+    from solrace_cli import logs, serving
     from solrace_cli.printing import print_welcome
 
+    if keep is not None and not keep > 0:
+        raise typer.BadParameter(
+            "give more than 0, or leave it out to keep all", param_hint="--keep"
+        )
+    limits = serving.Limits().lifted() if unlimited else serving.Limits()
     config = serving.Config(
         host=host,
         port=port,
         data=data_folder(data),
         redis=redis or None,
+        advertise="ws" + parse_server(advertise).removeprefix("http") if advertise else None,
         public_url=parse_server(public_url) if public_url else None,
+        proxies=serving.parse_proxies(_listed(proxy)),
         pool=pool,
-        unlimited=unlimited,
+        keep_days=keep,
+        limits=limits.changed(_listed(limit)),
+        room_password=room_password or None,
+        metrics_token=metrics_token or None,
     )
 
     def on_ready(addresses: serving.Addresses) -> None:
@@ -55,4 +103,39 @@ def serve(
         if open_browser:
             serving.open_on_desktop(addresses.local)
 
+    logs.set_up(as_json=log_format is LogFormat.JSON)
     serving.serve(config, on_ready)
+
+
+@app.command()
+def backup(
+    file: Annotated[Path, typer.Argument(help="The file to write.")],
+    data: Data = None,
+    redis: Redis = None,
+) -> None:
+    """Copy a server's rooms, races, players and ratings to a file. It may be running."""
+    from solrace_cli import serving
+
+    contents = serving.back_up(data_folder(data), redis or None, file)
+    print(f"Saved to {file}. Rooms: {contents.rooms}. Other items: {contents.items}.")
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file that `solrace backup` wrote.")],
+    data: Data = None,
+    redis: Redis = None,
+) -> None:
+    """Fill an empty store, of either kind, from a backup."""
+    from solrace_cli import serving
+
+    contents = serving.restore(data_folder(data), redis or None, file)
+    print(f"Restored. Rooms: {contents.rooms}. Other items: {contents.items}.")
+
+
+app.command()(load)
+
+
+def _listed(flags: list[str] | None) -> list[str]:
+    """A flag may be repeated, or hold several values with commas between."""
+    return [value for values in flags or () for value in values.replace(",", " ").split()]

@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import logging
 import os
 import signal
 import sys
@@ -14,11 +13,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from solrace_protocol.links import DEFAULT_PORT
+from solrace_server.limits import Limits
 from solrace_server.net.addresses import Addresses
+from solrace_server.net.guests import parse_proxies
 from solrace_server.net.server import Config, PortTaken, running
+from solrace_server.store import backup
+from solrace_server.store.opening import opened
 from solrace_server.store.sqlite import FolderLocked
 
-__all__ = ["Addresses", "Config", "Embedded", "embed", "open_on_desktop", "serve"]
+__all__ = ["Addresses", "Config", "Limits", "parse_proxies"]
 
 # Next to the default port, so that `solrace serve` can start before or after.
 _HOSTING_PORTS = range(DEFAULT_PORT + 1, DEFAULT_PORT + 21)
@@ -37,7 +40,7 @@ def serve(config: Config, on_ready: Callable[[Addresses], None]) -> None:
             on_ready(server.addresses)
             await stop.wait()
 
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    _allow_many_connections()
     if sys.platform == "win32":
         with suppress(KeyboardInterrupt):
             asyncio.run(until_stopped())
@@ -45,6 +48,32 @@ def serve(config: Config, on_ready: Callable[[Addresses], None]) -> None:
         import uvloop
 
         uvloop.run(until_stopped())
+
+
+def _allow_many_connections() -> None:
+    """Each takes a file descriptor, and the usual soft limit is 1,024."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        most = 2**16 if hard == resource.RLIM_INFINITY else hard
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, most), hard))
+
+
+def back_up(data: Path, redis: str | None, file: Path) -> backup.Contents:
+    async def copy() -> backup.Contents:
+        async with opened(data, redis, only_reading=True) as store:
+            return await backup.back_up(store, file)
+
+    return asyncio.run(copy())
+
+
+def restore(data: Path, redis: str | None, file: Path) -> backup.Contents:
+    async def fill() -> backup.Contents:
+        async with opened(data, redis) as store:
+            return await backup.restore(store, file)
+
+    return asyncio.run(fill())
 
 
 def open_on_desktop(url: str) -> None:

@@ -1,4 +1,4 @@
-"""The sizes that both sides agree on."""
+"""The sizes that both sides agree on. An operator may change some: see the server's `limits`."""
 
 FRAME_BYTES = 4096  # of a client's frame
 NAME_LENGTH = 24
@@ -6,8 +6,8 @@ CHAT_LENGTH = 500
 CHAT_HISTORY = 50  # remarks that a room remembers
 MOVES_IN_A_RACE = 20_000  # for each player, undo included
 SEATS = 512
-BOTS = 8  # in a room
 SPECTATORS = 5000
+BOTS = 8  # in a room
 FOLLOWED_BOARDS = 32  # for each viewer
 ROUNDS = 64  # of a tournament
 ROSTER_BYTES = 1_000_000

@@ -25,6 +25,9 @@ class ManualClock:
     def now(self):
         return self.time
 
+    def agree_with(self, theirs, asked_at):
+        pass
+
     def call_at(self, at, callback):
         alarm = Alarm(at, callback)
         if at <= self.time:

@@ -29,18 +29,15 @@ class Process:
 
     def kill(self):
         self.process.kill()
-        self.process.communicate()
+        self.process.wait()
+        self.process.stdout.close()
 
+    def __enter__(self):
+        self.start()
+        return self
 
-class RedisProcess(Process):
-    def __init__(self, folder):
-        self.folder, self.port = folder, free_port()
-        self.url = f"redis://127.0.0.1:{self.port}/0"
-
-    def start(self, *flags):
-        durable = ["--appendonly", "yes", "--appendfsync", "always", "--save", ""]
-        place = ["--bind", "127.0.0.1", "--port", str(self.port), "--dir", self.folder]
-        self.launch(["redis-server", *place, *durable, *flags], "Ready to accept connections")
+    def __exit__(self, *_):
+        self.kill()
 
 
 class ServerProcess(Process):
@@ -53,10 +50,3 @@ class ServerProcess(Process):
             [*SOLRACE, "serve", "--port", str(self.port), "--pool", "0", *map(str, self.flags)],
             self.url,
         )
-
-    def __enter__(self):
-        self.start()
-        return self
-
-    def __exit__(self, *_):
-        self.kill()

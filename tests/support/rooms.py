@@ -2,9 +2,11 @@
 
 from solrace_protocol.messages import to_server as ask
 from solrace_protocol.settings import parse_settings
+from solrace_server.limits import Limits
 from solrace_server.room import events
 from solrace_server.room.consequences import next_consequences, next_deadline
 from solrace_server.room.decide import decide
+from solrace_server.room.recovery import replaying
 from solrace_server.room.seating import presence
 from solrace_server.room.state import Person, Room
 from solrace_server.tournament import formats
@@ -22,7 +24,7 @@ class Driven:
         )
         self.log = [opened]
         self.spectators = []
-        self.room = Room("CCCCCC", opened)
+        self.room = Room("CCCCCC", opened, Limits())
         for person in people:
             self.join(person)
 
@@ -67,6 +69,15 @@ class Driven:
             self.now = deadline
             self.commit([])
         self.now = until
+
+    def file_all(self):
+        while self.room.unfiled:
+            race = self.room.unfiled[0]
+            self.commit([events.Filed(self.now, race.number, [], race.peaks())])
+
+    def replayed(self):
+        *_, room = replaying("CCCCCC", events.decode_entry(events.encode_entry(self.log)), Limits())
+        return room
 
     def ranks(self):
         return {racer.name: rank for rank, racer in self.race.standings()}

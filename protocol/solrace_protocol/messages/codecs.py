@@ -33,13 +33,14 @@ class Codec:
     def subprotocol(self) -> str:
         return f"solrace.{self.name}.v1"
 
-    def decode_request(self, frame: bytes, most: int = limits.FRAME_BYTES) -> AnyRequest:
-        """Only a roster may use what `most` allows beyond the usual size."""
-        if len(frame) > most:
-            raise Refusal(Code.BAD_MESSAGE, "frame_too_big", most=most)
+    def decode_request(
+        self, frame: bytes, most: int = limits.FRAME_BYTES, most_for_roster: int = 0
+    ) -> AnyRequest:
+        if len(frame) > max(most, most_for_roster):
+            raise Refusal(Code.BAD_MESSAGE, "frame_too_big", most=max(most, most_for_roster))
         fields = self._fields(frame)
-        if len(frame) > limits.FRAME_BYTES and fields["type"] not in ("roster", "set_roster"):
-            raise Refusal(Code.BAD_MESSAGE, "frame_too_big", most=limits.FRAME_BYTES)
+        if len(frame) > most and fields["type"] not in ("roster", "set_roster"):
+            raise Refusal(Code.BAD_MESSAGE, "frame_too_big", most=most)
         if fields["type"] not in REQUESTS:
             raise Refusal(Code.BAD_MESSAGE, "unknown_type", text=fields["type"])
         # Settings are the one field that has no fixed shape at this point.

@@ -386,7 +386,7 @@ class ChatHistory(Message, tag="chat_history"):
 class Dismissed(Message, tag="dismissed"):
     """The connection closes next, and the client should not come back by itself."""
 
-    reason: str  # replaced or removed
+    reason: str  # replaced, removed or idle
 
 
 class Error(Message, tag="error"):

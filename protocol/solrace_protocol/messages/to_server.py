@@ -34,6 +34,7 @@ class Create(Request, tag="create"):
 
     settings: dict[str, Any] = {}
     ghosts: Key | None = None  # a replay's id: its deal, against its runs
+    password: Annotated[str, msgspec.Meta(max_length=256)] | None = None  # if the server has one
 
 
 class ListRooms(Request, tag="list_rooms"):
@@ -281,5 +282,5 @@ RoomRequest: TypeAlias = (
     | HostRequest
     | OrganiserRequest
 )
-LobbyRequest: TypeAlias = Ping | Create | ListRooms | Rename | AskTransfer | AskPlayer | AskOutlook
-AnyRequest: TypeAlias = Hello | LobbyRequest | RoomRequest | ReadRoster | AskTickets
+LobbyRequest: TypeAlias = Create | ListRooms | Rename | AskTransfer | AskPlayer | AskOutlook
+AnyRequest: TypeAlias = Hello | Ping | LobbyRequest | RoomRequest | ReadRoster | AskTickets

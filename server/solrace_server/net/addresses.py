@@ -6,7 +6,6 @@ from ipaddress import IPv4Address, ip_address
 from typing import Self
 
 import ifaddr
-from websockets.asyncio.server import ServerConnection
 
 from solrace_protocol.links import is_loopback
 
@@ -28,16 +27,16 @@ class Addresses:
             return cls(_url("127.0.0.1", port), ours and _url(ours, port), public)
         return cls(_url(host, port), None if is_loopback(host) else _url(host, port), public)
 
-    def for_friends_of(self, connection: ServerConnection) -> str | None:
-        """None means that the address which this client used is as good as any."""
+    def for_friends_of(self, client: str, host: str) -> str | None:
+        """None means that the `host` which this client asked for is as good as any."""
         if self.public:
             return self.public
-        request = connection.request
-        hosts = request.headers.get_all("Host") if request else []
-        on_this_machine = is_loopback(connection.remote_address[0]) and all(
-            is_loopback(host.rpartition(":")[0].strip("[]") or host) for host in hosts
-        )
-        return self.network if on_this_machine else None
+        name = host.rpartition(":")[0].strip("[]") or host
+        return self.network if is_loopback(client) and is_loopback(name) else None
+
+    @property
+    def for_nodes(self) -> str:
+        return "ws" + (self.network or self.local).removeprefix("http")
 
 
 def network_address() -> str | None:

@@ -1,17 +1,32 @@
 """A token bucket: so many actions in so many seconds."""
 
+import math
+
 
 class Budget:
+    __slots__ = ("_counted_at", "_left", "_most", "_per_ms")
+
     def __init__(self, actions: int, seconds: float) -> None:
         self._most = actions
         self._per_ms = actions / seconds / 1000
         self._left = float(actions)
         self._counted_at = 0
 
+    def left(self, now: int) -> float:
+        earned = max(0, now - self._counted_at) * self._per_ms
+        self._left, self._counted_at = min(self._most, self._left + earned), now
+        return self._left
+
+    def is_full(self, now: int) -> bool:
+        return self.left(now) >= self._most
+
     def spend(self, now: int) -> bool:
-        self._left = min(self._most, self._left + (now - self._counted_at) * self._per_ms)
-        self._counted_at = now
-        if self._left < 1:
+        if self.left(now) < 1:
             return False
         self._left -= 1
         return True
+
+    def borrow(self, now: int) -> int:
+        """Spend whatever is left. Returns the milliseconds until the debt, if any, is paid."""
+        self._left = self.left(now) - 1
+        return math.ceil(-self._left / self._per_ms) if self._left < 0 else 0

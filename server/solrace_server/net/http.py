@@ -1,22 +1,24 @@
-"""Plain HTTP, and the checks before a WebSocket is accepted."""
+"""Plain HTTP."""
 
+import hmac
 import re
 from http import HTTPStatus
-from urllib.parse import unquote, urlsplit
 
-from websockets.asyncio.server import ServerConnection
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
 from solrace_protocol.errors import Code, Refusal
-from solrace_protocol.links import CODE_LENGTH, RoomLink, tidy_code
+from solrace_protocol.links import CODE_LENGTH, RoomLink
 from solrace_server.net import site
 from solrace_server.net.addresses import Addresses
+from solrace_server.net.config import Config
+from solrace_server.net.connection import Connection
+from solrace_server.net.guests import Guest
 from solrace_server.net.routes import Routes, StillWorking
-from solrace_server.net.session import Destination
-from solrace_server.store.contract import Store, StoreError
+from solrace_server.node.rooms import Rooms
+from solrace_server.node.services import Services
+from solrace_server.store.contract import StoreError
 
-_SOCKET_PATH = re.compile("/ws(?:/watch/(?P<key>[^/]+)|/(?P<code>[^/]+))?/?")
 _QR_PATH = re.compile(rf"/r/([0-9A-Z]{{{CODE_LENGTH}}})/qr\.svg")
 _HOST = re.compile(r"[\w.:\[\]-]{1,260}", re.ASCII)
 
@@ -40,67 +42,75 @@ def path_of(request: Request) -> str:
     return request.path.partition("?")[0]
 
 
-def destination_of(request: Request) -> Destination:
-    """Of an accepted WebSocket."""
-    match = _SOCKET_PATH.fullmatch(path_of(request))
-    assert match is not None
-    return Destination(match["code"] and tidy_code(unquote(match["code"])), match["key"])
+def header(request: Request, name: str) -> str:
+    return ", ".join(request.headers.get_all(name))
 
 
-class Router:
-    def __init__(self, store: Store, routes: Routes, addresses: Addresses) -> None:
-        self._store = store
-        self._routes = routes
+class Http:
+    def __init__(
+        self, config: Config, addresses: Addresses, services: Services, rooms: Rooms
+    ) -> None:
+        self._metrics_token = config.metrics_token
         self._addresses = addresses
+        self._services = services
+        self._leases = rooms.leases
+        self._routes = Routes(services, rooms)
 
-    async def __call__(self, connection: ServerConnection, request: Request) -> Response | None:
-        """None lets the WebSocket handshake go on."""
-        if request.method == "GET" and _SOCKET_PATH.fullmatch(path_of(request)):
-            if self._from_another_site(request):
-                return connection.respond(HTTPStatus.FORBIDDEN, "Another site may not connect.\n")
-            return None
-        response = await self._respond(connection, request)
+    async def respond(
+        self, connection: Connection, request: Request, address: str, guest: Guest
+    ) -> Response:
+        answer = await self._answer(request, address, guest)
+        response = (
+            _send(answer, request)
+            if isinstance(answer, site.File)
+            else connection.text_response(*answer)
+        )
         response.headers.update(_SAFETY)
+        if response.status_code == HTTPStatus.METHOD_NOT_ALLOWED:
+            response.headers["Allow"] = "GET, HEAD"
         if request.method == "HEAD":
             response.body = b""
         return response
 
-    async def _respond(self, connection: ServerConnection, request: Request) -> Response:
+    async def _answer(
+        self, request: Request, address: str, guest: Guest
+    ) -> site.File | tuple[HTTPStatus, str]:
+        path = path_of(request)
         if request.method not in ("GET", "HEAD"):
-            response = connection.respond(HTTPStatus.METHOD_NOT_ALLOWED, "Use GET.\n")
-            response.headers["Allow"] = "GET, HEAD"
-            return response
+            return HTTPStatus.METHOD_NOT_ALLOWED, "Use GET.\n"
+        if path == "/metrics" and self._metrics_token:
+            return self._metrics(request)
+        if file := self._routes.at_hand(path):
+            return file
         try:
-            if path_of(request) == "/healthz":
-                await self._store.ping()
-                return connection.respond(HTTPStatus.OK, "OK\n")
-            return _send(await self._find(connection, request), request)
+            if path == "/healthz":
+                await self._leases.make_sure()
+                await self._services.store.ping()
+                return HTTPStatus.OK, "OK\n"
+            if not guest.documents.spend(self._services.clock.now()):
+                raise Refusal(Code.RATE_LIMITED, "too_many_requests")
+            return self._qr_code(request, address) or await self._routes.document(request.path)
         except StillWorking:
-            return connection.respond(HTTPStatus.ACCEPTED, "Not ready yet. Ask again.\n")
+            return HTTPStatus.ACCEPTED, "Not ready yet. Ask again.\n"
         except StoreError:
-            return connection.respond(HTTPStatus.SERVICE_UNAVAILABLE, "The store is away.\n")
+            return HTTPStatus.SERVICE_UNAVAILABLE, "The store is away.\n"
         except Refusal as refusal:
-            status = _STATUSES.get(refusal.code, HTTPStatus.SERVICE_UNAVAILABLE)
-            return connection.respond(status, f"{refusal}\n")
+            return _STATUSES.get(refusal.code, HTTPStatus.SERVICE_UNAVAILABLE), f"{refusal}\n"
 
-    async def _find(self, connection: ServerConnection, request: Request) -> site.File:
-        path, host = path_of(request), _header(request, "Host")
-        if (qr := _QR_PATH.fullmatch(path)) and _HOST.fullmatch(host):
-            # Only the page knows whether a proxy in front of us speaks TLS.
-            as_visited = f"{'https' if request.path.endswith('?tls') else 'http'}://{host}"
-            server = self._addresses.for_friends_of(connection) or as_visited
-            return site.qr_code(str(RoomLink(server, qr[1])))
-        return await self._routes.find(path)
+    def _metrics(self, request: Request) -> tuple[HTTPStatus, str]:
+        given, right = header(request, "Authorization"), f"Bearer {self._metrics_token}"
+        if hmac.compare_digest(ascii(given), ascii(right)):
+            return HTTPStatus.OK, self._services.metrics.exposition()
+        return HTTPStatus.FORBIDDEN, "Send the metrics token, as a bearer token.\n"
 
-    def _from_another_site(self, request: Request) -> bool:
-        """Browsers say which page is connecting. Other clients send no Origin."""
-        ours = (_header(request, "Host").lower(), urlsplit(self._addresses.public or "").netloc)
-        origins = request.headers.get_all("Origin")
-        return any((origin.lower().partition("://")[2] or None) not in ours for origin in origins)
-
-
-def _header(request: Request, name: str) -> str:
-    return ", ".join(request.headers.get_all(name))
+    def _qr_code(self, request: Request, address: str) -> site.File | None:
+        qr, host = _QR_PATH.fullmatch(path_of(request)), header(request, "Host")
+        if not (qr and _HOST.fullmatch(host)):
+            return None
+        # Only the page knows whether a proxy in front of us speaks TLS.
+        as_visited = f"{'https' if request.path.endswith('?tls') else 'http'}://{host}"
+        server = self._addresses.for_friends_of(address, host) or as_visited
+        return site.qr_code(str(RoomLink(server, qr[1])))
 
 
 def _send(file: site.File, request: Request) -> Response:
@@ -113,10 +123,10 @@ def _send(file: site.File, request: Request) -> Response:
             "Connection": "close",
         }
     )
-    if file.etag.removeprefix("W/") in _header(request, "If-None-Match"):
+    if file.etag.removeprefix("W/") in header(request, "If-None-Match"):
         return Response(HTTPStatus.NOT_MODIFIED, "Not Modified", headers)
     body = file.body
-    if re.search(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", _header(request, "Accept-Encoding")):
+    if re.search(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", header(request, "Accept-Encoding")):
         body, headers["Content-Encoding"] = file.gzipped, "gzip"
     headers.update({"Content-Type": file.content_type, "Content-Length": str(len(body))})
     return Response(HTTPStatus.OK, "OK", headers, body)

@@ -34,30 +34,32 @@ class Routes:
     def __init__(self, services: Services, rooms: Rooms) -> None:
         self._services = services
         self._rooms = rooms
+        self._listed = File.json([])
         self._documents: dict[str, Callable[..., Awaitable[File]]] = {
-            r"/rooms\.json": self._listed,
             rf"/race/({_ID})\.json": self._record,
             rf"/race/({_ID})/deal\.json": self._deal,
             rf"/race/({_ID})/solution\.json": self._solution,
-            rf"/player/({_ID})\.json": self._player,
+            rf"/player/({_ID})\.json(?:\?skip=([0-9]{{1,9}}))?": self._player,
             rf"/ratings/({_ID})\.json": self._leaderboard,
             rf"/tournament/({_ID})\.json": self._final_table,
             rf"/tournament/({_ID})(?:\.({'|'.join(LANGUAGES)}))?\.csv": self._spreadsheet,
         }
 
-    async def find(self, path: str) -> File:
+    def at_hand(self, path: str) -> File | None:
+        """What costs next to nothing to send."""
+        if path == "/rooms.json":  # every open front page keeps asking
+            listed = msgspec.json.encode(self._rooms.listed())
+            if self._listed.body != listed:
+                self._listed = File.of(".json", listed)
+            return self._listed
+        return site.page() if _PAGES.fullmatch(path) else site.static_files().get(path)
+
+    async def document(self, path: str) -> File:
         """Raises `Refusal` if there is nothing to send."""
-        if file := site.static_files().get(path):
-            return file
-        if _PAGES.fullmatch(path):
-            return site.page()
         for pattern, make in self._documents.items():
-            if match := re.fullmatch(pattern, path):
+            if match := re.fullmatch(rf"{pattern}(?:\?.*)?", path):
                 return await make(*match.groups())
         raise Refusal(Code.NOT_FOUND, "no_such_page")
-
-    async def _listed(self) -> File:
-        return File.json(self._rooms.listed())
 
     async def _record(self, replay: str) -> File:
         document = await self._services.archive.record_file(replay)
@@ -74,8 +76,8 @@ class Routes:
             return File.of(".json", document)
         raise StillWorking
 
-    async def _player(self, player: str) -> File:
-        return File.json(await self._services.archive.page(player, viewer=None))
+    async def _player(self, player: str, skip: str | None) -> File:
+        return File.json(await self._services.archive.page(player, None, int(skip or 0)))
 
     async def _leaderboard(self, game: str) -> File:
         if game not in GAMES:

@@ -19,8 +19,8 @@ from solrace_server.node.identities import Identities
 from solrace_server.node.ratings import Ratings
 from solrace_server.store.contract import Item, Store
 
-_RACES = "races"  # a replay's id → who was in it, the oldest on top
-_TOURNAMENTS = "tournaments"  # the ids of final tables, the oldest on top
+_RACES = "races"  # a replay's id → its time and who was in it, the oldest on top
+_TOURNAMENTS = "tournaments"  # a final table's id → its time, the oldest on top
 _RACES_A_PAGE = 20
 _RACES_SIFTED = 200  # for one page of someone else's, most of which may be private
 
@@ -28,13 +28,14 @@ _Part = TypeVar("_Part", PastRace, Tally)
 
 
 class Archive:
-    def __init__(self, store: Store, ratings: Ratings) -> None:
+    def __init__(self, store: Store, identities: Identities, ratings: Ratings) -> None:
+        self._identities = identities
         self._store = store
         self.ratings = ratings
 
     async def file(self, record: Record, *, listed: bool) -> list[RatingChange]:
         people = [run for run in record.players if not (run.bot or run.ghost)]
-        racers = msgpack.packb([run.player for run in people])
+        racers = msgpack.packb((record.began_at, [run.player for run in people]))
         await self._store.put(_RACES, Item(record.id, racers, -record.began_at))
         await self.keep(f"race:{record.id}", "record", write_record(record))
         changes = await self.ratings.count(record) if record.rated else []
@@ -55,13 +56,28 @@ class Archive:
         return changes
 
     async def file_table(self, table: FinalTable) -> None:
-        await self._store.put(_TOURNAMENTS, Item(table.id, b"-", -table.began_at))
+        await self._store.put(_TOURNAMENTS, Item(table.id, b"%d" % table.began_at, -table.began_at))
         await self.keep(f"tournament:{table.id}", "table", msgspec.json.encode(table))
 
     async def table_file(self, link: str) -> bytes:
         if document := await self.fetch(f"tournament:{link}", "table"):
             return document
         raise Refusal(Code.NOT_FOUND, "no_such_page")
+
+    async def forget(self, before: int) -> None:
+        """Ratings and players' totals stay."""
+        while oldest := await self._store.top(_RACES, 1):
+            [(replay, value)] = oldest
+            began_at, players = msgpack.unpackb(value)
+            if began_at >= before:
+                break
+            for player in players:
+                await self._store.put(_page(player), Item(replay, None))
+            await self._store.put(f"race:{replay}", Item("record", None), Item("solution", None))
+            await self._store.put(_RACES, Item(replay, None))
+        while (oldest := await self._store.top(_TOURNAMENTS, 1)) and int(oldest[0][1]) < before:
+            await self._store.put(f"tournament:{oldest[0][0]}", Item("table", None))
+            await self._store.put(_TOURNAMENTS, Item(oldest[0][0], None))
 
     async def keep(self, shelf: str, key: str, document: bytes) -> None:
         await self._store.put(shelf, Item(key, await asyncio.to_thread(gzip.compress, document, 6)))
@@ -79,7 +95,7 @@ class Archive:
         return read_record(await self.record_file(replay))
 
     async def page(self, player: str, viewer: str | None, skip: int = 0) -> PlayerPage:
-        [name] = await Identities(self._store).names(player)
+        [name] = await self._identities.names(player)
         if name is None:
             raise Refusal(Code.NOT_FOUND, "no_such_page")
         stored = await self._store.get(_page(player), *map(_tally_key, GAMES))

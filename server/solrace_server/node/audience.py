@@ -17,6 +17,7 @@ class Farewell(IntEnum):
     """WebSocket close codes."""
 
     NORMAL = 1000
+    GOING_AWAY = 1001
     TRY_AGAIN = 1013
 
 

@@ -60,7 +60,7 @@ class Clerk:
         await self._owner.journal.caught_up()  # until its end is stored, its seed is a secret
         record = views.record(self._room, race)
         ratings = await self._services.archive.file(record, listed=race.settings.listed)
-        return [events.Filed(0, race.number, ratings)]
+        return [events.Filed(0, race.number, ratings, race.peaks())]
 
     async def _file_table(self) -> list[Event]:
         tournament = self._room.tournament

@@ -5,19 +5,27 @@ import time
 from collections.abc import Callable
 from typing import Protocol
 
+_TOLERANCE_MS = 20
+
 
 class Timer(Protocol):
     def cancel(self) -> None: ...
 
 
 class Clock:
-    """Read from the wall once and carried by the monotonic clock, so that it never jumps."""
+    """Read from the wall or the store, and carried by the monotonic clock."""
 
     def __init__(self) -> None:
         self._offset = time.time() - time.monotonic()
 
     def now(self) -> int:
         return int((time.monotonic() + self._offset) * 1000)
+
+    def agree_with(self, theirs: int, asked_at: int) -> None:
+        """Nodes keep their store's time. Ours is wrong if theirs lies outside the round trip."""
+        now = self.now()
+        if not asked_at - _TOLERANCE_MS <= theirs <= now + _TOLERANCE_MS:
+            self._offset += (theirs - (asked_at + now) / 2) / 1000
 
     def call_at(self, at: int, callback: Callable[[], None]) -> Timer:
         return asyncio.get_running_loop().call_later(max(0, at - self.now()) / 1000, callback)

@@ -9,7 +9,8 @@ import logging
 from collections.abc import Callable
 from typing import TypeAlias
 
-from solrace_server.room.events import Event, encode_entry
+from solrace_server.node.metrics import Metrics
+from solrace_server.room.events import Cancelled, Event, Finished, encode_entry
 from solrace_server.store.contract import Append, Store, StoreError
 
 log = logging.getLogger(__name__)
@@ -23,11 +24,12 @@ Action: TypeAlias = Callable[[], None]
 class Journal:
     """One room's events that are not stored yet, and the actions that wait behind them."""
 
-    def __init__(self, commits: "GroupCommit", room: str, length: int, on_lost: Action) -> None:
+    def __init__(self, commits: "GroupCommit", room: str, length: int, lease: str) -> None:
         self.room = room
         self._commits = commits
         self._length = length
-        self._on_lost = on_lost
+        self._lease = lease
+        self.on_lost: Action = lambda: None
         self.live = False  # whether the room has work to do, as of its last event
         self._stored_as_live: bool | None = None
         self._lost = False
@@ -39,6 +41,10 @@ class Journal:
     @property
     def settled(self) -> bool:
         return not self._events and self._in_flight is None
+
+    @property
+    def unstored(self) -> int:
+        return len(self._events)
 
     def record(self, event: Event) -> None:
         if not self._lost:
@@ -69,7 +75,10 @@ class Journal:
 
     def begin_write(self) -> Append:
         live = None if self.live == self._stored_as_live else self.live
-        append = Append(self.room, self._length, encode_entry(self._events), live)
+        final = any(isinstance(event, Finished | Cancelled) for event in self._events)
+        append = Append(
+            self.room, self._length, encode_entry(self._events), live, self._lease, final
+        )
         self._stored_as_live = self.live
         self._in_flight, self._waiting, self._events = self._waiting, [], []
         return append
@@ -88,11 +97,15 @@ class Journal:
             self._events, self._waiting, self._in_flight = [], [], None
             for waiter in self._waiters:
                 waiter.set()
-            self._on_lost()
+            self.on_lost()
 
 
 class GroupCommit:
-    def __init__(self, store: Store) -> None:
+    def __init__(
+        self, store: Store, metrics: Metrics, on_failure: Callable[[StoreError], None]
+    ) -> None:
+        self._metrics = metrics
+        self._on_failure = on_failure
         self._store = store
         self._due: dict[Journal, None] = {}
         self._writer: asyncio.Task[None] | None = None
@@ -121,11 +134,15 @@ class GroupCommit:
             self._writer = None
 
     async def _write(self, journals: list[Journal]) -> None:
+        refused, events = {journal.room for journal in journals}, sum(j.unstored for j in journals)
         try:
-            refused = await self._store.append([journal.begin_write() for journal in journals])
-        except Exception as error:
-            log.error("A write failed: %s", error, exc_info=not isinstance(error, StoreError))
-            refused = {journal.room for journal in journals}
+            with self._metrics.writes.time():
+                refused = await self._store.append([journal.begin_write() for journal in journals])
+            self._metrics.events.inc(events)
+        except StoreError as error:
+            self._on_failure(error)
+        except Exception:
+            log.exception("A write failed")
         for journal in journals:
             if journal.room in refused:
                 journal.lose()

@@ -22,7 +22,8 @@ _TRANSFER_LENGTH = 12
 
 
 class Identities:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, name_length: int) -> None:
+        self._name_length = name_length
         self._store = store
 
     async def identify(self, hello: Hello, now: int) -> tuple[Person, str]:
@@ -43,7 +44,7 @@ class Identities:
         return person, token
 
     async def rename(self, player: str, name: str) -> Person:
-        person = Person(player, clean_name(name))
+        person = Person(player, clean_name(name, self._name_length))
         await self._store.put(_NAMES, Item(player, person.name.encode()))
         return person
 

@@ -18,7 +18,8 @@ _LEADERBOARD = 100
 
 
 class Ratings:
-    def __init__(self, store: Store, worker: Worker) -> None:
+    def __init__(self, store: Store, identities: Identities, worker: Worker) -> None:
+        self._identities = identities
         self._store = store
         self._worker = worker
 
@@ -49,7 +50,7 @@ class Ratings:
             player: _unpacked(value)
             for player, value in await self._store.top(_shelf(game), _LEADERBOARD)
         }
-        names = await Identities(self._store).names(*top)
+        names = await self._identities.names(*top)
         return [
             Rated(player, name or "", rating.shown, rating.races)
             for (player, rating), name in zip(top.items(), names, strict=True)

@@ -1,54 +1,65 @@
-"""The rooms of this server: made, loaded when someone comes or work is due, forgotten when idle."""
+"""The rooms of this node: made, loaded when someone comes or work is due, forgotten when idle."""
 
 import asyncio
 import logging
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.links import CODE_ALPHABET, CODE_LENGTH
-from solrace_protocol.messages.to_client import Listing, Phase
+from solrace_protocol.messages.to_client import Listing
 from solrace_protocol.record import Run
 from solrace_protocol.settings import Settings
 from solrace_server.node.audience import Visitor
+from solrace_server.node.commits import GroupCommit, Journal
+from solrace_server.node.directory import Directory
+from solrace_server.node.leases import Elsewhere, Leases
 from solrace_server.node.runner import Runner
 from solrace_server.node.services import Services
-from solrace_server.room.events import Opened, decode_entry, encode_entry
+from solrace_server.room.events import Event, Opened, decode_entry, encode_entry
 from solrace_server.room.keys import Keys
+from solrace_server.room.recovery import replaying
 from solrace_server.room.state import Person, Room
 from solrace_server.store.contract import Append, Item, StoreError
 
 log = logging.getLogger(__name__)
 
+LOBBIES = "lobbies"  # the rooms that the janitor has yet to look into, the oldest on top
 _WATCH_KEYS = "watch-keys"  # a key → its room's code
 _CODE = re.compile(f"[{CODE_ALPHABET}]{{{CODE_LENGTH}}}")
-_MOST_LISTED = 100
-_SWEEP_SECONDS = 1
+_BEAT_SECONDS = 1
+_ENTRIES_A_TURN = 500
 
 
 class Rooms:
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, address: str) -> None:
         self._services, self._store = services, services.store
+        self.leases = Leases(self._store, services.clock, address, on_lost=self._drop)
+        self._commits = GroupCommit(self._store, services.metrics, self.leases.store_failed)
+        self._directory = Directory(self._store, self.leases.node.id)
         self._running: dict[str, Runner] = {}
         self._loading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._unreadable: set[str] = set()
-        self._sweeper = asyncio.create_task(self._sweep())
+        self._orphans: set[str] = set()
+        self._has_orphans = asyncio.Event()
+        self._is_closing = False
+        self._chores = [asyncio.create_task(chore) for chore in (self._beat(), self._adopt())]
 
     def __len__(self) -> int:
         return len(self._running)
 
     async def create(self, host: Person, settings: Settings, ghosts: Sequence[Run] = ()) -> str:
-        secret = secrets.token_hex(16)
-        opened = Opened(self._services.clock.now(), *host, settings, secret, list(ghosts))
-        entry = encode_entry([opened])
+        secret, now = secrets.token_hex(16), self._services.clock.now()
+        entry = encode_entry([Opened(now, *host, settings, secret, list(ghosts))])
         live = bool(settings.tournament and settings.tournament.starts_at)
         while True:
             code = "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
             if not await self._store.append([Append(code, 0, entry, live)]):
                 await self._store.put(_WATCH_KEYS, Item(Keys(secret).watch, code.encode()))
+                await self._store.put(LOBBIES, Item(code, b"%d" % now, -now))
                 return code
 
     async def code_behind(self, watch_key: str) -> str:
@@ -58,50 +69,105 @@ class Rooms:
         return code.decode()
 
     async def enter(self, code: str, visitor: Visitor | None) -> Runner:
-        """The room stays in memory until the visitor is released from the runner."""
+        """The room stays in memory until the visitor is released. Raises `Elsewhere`."""
         async with self._loading.setdefault(code, asyncio.Lock()):
+            await self.leases.make_sure()
             runner = self._running.get(code) or await self._load(code)
             runner.admit(visitor)
             return runner
 
+    async def delete(self, room: Room) -> bool:
+        """Unless it has been loaded again since `room` was."""
+        async with self._loading.setdefault(room.code, asyncio.Lock()):
+            if room.code in self._running:
+                return False
+            lease = await self.leases.acquire(room.code)
+            try:
+                *_, last = decode_entry((await self._store.read(room.code))[-1])
+                if last.at != room.last_event_at or not await self._store.delete(room.code, lease):
+                    return False
+            finally:
+                self.leases.release(room.code)
+        await self._store.put(_WATCH_KEYS, Item(room.keys.watch, None))
+        return True
+
     def listed(self) -> list[Listing]:
-        """Those that are racing come first."""
-        listings = filter(None, (runner.listing() for runner in self._running.values()))
-        ordered = sorted(listings, key=lambda row: (row.phase is not Phase.RACING, -row.players))
-        return ordered[:_MOST_LISTED]
+        return self._directory.listed(self._own_listings())
 
     async def close(self) -> None:
-        self._sweeper.cancel()
-        await asyncio.wait([self._sweeper])
+        """What is under way is stored and acknowledged, and then the rooms are anyone's to take."""
+        self._is_closing = True
+        for chore in self._chores:
+            chore.cancel()
+        await asyncio.wait(self._chores)
         for runner in list(self._running.values()):
             runner.stop()
+        await self._commits.drain()
+        with suppress(StoreError):
+            await self.leases.retire()
 
-    async def _sweep(self) -> None:
-        """A race ends on time and is filed, though nobody has come back since a crash."""
+    def _own_listings(self) -> Iterator[Listing]:
+        return filter(None, (runner.listing() for runner in self._running.values()))
+
+    async def _beat(self) -> None:
         while True:
-            with suppress(StoreError):  # whoever is connected reports it
-                for code in await self._store.live_rooms() - self._running.keys():
-                    await self._revive(code)
-            await asyncio.sleep(_SWEEP_SECONDS)
+            with suppress(StoreError):  # the leases have reported it
+                self._orphans = await self.leases.beat() - self._unreadable
+                if self._orphans:
+                    self._has_orphans.set()
+                if self._store.shared:
+                    await self._directory.exchange(self._own_listings(), self._services.clock.now())
+            await asyncio.sleep(_BEAT_SECONDS)
 
-    async def _revive(self, code: str) -> None:
-        try:
-            if code not in self._unreadable:
-                await self.enter(code, None)
-        except StoreError:
-            raise
-        except Exception:
-            log.exception("A room could not be loaded")
-            self._unreadable.add(code)
+    async def _adopt(self) -> None:
+        """A race ends on time and is filed, though nobody has come back since its node died."""
+        while await self._has_orphans.wait():
+            while self._orphans:
+                code = self._orphans.pop()
+                try:
+                    await self.enter(code, None)
+                except (StoreError, Elsewhere):
+                    pass
+                except Exception:
+                    log.exception("A room could not be loaded")
+                    self._unreadable.add(code)
+            self._has_orphans.clear()
 
     async def _load(self, code: str) -> Runner:
-        entries = await self._store.read(code) if _CODE.fullmatch(code) else []
-        if not entries:
+        if not _CODE.fullmatch(code):
             raise Refusal(Code.NO_SUCH_ROOM, "no_such_room", room=code)
-        room = Room.replay(code, (event for entry in entries for event in decode_entry(entry)))
-        runner = Runner(room, len(entries), self._services, on_stop=self._forget)
-        self._running[code] = runner
-        return runner
+        lease = await self.leases.acquire(code)
+        try:
+            entries = await self._store.read(code)
+            if not entries:
+                raise Refusal(Code.NO_SUCH_ROOM, "no_such_room", room=code)
+            room = await self._replay(code, entries)
+            if self._is_closing or not self.leases.holds(code, lease):
+                raise StoreError("The room was lost while it was being loaded.")
+        except BaseException:
+            self.leases.release(code)
+            raise
+        journal = Journal(self._commits, code, len(entries), lease)
+        lost_ms = self.leases.time_lost_since(room.last_event_at)
+        self._running[code] = Runner(room, journal, self._services, lost_ms, on_stop=self._forget)
+        return self._running[code]
+
+    async def _replay(self, code: str, entries: list[bytes]) -> Room:
+        """A long log must not hold up the other rooms."""
+        events: list[Event] = []
+        for count, entry in enumerate(entries, 1):
+            events += decode_entry(entry)
+            if count % _ENTRIES_A_TURN == 0:
+                await asyncio.sleep(0)
+        for room in replaying(code, events, self._services.limits):  # noqa: B007
+            await asyncio.sleep(0)
+        return room
+
+    def _drop(self, codes: Iterable[str]) -> None:
+        for code in codes:
+            if runner := self._running.get(code):
+                runner.journal.lose()
 
     def _forget(self, runner: Runner) -> None:
         del self._running[runner.room.code]
+        self.leases.release(runner.room.code)

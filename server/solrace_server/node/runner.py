@@ -6,7 +6,6 @@ Nothing here awaits, so one request is done with before the next begins, and the
 import logging
 from collections.abc import Callable, Iterable
 
-from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages import to_client as tell
 from solrace_protocol.messages import to_server as ask
@@ -33,11 +32,17 @@ _WATCH_ONLY = (ask.Watch, ask.Leave, ask.Sync, ask.Follow, ask.AskTimelines, ask
 
 class Runner:
     def __init__(
-        self, room: Room, length: int, services: Services, on_stop: Callable[["Runner"], None]
+        self,
+        room: Room,
+        journal: Journal,
+        services: Services,
+        lost_ms: int,
+        on_stop: Callable[["Runner"], None],
     ) -> None:
         self.room = room
         self.stopped = False
-        self.journal = Journal(services.commits, room.code, length, self._turn_everyone_away)
+        self.journal, journal.on_lost = journal, self._turn_everyone_away
+        self._metrics = services.metrics
         self._clock = clock = services.clock
         self._on_stop = on_stop
         self._visitors: set[Visitor] = set()
@@ -46,6 +51,10 @@ class Runner:
         self._errands = Errands(self, services.solvers, clock)
         self._clerk = Clerk(self, services)
         self._alarm = Alarm(clock, self._ring)
+        self._idle_alarm = Alarm(clock, self._send_idlers_away)
+        self._put_off_idling(self._now())
+        if lost_ms and next_deadline(room) is not None:
+            self._commit([events.Stalled(self._now(), lost_ms)])
         if room.online or room.closes_at:
             self._commit([events.Resumed(self._now())])
         self._errands.stock_up()
@@ -85,6 +94,7 @@ class Runner:
             self._dispatch(visitor, request)
             self._settle(visitor)
         except Refusal as refusal:
+            self._metrics.refusals.labels(refusal.code).inc()
             move = (request.seq, request.race) if isinstance(request, ask.Play) else ()
             self.answer(visitor, tell.Error.of(refusal, *move))
         except Exception:
@@ -107,6 +117,7 @@ class Runner:
         if not self.stopped:
             self.stopped = True
             self._alarm.set(None)
+            self._idle_alarm.set(None)
             self._clerk.stop()
             self._news.stop()
             self._errands.stop()
@@ -180,8 +191,8 @@ class Runner:
     def _watch(self, visitor: Visitor) -> None:
         check_watch(self.room, visitor.player)
         if visitor not in self._audience:
-            if len(self._audience.watchers) >= limits.SPECTATORS:
-                raise Refusal(Code.ROOM_FULL, "too_many_spectators", most=limits.SPECTATORS)
+            if len(self._audience.watchers) >= (most := self.room.limits.spectators):
+                raise Refusal(Code.ROOM_FULL, "too_many_spectators", most=most)
             self._audience.add_watcher(visitor)
             self._note_presence(visitor)
         self._news.greet(visitor)
@@ -242,6 +253,18 @@ class Runner:
             self.stop()
         else:
             self.journal.when_stored(self._stop_if_idle)
+
+    def _put_off_idling(self, since: int) -> None:
+        self._idle_alarm.set(since + self.room.limits.idle_minutes * 60_000)
+
+    def _send_idlers_away(self) -> None:
+        room, now = self.room, self._now()
+        is_idle = room.is_at_rest and now - room.active_at >= room.limits.idle_minutes * 60_000
+        self._put_off_idling(room.active_at if room.is_at_rest and not is_idle else now)
+        for visitor in list(self._visitors) if is_idle else ():
+            self._dismiss(visitor, "idle")
+            self._note_presence(visitor)
+        self._settle()
 
     def _ring_if_late(self) -> None:
         """A deadline that has passed must not lose to a move, only because its timer is slow."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages import to_server as ask
 from solrace_protocol.rules.notation import parse_move
@@ -46,7 +45,11 @@ def decide(
         case ask.Say(text):
             if room.tournament and who.player in room.tournament.muted:
                 raise Refusal(Code.FORBIDDEN, "muted")
-            return [events.Said(now, *_as_seated(room, who), clean_remark(text))]
+            return [
+                events.Said(
+                    now, *_as_seated(room, who), clean_remark(text, room.limits.chat_length)
+                )
+            ]
         case _:
             if not room.runs_things(who.player):
                 raise Refusal(Code.FORBIDDEN, "not_host")
@@ -104,8 +107,8 @@ def _move(room: Room, player: str, play: ask.Play, now: int) -> list[Event]:
         raise Refusal(Code.NOT_RACING, "paused")
     if play.seq != stored + 1:
         raise Refusal(Code.OUT_OF_ORDER, "out_of_order", seq=play.seq, expected=stored + 1)
-    if stored >= limits.MOVES_IN_A_RACE:
-        raise Refusal(Code.RATE_LIMITED, "too_many_moves", most=limits.MOVES_IN_A_RACE)
+    if stored >= room.limits.moves_a_race:
+        raise Refusal(Code.RATE_LIMITED, "too_many_moves", most=room.limits.moves_a_race)
     racer.line.check(move)
     return [events.Moved(now, player, text)]
 

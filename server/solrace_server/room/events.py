@@ -94,6 +94,12 @@ class Resumed(_Event, tag="resumed"):
     """The room was loaded anew, so the connections that the log knows of are gone."""
 
 
+class Stalled(_Event, tag="stalled"):
+    """The store was away for so long, and the clocks get that time back."""
+
+    ms: int
+
+
 class Readied(_Event, tag="readied"):
     player: str
     ready: bool
@@ -164,6 +170,7 @@ class Filed(_Event, tag="filed"):
 
     race: int
     ratings: list[RatingChange]
+    peaks: dict[str, tuple[int, int]]  # each one's best and best_ms, which outlast the moves
 
 
 class Cancelled(_Event, tag="cancelled"):
@@ -308,6 +315,7 @@ Event: TypeAlias = (
     | HostChanged
     | Presence
     | Resumed
+    | Stalled
     | Readied
     | Said
     | CountdownBegan

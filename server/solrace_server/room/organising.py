@@ -82,7 +82,8 @@ class _Organiser:
             case ask.AddTime(seconds):
                 return self._add_time(seconds)
             case ask.Announce(text):
-                return [events.Noted(now, "announce", order.by.name, text=clean_remark(text))]
+                text = clean_remark(text, self._room.limits.chat_length)
+                return [events.Noted(now, "announce", order.by.name, text=text)]
             case ask.SetRoster(names):
                 return self._set_roster(names)
             case ask.NewLink(player):
@@ -140,7 +141,7 @@ class _Organiser:
 
     def _set_roster(self, typed: list[str]) -> list[Event]:
         self._order.check_not_racing()
-        names = checked = list(map(clean_name, typed))
+        names = checked = [clean_name(name, self._room.limits.name_length) for name in typed]
         if self._tournament.status is not Status.SIGNUP:
             if not (self._tournament.closed and self._tournament.takes_late_entries):
                 raise Refusal(Code.FORBIDDEN, "entries_closed")
@@ -148,8 +149,8 @@ class _Organiser:
             names = [name for name in names if name not in seated]
             if not names:
                 return []
-            check_free_seats(self._room, len(names))
             checked = seated + names
+        check_free_seats(self._room, len(checked) - len(self._room.seats))
         if twins := first_twins(checked):
             raise Refusal(Code.NAME_TAKEN, "roster_twins", name=twins[0], other=twins[1])
         return [events.RosterSet(self._now, names), self._note("roster")]

@@ -140,6 +140,10 @@ class Race:
                     group.remove(old)
                     group.add(new)
 
+    def peaks(self) -> dict[str, tuple[int, int]]:
+        racers = (racer for racer in self.racers.values() if not racer.ghost)
+        return {racer.player: (racer.best, racer.best_ms) for racer in racers}
+
     def standings(self) -> list[tuple[int, Racer]]:
         return ranked(self.racers.values())
 

@@ -1,6 +1,5 @@
 """Who has a seat: joining and leaving, being ready, and a tournament's entries and withdrawals."""
 
-from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages.tables import Status
 from solrace_server.room import events
@@ -86,8 +85,8 @@ def check_welcome(room: Room, player: str) -> None:
 
 
 def check_free_seats(room: Room, wanted: int) -> None:
-    if len(room.seats) + wanted > limits.SEATS:
-        raise Refusal(Code.ROOM_FULL, "no_seats", most=limits.SEATS)
+    if len(room.seats) + wanted > room.limits.seats:
+        raise Refusal(Code.ROOM_FULL, "no_seats", most=room.limits.seats)
 
 
 def twin_of(room: Room, who: Person) -> str | None:

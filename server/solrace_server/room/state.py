@@ -1,13 +1,13 @@
 """What a room is now: the fold of its events. Events are facts, so nothing here refuses one."""
 
 from collections import Counter, deque
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from solrace_protocol import limits
 from solrace_protocol.messages.tables import Status
 from solrace_protocol.messages.to_client import Phase, Remark
 from solrace_protocol.settings import Settings
+from solrace_server.limits import Limits
 from solrace_server.room import events
 from solrace_server.room.events import Event
 from solrace_server.room.ghosts import same_terms
@@ -26,8 +26,9 @@ class Person(NamedTuple):
 
 
 class Room:
-    def __init__(self, code: str, opened: events.Opened) -> None:
+    def __init__(self, code: str, opened: events.Opened, allowed: Limits) -> None:
         self.code = code
+        self.limits = allowed
         self.settings = opened.settings
         self.host: Person | None = Person(opened.host, opened.host_name)
         self.phase = Phase.LOBBY
@@ -42,7 +43,7 @@ class Room:
         self.chat: deque[Remark] = deque(maxlen=limits.CHAT_HISTORY)
         self.races = 0
         self.race: Race | None = None  # running, or finished and not yet followed by a countdown
-        self.last_event_at = opened.at
+        self.last_event_at = self.active_at = opened.at
         self.starts_at: int | None = None
         self.closes_at: int | None = None
         self.host_due_at: int | None = None
@@ -57,15 +58,6 @@ class Room:
         self.tournament: Tournament | None = None
         self._tournaments = 0
         self._configure(opened.settings)
-
-    @classmethod
-    def replay(cls, code: str, log: Iterable[Event]) -> "Room":
-        opened, *rest = log
-        assert isinstance(opened, events.Opened)
-        room = cls(code, opened)
-        for event in rest:
-            room.apply(event)
-        return room
 
     @property
     def running(self) -> Race | None:
@@ -96,6 +88,11 @@ class Room:
         tournament = self.tournament
         is_due = tournament is not None and (tournament.needs_pairing or tournament.needs_filing)
         return is_due or bool(self.unfiled)
+
+    @property
+    def is_at_rest(self) -> bool:
+        """No race is on, and no tournament is under way or still to start."""
+        return self.between_races and (not self.tournament or self.tournament.status is Status.OVER)
 
     def runs_things(self, player: str) -> bool:
         """The host and the co-hosts do."""
@@ -150,6 +147,8 @@ class Room:
             case events.Resumed():
                 self.online.clear()
                 self.closes_at = None  # nobody could have returned meanwhile
+            case events.Stalled(_, ms):
+                self._put_off(ms)
             case events.Readied(_, player, ready):
                 self.seats[player].ready = ready
             case events.Said(at, player, name, text):
@@ -182,6 +181,8 @@ class Room:
             case _:
                 assert self.tournament is not None
                 self.tournament.apply(event)
+        if not isinstance(event, events.Presence | events.Resumed | events.HostChanged):
+            self.active_at = event.at
         self._wind_clocks(event.at)
 
     # Steps of the fold. The public ones are shared with the tournament's part of it.

@@ -15,10 +15,10 @@ _BLANKS = "\u115f\u1160\u3164\uffa0\u2800"  # letters and signs that show nothin
 _MOST_STACKED_MARKS = 4  # more would spill over the lines above and below
 
 
-def clean_name(text: str) -> str:
+def clean_name(text: str, longest: int = limits.NAME_LENGTH) -> str:
     name = _tidy(text)
-    if len(name) > limits.NAME_LENGTH:
-        raise Refusal(Code.BAD_NAME, "name_too_long", most=limits.NAME_LENGTH)
+    if len(name) > longest:
+        raise Refusal(Code.BAD_NAME, "name_too_long", most=longest)
     for char in name:
         if _is_hidden(char) or unicodedata.category(char) in ("Co", "Cn"):
             raise Refusal(Code.BAD_NAME, "name_character", character=f"U+{ord(char):04X}")
@@ -27,12 +27,12 @@ def clean_name(text: str) -> str:
     return name
 
 
-def clean_remark(text: str) -> str:
+def clean_remark(text: str, longest: int = limits.CHAT_LENGTH) -> str:
     remark = _tidy("".join(char for char in text if char.isspace() or not _is_hidden(char)))
     if not remark:
         raise Refusal(Code.BAD_MESSAGE, "chat_empty")
-    if len(remark) > limits.CHAT_LENGTH:
-        raise Refusal(Code.BAD_MESSAGE, "chat_too_long", most=limits.CHAT_LENGTH)
+    if len(remark) > longest:
+        raise Refusal(Code.BAD_MESSAGE, "chat_too_long", most=longest)
     return remark
 
 

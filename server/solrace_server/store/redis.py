@@ -1,155 +1,236 @@
 """The store for real deployments. A log is a list; a shelf is a hash and a sorted set.
 
 Every command here is safe to run twice, because after a broken connection nobody knows whether it
-ran. Rooms share a hash tag by partition, so that a script's keys would lie in one Cluster slot.
+ran. Rooms share a hash tag by partition, so that a script's keys lie in one Cluster slot.
 """
 
+import asyncio
 import logging
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from contextlib import asynccontextmanager, nullcontext, suppress
 from typing import Any
-from urllib.parse import urlsplit
 
 import msgpack
-from redis.asyncio import BlockingConnectionPool, Redis
-from redis.asyncio.retry import Retry
-from redis.backoff import ConstantBackoff
-from redis.exceptions import RedisError, ResponseError
+from redis.asyncio.sentinel import MasterNotFoundError
+from redis.exceptions import RedisClusterException, RedisError, ResponseError
 
 from solrace_server.store import scripts
-from solrace_server.store.contract import LAYOUT, Append, Item, StoreError, check_layout
+from solrace_server.store.contract import (
+    LAYOUT,
+    LEASE_MS,
+    Append,
+    Item,
+    Node,
+    Pulse,
+    StoreError,
+    check_layout,
+)
+from solrace_server.store.redis_client import Client
 
 log = logging.getLogger(__name__)
 
 _PARTITIONS = 16  # part of the stored layout
-_TIMEOUT_SECONDS = 3
+_REPLICA_PATIENCE_MS = 500
+_AT_ONCE = 30  # commands, other than the writes and beats that must never queue behind them
+_BATCH = 1000
 
 
 class RedisStore:
+    shared = True
+
     def __init__(self, url: str) -> None:
-        try:
-            self._place = _without_credentials(url)
-            pool = BlockingConnectionPool.from_url(
-                url,
-                max_connections=32,
-                timeout=_TIMEOUT_SECONDS,
-                socket_timeout=_TIMEOUT_SECONDS,
-                socket_connect_timeout=_TIMEOUT_SECONDS,
-                retry=Retry(ConstantBackoff(0.1), retries=1),
-            )
-        except ValueError:
-            # The parser's own message may quote the password.
-            raise StoreError("--redis needs a URL such as redis://localhost:6379/0.") from None
-        self._redis: Any = Redis.from_pool(pool)
+        self._client = Client(url)
+        self._turns = asyncio.Semaphore(_AT_ONCE)
 
     async def prepare(self) -> None:
         """Check that this Redis can keep our data."""
-        with self._failures():
+        place = self._client.place
+        async with self._using():
+            await self._client.discover()
+        async with self._using() as redis:
             try:
-                await self._redis.eval(scripts.APPEND, 0)
+                await redis.eval(scripts.TOP, 2, *_shelf_keys("names"), 0, 0)
             except ResponseError as error:
                 if "compiling" not in str(error):
                     raise
-                raise StoreError(f"Redis at {self._place} is too old: 7.0 is needed.") from None
-            await self._redis.set("solrace:layout", LAYOUT, nx=True)
-            check_layout(int(await self._redis.get("solrace:layout")), self._place)
+                raise StoreError(f"Redis at {place} is too old: 7.0 is needed.") from None
+            await redis.set("solrace:layout", LAYOUT, nx=True)
+            check_layout(int(await redis.get("solrace:layout")), place)
             with suppress(ResponseError):  # hosted services often forbid INFO
-                self._warn_of_risks(await self._redis.info("memory", "persistence"))
+                _warn_of_risks(await redis.info("memory", "persistence"))
 
-    def _warn_of_risks(self, info: dict[str, Any]) -> None:
-        if info.get("maxmemory_policy", "noeviction") != "noeviction":
-            log.warning("Redis may evict rooms. Set maxmemory-policy to noeviction.")
-        if not info.get("aof_enabled", True):
-            log.warning("A restart of Redis will lose recent moves. Set appendonly to yes.")
+    # Logs.
 
     async def append(self, appends: Sequence[Append]) -> set[str]:
         partitions: defaultdict[int, list[Append]] = defaultdict(list)
         for append in appends:
             partitions[_partition(append.room)].append(append)
-        pipeline = self._redis.pipeline(transaction=False)
-        for partition, batch in partitions.items():
-            keys = [_live_key(partition), *(_log_key(append.room) for append in batch)]
-            values = [
-                value
-                for room, length, entry, live in batch
-                for value in (room, length, entry, "" if live is None else int(live))
-            ]
-            pipeline.eval(scripts.APPEND, len(keys), *keys, *values)
-        with self._failures():
+        async with self._using(at_once=True):
+            pipeline = self._client.pipeline()
+            for partition, batch in partitions.items():
+                keys = [*_partition_keys(partition), *(_log_key(append.room) for append in batch)]
+                rows = [
+                    (room, length, entry, "" if live is None else live, lease)
+                    for room, length, entry, live, lease, _ in batch
+                ]
+                pipeline.eval(scripts.APPEND, len(keys), *keys, _for_lua(rows))
+            for home in await self._replicated_homes(a.room for a in appends if a.final):
+                pipeline.execute_command("WAIT", 1, _REPLICA_PATIENCE_MS, **home)
             answers = await pipeline.execute()
-        return {
-            batch[index].room
-            for batch, refused in zip(partitions.values(), answers, strict=True)
-            for index in refused
-        }
+        if 0 in answers[len(partitions) :]:
+            log.warning("No replica confirmed the end of a race in time. A failover may undo it.")
+        return {room.decode() for refused in answers[: len(partitions)] for room in refused}
+
+    async def _replicated_homes(self, rooms: Iterable[str]) -> list[dict[str, Any]]:
+        homes = {str(home): home for home in (self._client.home_of(_log_key(r)) for r in rooms)}
+        with suppress(ResponseError):  # hosted services often forbid INFO
+            return [
+                home
+                for home in homes.values()
+                if (await self._client.redis.info("replication", **home)).get("connected_slaves")
+            ]
+        return []
 
     async def read(self, room: str) -> list[bytes]:
-        with self._failures():
-            return list(await self._redis.lrange(_log_key(room), 0, -1))
+        async with self._using() as redis:
+            return list(await redis.lrange(_log_key(room), 0, -1))
 
-    async def live_rooms(self) -> set[str]:
-        pipeline = self._redis.pipeline(transaction=False)
-        for partition in range(_PARTITIONS):
-            pipeline.smembers(_live_key(partition))
-        with self._failures():
-            return {room.decode() for rooms in await pipeline.execute() for room in rooms}
+    async def delete(self, room: str, lease: str) -> bool:
+        return bool(await self._for_room(scripts.DELETE, room, lease))
+
+    # Leases.
+
+    async def acquire(self, room: str, node: Node, lease: str | None) -> str | None:
+        address = await self._for_room(scripts.ACQUIRE, room, *node, LEASE_MS, lease or "")
+        return address.decode() if address else None
+
+    async def beat(
+        self, node: Node, held: Mapping[str, str], released: Mapping[str, str], *, probe: bool
+    ) -> Pulse:
+        leases: list[tuple[dict[str, str], ...]] = [({}, {}) for _ in range(_PARTITIONS)]
+        for kind, rooms in enumerate((held, released)):
+            for room, lease in rooms.items():
+                leases[_partition(room)][kind][room] = lease
+        async with self._using(at_once=True):
+            pipeline = self._client.pipeline()
+            for partition, ours in enumerate(leases):
+                keys = _partition_keys(partition)
+                pipeline.eval(scripts.BEAT, len(keys), *keys, *node, LEASE_MS, _for_lua(ours))
+            answers = await pipeline.execute()
+        lost, orphans = ({room.decode() for row in answers for room in row[n]} for n in (0, 1))
+        return Pulse(lost, orphans, now=answers[0][2])
+
+    async def retire(self, node: Node) -> None:
+        async with self._using(at_once=True):
+            pipeline = self._client.pipeline()
+            for partition in range(_PARTITIONS):
+                pipeline.hdel(_partition_keys(partition)[2], node.id)
+            await pipeline.execute()
+
+    # Shelves.
 
     async def get(self, shelf: str, *keys: str) -> list[bytes | None]:
-        with self._failures():
-            return list(await self._redis.hmget(_shelf_keys(shelf)[0], keys)) if keys else []
+        async with self._using() as redis:
+            return list(await redis.hmget(_shelf_keys(shelf)[0], keys)) if keys else []
 
     async def put(
         self, shelf: str, *items: Item, expecting: Mapping[str, bytes | None] | None = None
     ) -> bool:
-        expected = [[key, value or False] for key, value in (expecting or {}).items()]
+        expected = [(key, value or False) for key, value in (expecting or {}).items()]
         changes = [
-            [key, value or False, order is not None and repr(order)] for key, value, order in items
+            (key, value or False, order is not None and repr(order)) for key, value, order in items
         ]
-        # Lua's msgpack knows only strings, and a nil would cut a list short.
-        packed = msgpack.packb([expected, changes], use_bin_type=False)
-        with self._failures():
-            return bool(await self._redis.eval(scripts.PUT, 2, *_shelf_keys(shelf), packed))
+        async with self._using() as redis:
+            packed = _for_lua((expected, changes))
+            return bool(await redis.eval(scripts.PUT, 2, *_shelf_keys(shelf), packed))
 
     async def top(self, shelf: str, count: int, skip: int = 0) -> list[tuple[str, bytes]]:
-        with self._failures():
-            rows = await self._redis.eval(scripts.TOP, 2, *_shelf_keys(shelf), skip, count)
+        async with self._using() as redis:
+            rows = await redis.eval(scripts.TOP, 2, *_shelf_keys(shelf), skip, count)
         return [(key.decode(), value) for key, value in rows]
 
+    # All of it.
+
+    async def rooms(self) -> AsyncIterator[tuple[str, bool]]:
+        async with self._using() as redis:
+            async for key in redis.scan_iter("solrace:{*}:log:*", _BATCH):
+                room = key.decode().rpartition(":")[2]
+                yield room, bool(await redis.sismember(_partition_keys(_partition(room))[0], room))
+
+    async def shelves(self) -> AsyncIterator[str]:
+        async with self._using() as redis:
+            async for key in redis.scan_iter("solrace:{*}:values", _BATCH):
+                yield key.decode().removeprefix("solrace:{").removesuffix("}:values")
+
+    async def items(self, shelf: str) -> AsyncIterator[Item]:
+        values_key, order_key = _shelf_keys(shelf)
+        cursor = None
+        async with self._using() as redis:
+            while cursor != 0:
+                cursor, values = await redis.hscan(values_key, cursor or 0, count=_BATCH)
+                orders = await redis.zmscore(order_key, list(values)) if values else []
+                for (key, value), order in zip(values.items(), orders, strict=True):
+                    yield Item(key.decode(), value, order)
+
+    async def restore(self, room: str, entries: Sequence[bytes], *, live: bool) -> None:
+        async with self._using():
+            pipeline = self._client.pipeline()
+            pipeline.delete(_log_key(room))
+            pipeline.rpush(_log_key(room), *entries)
+            if live:
+                pipeline.sadd(_partition_keys(_partition(room))[0], room)
+            await pipeline.execute()
+
     async def ping(self) -> None:
-        with self._failures():
-            await self._redis.ping()
+        async with self._using() as redis:
+            await redis.ping()
 
     async def close(self) -> None:
-        await self._redis.aclose()
+        await self._client.close()
 
-    @contextmanager
-    def _failures(self) -> Iterator[None]:
+    async def _for_room(self, script: str, room: str, *arguments: object) -> Any:
+        keys = [*_partition_keys(_partition(room)), _log_key(room)]
+        async with self._using() as redis:
+            return await redis.eval(script, len(keys), *keys, room, *arguments)
+
+    @asynccontextmanager
+    async def _using(self, *, at_once: bool = False) -> AsyncIterator[Any]:
         try:
-            yield
-        except (RedisError, OSError) as error:
+            async with nullcontext() if at_once else self._turns:
+                yield self._client.redis
+        except (RedisError, RedisClusterException, OSError) as error:
             # A pipeline's error starts by quoting the failed command, and with it a log entry.
             cause = str(error).rpartition("of pipeline caused error: ")[2] or type(error).__name__
-            raise StoreError(f"Cannot use Redis at {self._place}: {cause}") from None
+            if isinstance(error, MasterNotFoundError):  # it goes on to quote clients' settings
+                cause = "no Sentinel names that master."
+            raise StoreError(f"Cannot use Redis at {self._client.place}: {cause}") from None
+
+
+def _warn_of_risks(info: dict[str, Any]) -> None:
+    if info.get("maxmemory_policy", "noeviction") != "noeviction":
+        log.warning("Redis may evict rooms. Set maxmemory-policy to noeviction.")
+    if not info.get("aof_enabled", True):
+        log.warning("A restart of Redis will lose recent moves. Set appendonly to yes.")
+
+
+def _for_lua(value: object) -> bytes:
+    """Lua's msgpack knows no binary type. Nor may `value` hold a None, which cuts a list short."""
+    return msgpack.packb(value, use_bin_type=False)
 
 
 def _partition(room: str) -> int:
     return zlib.crc32(room.encode()) % _PARTITIONS
 
 
+def _partition_keys(partition: int) -> list[str]:
+    return [f"solrace:{{{partition}}}:{name}" for name in ("live", "owners", "nodes")]
+
+
 def _log_key(room: str) -> str:
     return f"solrace:{{{_partition(room)}}}:log:{room}"
 
 
-def _live_key(partition: int) -> str:
-    return f"solrace:{{{partition}}}:live"
-
-
 def _shelf_keys(shelf: str) -> tuple[str, str]:
     return f"solrace:{{{shelf}}}:values", f"solrace:{{{shelf}}}:order"
-
-
-def _without_credentials(url: str) -> str:
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"

@@ -5,21 +5,101 @@ One that fails halfway is not rolled back, so each checks before it writes, and 
 a full Redis refuse it up front.
 """
 
-# KEYS: a partition's live rooms, then logs. ARGV: each log's room, length, entry and liveness.
-APPEND = """#!lua
+# The scripts for rooms take these three keys of a partition first.
+_PARTITION = """#!lua
+local live, owners, nodes = unpack(KEYS, 1, 3)
+"""
+
+_LEASES = """
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+
+-- The node that holds a room's lease and its address, unless it has gone quiet.
+local function living_owner(room)
+  local node = string.match(redis.call('HGET', owners, room) or '', '^[^:]*')
+  local expires, address = string.match(redis.call('HGET', nodes, node) or '0 ', '^(%d+) (.*)')
+  if tonumber(expires) > now then return node, address end
+end
+
+local function keep_alive(node, address, ms)
+  redis.call('HSET', nodes, node, string.format('%.0f %s', now + ms, address))
+end
+"""
+
+# Then logs. ARGV, in msgpack: each log's room, expected length, entry, liveness and lease.
+APPEND = (
+    _PARTITION
+    + """
 local refused = {}
-for i = 1, #KEYS - 1 do
-  local log, room, expected, entry, live = KEYS[i + 1], unpack(ARGV, 4 * i - 3, 4 * i)
+for i, append in ipairs(cmsgpack.unpack(ARGV[1])) do
+  local log, room, expected, entry, is_live, lease = KEYS[i + 3], unpack(append)
   local length = redis.call('LLEN', log)
-  if length == tonumber(expected) then
+  local is_fenced_off = expected > 0 and redis.call('HGET', owners, room) ~= lease
+  if is_fenced_off then
+    refused[#refused + 1] = room
+  elseif length == expected then
     redis.call('RPUSH', log, entry)
-    if live ~= '' then redis.call(live == '1' and 'SADD' or 'SREM', KEYS[1], room) end
+    if is_live ~= '' then redis.call(is_live and 'SADD' or 'SREM', live, room) end
   elseif length ~= expected + 1 or redis.call('LINDEX', log, -1) ~= entry then
-    refused[#refused + 1] = i - 1
+    refused[#refused + 1] = room
   end
 end
 return refused
 """
+)
+
+# Then a log. ARGV: its room, and the lease.
+DELETE = (
+    _PARTITION
+    + """
+if redis.call('HGET', owners, ARGV[1]) ~= ARGV[2] then return 0 end
+redis.call('DEL', KEYS[4])
+redis.call('SREM', live, ARGV[1])
+return redis.call('HDEL', owners, ARGV[1])
+"""
+)
+
+# Then a log. ARGV: its room; the node, its address and a lease's length; a lease, or nothing.
+# An owner at our own address is an earlier run of this node.
+ACQUIRE = (
+    _PARTITION
+    + _LEASES
+    + """
+local room, node, address, ms, lease = unpack(ARGV)
+local owner, owners_address = living_owner(room)
+if owner and owners_address ~= address then return owners_address end
+if lease ~= '' and redis.call('EXISTS', KEYS[4]) == 1 then
+  redis.call('HSET', owners, room, lease)
+  keep_alive(node, address, ms)
+end
+"""
+)
+
+# ARGV: the node, its address and a lease's length; in msgpack, its held and its released leases.
+BEAT = (
+    _PARTITION
+    + _LEASES
+    + """
+local node, address, ms = unpack(ARGV)
+local held, released = unpack(cmsgpack.unpack(ARGV[4]))
+keep_alive(node, address, ms)
+for room, lease in pairs(released) do
+  if redis.call('HGET', owners, room) == lease then redis.call('HDEL', owners, room) end
+end
+local lost, orphans, beats = {}, {}, redis.call('HGETALL', nodes)
+for room, lease in pairs(held) do
+  if redis.call('HGET', owners, room) ~= lease then lost[#lost + 1] = room end
+end
+for _, room in ipairs(redis.call('SMEMBERS', live)) do
+  if not held[room] and (living_owner(room) or node) == node then orphans[#orphans + 1] = room end
+end
+for i = 1, #beats, 2 do
+  local expires = tonumber(string.match(beats[i + 1], '^%d+'))
+  if expires <= now then redis.call('HDEL', nodes, beats[i]) end
+end
+return {lost, orphans, now}
+"""
+)
 
 # KEYS: a shelf's values and order. ARGV: what is expected and what changes, in msgpack.
 PUT = """#!lua

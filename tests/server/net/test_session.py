@@ -1,3 +1,4 @@
+import asyncio
 import logging
 import socket
 
@@ -5,7 +6,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from solrace_protocol.links import CODE_ALPHABET
-from solrace_server.net import link, session
+from solrace_server.limits import Limits
+from solrace_server.net import connection
 from solrace_server.net.server import Config, running
 from tests.support.wire import Site, eventually
 
@@ -43,9 +45,9 @@ async def test_each_message_has_its_place(site):
     assert "join or watch first" in (await room.refusal("chat", text="hi"))["message"]
 
 
-async def test_a_silent_connection_is_closed(site, monkeypatch):
-    monkeypatch.setattr(session, "HELLO_SECONDS", 0)
-    peer = await site.connect()
+async def test_a_silent_connection_is_closed(timed_site, clock):
+    peer = await timed_site.connect()
+    clock.advance(10_000)
     assert (await peer.next())["code"] == "bad_message"
     with pytest.raises(ConnectionClosed):
         await peer.next()
@@ -99,13 +101,14 @@ async def test_chat_is_limited_and_recovers(timed_site, clock):
     await ann.expect("chat", lambda m: m["remark"]["text"] == "again")
 
 
-async def test_a_spectator_who_stops_reading_is_cut_off_and_nobody_else_notices(site, monkeypatch):
-    monkeypatch.setattr(link, "BACKLOG_BYTES", 10_000)
+async def test_a_spectator_who_stops_reading_is_cut_off_and_nobody_else_notices(serve, monkeypatch):
+    monkeypatch.setattr(connection, "BACKLOG_BYTES", 10_000)
+    site = await serve(limits=Limits().lifted())
     code, ann = await site.race("Ann")
     fan = await site.enter(code, "watch", name="Fan")
     audience = site.server.rooms._running[code]._audience
     [watcher] = audience.watchers
-    for transport in (watcher.link.socket.transport, fan.socket.transport):
+    for transport in (watcher.link.transport, fan.socket.transport):
         for buffer in (socket.SO_SNDBUF, socket.SO_RCVBUF):
             transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, buffer, 4096)
     fan.socket.transport.pause_reading()
@@ -130,3 +133,32 @@ async def test_only_our_own_pages_may_connect(tmp_path):
         for origin in ("https://other.test", "null"):
             with pytest.raises(InvalidStatus, match="403"):
                 await site.connect(origin=origin)
+
+
+async def test_a_message_in_fragments_is_one_message(site):
+    peer = await site.connect()
+    await peer.socket.send(['{"type": "hel', "", 'lo", "name": "Ан', 'на"}'])
+    assert (await peer.expect("welcome"))["name"] == "Анна"
+
+
+async def test_what_is_sent_just_before_a_close_still_counts(site):
+    code, ann, bob = await site.race("Ann", "Bob")
+    await ann.offer(*"du" * 100)
+    await ann.send("leave")
+    await ann.socket.close()
+    await bob.expect("room", host=bob.player)
+    assert len(site.server.rooms._running[code].room.race.racers[ann.player].moves) == 200
+
+
+async def test_a_peer_that_answers_pings_stays_and_a_dead_one_is_dropped(serve, monkeypatch):
+    monkeypatch.setattr("solrace_server.net.edge._TICK_SECONDS", 0.1)
+    site = await serve()
+    _, ann, bob = await site.race("Ann", "Bob")
+    reader, writer = await asyncio.open_connection(*site.url.removeprefix("http://").split(":"))
+    writer.write(b"GET / HT")
+    bob.socket.transport.pause_reading()
+    await ann.expect("room", lambda m: m["phase"] == "racing" and not m["players"][1]["online"])
+    assert await reader.read() == b""
+    writer.close()
+    bob.socket.transport.abort()
+    assert (await ann.play("d"))[0]["seq"] == 1

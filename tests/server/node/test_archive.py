@@ -151,7 +151,7 @@ async def test_a_private_race_is_listed_only_to_those_who_were_in_it(site):
 
 
 async def test_a_long_page_comes_in_parts(timed_site, clock):
-    _, ann = await timed_site.room("Ann")
+    _, ann = await timed_site.room("Ann", listed=True)
     replays = []
     for _ in range(22):
         await ann.send("start")
@@ -161,6 +161,7 @@ async def test_a_long_page_comes_in_parts(timed_site, clock):
     rest = await page(timed_site, ann, ann, skip=first["more"])
     assert [race["replay"] for race in first["races"] + rest["races"]] == replays
     assert "more" not in rest
+    assert await fetch(timed_site, f"/player/{ann.player}.json?skip=20") == rest
 
 
 async def test_a_rated_race_moves_the_ratings_and_the_leaderboard(site, known_secret_deal):
@@ -219,7 +220,7 @@ async def test_a_race_counts_once_across_a_crash_though_nobody_comes_back(
         [tally] = (await page(site, ann, ann))["games"]
         assert (tally["races"], tally["wins"], tally["rated_races"]) == (1, 1, 1)
         assert tally["rating"] == calls[1][0].after
-        assert await server.services.store.live_rooms() == set()
+        assert await server.rooms.leases.beat() == set()
 
 
 async def test_races_that_end_together_all_count(config):

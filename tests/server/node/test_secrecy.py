@@ -15,7 +15,10 @@ from solrace_protocol.rules.games import GAMES
 from solrace_protocol.rules.line import Line
 from solrace_protocol.rules.notation import parse_move
 from solrace_protocol.settings import parse_settings
+from solrace_server.limits import Limits
 from solrace_server.node.audience import Visitor
+from solrace_server.node.commits import Journal
+from solrace_server.node.metrics import Metrics
 from solrace_server.node.runner import Runner
 from solrace_server.room.events import Opened
 from solrace_server.room.state import Room
@@ -43,9 +46,11 @@ class Unstored:
 
 async def frames_heard(room_settings, board, scripts):
     clock = ManualClock()
-    room = Room("CCCCCC", Opened(clock.now(), *ANN, room_settings, "secret"))
-    services = SimpleNamespace(commits=Unstored(), clock=clock, solvers=None)
-    runner = Runner(room, 1, services, on_stop=lambda _: None)
+    room = Room("CCCCCC", Opened(clock.now(), *ANN, room_settings, "secret"), Limits())
+    services = SimpleNamespace(clock=clock, solvers=None, metrics=Metrics())
+    runner = Runner(
+        room, Journal(Unstored(), room.code, 1, ""), services, 0, on_stop=lambda _: None
+    )
     visitors = {
         p: Visitor(p, Tape(codec)) for p, codec in {ANN: JSON, BOB: MSGPACK, CAT: JSON}.items()
     }

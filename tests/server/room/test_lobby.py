@@ -1,8 +1,8 @@
 import pytest
 
-from solrace_protocol import limits
 from solrace_protocol.errors import Refusal
 from solrace_protocol.messages import to_server as ask
+from solrace_server.limits import Limits
 from solrace_server.room import views
 from solrace_server.room.state import HOST_AWAY_MS, Person
 from tests.support.rooms import ANN, BOB, CAT, Driven, started_race
@@ -116,9 +116,9 @@ def test_the_name_of_someone_who_left_a_running_race_stays_taken():
         driven.join(Person("other", "BOB"))
 
 
-def test_a_full_room_still_gives_seats_back(monkeypatch):
-    monkeypatch.setattr(limits, "SEATS", 2)
+def test_a_full_room_still_gives_seats_back():
     driven = Driven(ANN, BOB)
+    driven.room.limits = Limits(seats=2)
     driven.join(BOB)
     with pytest.raises(Refusal, match="room is full"):
         driven.join(CAT)

@@ -11,8 +11,7 @@ from solrace_protocol.messages import to_server as ask
 from solrace_protocol.rules.games import GAMES
 from solrace_server.room import events, views
 from solrace_server.room.consequences import next_deadline
-from solrace_server.room.events import FORMAT, decode_entry, encode_entry
-from solrace_server.room.state import Room
+from solrace_server.room.events import FORMAT, decode_entry
 from tests.support.cards import random_move
 from tests.support.rooms import ANN, BOB, CAT, SEED, Driven, started_race
 
@@ -36,6 +35,8 @@ def an_evening(rng):
                 driven.ask(person, rng.choice(commands))
         if driven.room.needs_deal and rng.random() < 0.1:
             driven.commit([events.DealFound(driven.now, "f" * 32, "d d")])
+        if rng.random() < 0.1:
+            driven.file_all()
         driven.connect(other, online=rng.random() < 0.8)
         driven.wait(rng.choice([0, 1, 500, 2000] * 5 + [200_000]))
         yield driven
@@ -58,7 +59,7 @@ def everything_shown(room):
 def test_a_replayed_log_equals_the_live_room(seed):
     for step, driven in enumerate(an_evening(random.Random(seed)), 1):
         if step % 100 == 0:
-            replayed = Room.replay("CCCCCC", decode_entry(encode_entry(driven.log)))
+            replayed = driven.replayed()
             assert everything_shown(replayed) == everything_shown(driven.room)
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from solrace_protocol import limits
 from solrace_protocol.errors import Refusal
 from solrace_protocol.messages import to_server as ask
+from solrace_server.limits import Limits
 from solrace_server.room import events, views
 from tests.support.cards import WIN, moves_to
 from tests.support.rooms import ANN, BOB, CAT, DAN, started_race
@@ -74,9 +74,9 @@ def test_what_was_meant_for_the_last_race_does_not_touch_the_next():
     assert code_of(driven, ANN, ask.Done(1)) == "not_racing"
 
 
-def test_a_race_allows_only_so_many_moves(monkeypatch):
-    monkeypatch.setattr(limits, "MOVES_IN_A_RACE", 2)
+def test_a_race_allows_only_so_many_moves():
     driven = started_race(ANN)
+    driven.room.limits = Limits(moves_a_race=2)
     driven.play(ANN, "1-f", "u")
     assert code_of(driven, ANN, ask.Play(1, 3, "1-f")) == "rate_limited"
 

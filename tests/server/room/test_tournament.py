@@ -12,8 +12,7 @@ from solrace_protocol.messages import to_server as ask
 from solrace_protocol.plan import Format
 from solrace_server.room import events, tables, views
 from solrace_server.room.consequences import next_deadline
-from solrace_server.room.events import decode_entry, encode_entry
-from solrace_server.room.state import Person, Room
+from solrace_server.room.state import Person
 from tests.support.cards import WINNABLE, moves_to, random_move
 from tests.support.rooms import ANN, BOB, CAT, DAN, Driven
 
@@ -367,8 +366,7 @@ def an_event(rng):
                 event.ask(person, rng.choice([*own, ask.Leave()]))
             else:
                 event.order(rng.choice(orders * 2 + rare))
-        while event.room.unfiled:
-            event.commit([events.Filed(event.now, event.room.unfiled[0].number, [])])
+        event.file_all()
         if event.room.tournament.needs_filing:
             event.commit([events.TableFiled(event.now, event.room.tournament.version)])
         event.connect(rng.choice(people), online=rng.random() < 0.8)
@@ -392,4 +390,4 @@ def test_whatever_people_do_the_room_holds_together_and_its_log_replays(seed):
             placed = [*sum(pairing.tables, ()), *pairing.byes]
             assert len(placed) == len(set(placed) & set(tournament.history.seeds))
         shown = everything_shown(room)
-    assert everything_shown(Room.replay("CCCCCC", decode_entry(encode_entry(event.log)))) == shown
+    assert everything_shown(event.replayed()) == shown

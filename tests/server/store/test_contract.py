@@ -1,14 +1,17 @@
 import asyncio
 import logging
+import shutil
+import signal
 import sqlite3
 from contextlib import closing
 
 import pytest
 from redis import Redis
 
-from solrace_server.store.contract import LAYOUT, Append, Item, StoreError
+from solrace_server.store.contract import LAYOUT, Append, Item, Node, StoreError
 from solrace_server.store.redis import RedisStore
 from solrace_server.store.sqlite import SqliteStore
+from tests.support.redises import Cluster, GuardedRedis, RedisProcess, Sentinelled
 
 
 async def open_redis(url):
@@ -21,29 +24,56 @@ async def open_redis(url):
     return store
 
 
-@pytest.fixture(params=["sqlite", "redis"])
-def open_store(request, tmp_path):
+KINDS = {"redis": RedisProcess, "tls": GuardedRedis, "cluster": Cluster, "sentinel": Sentinelled}
+ONE, OTHER = Node("one", "ws://one"), Node("other", "ws://other")
+
+
+@pytest.fixture(scope="module", params=["sqlite", *KINDS])
+def url(request, tmp_path_factory):
     if request.param == "sqlite":
-        return lambda: asyncio.to_thread(SqliteStore, tmp_path)
-    url = request.getfixturevalue("redis").url
-    return lambda: open_redis(url)
+        yield None
+    elif not shutil.which("redis-server"):
+        pytest.skip("redis-server is not installed")
+    else:
+        with KINDS[request.param](tmp_path_factory.mktemp("redis")) as redis:
+            yield redis.url
+
+
+@pytest.fixture
+def open_store(url, tmp_path):
+    return lambda: open_redis(url) if url else asyncio.to_thread(SqliteStore, tmp_path)
 
 
 @pytest.fixture
 async def store(open_store):
     store = await open_store()
     yield store
+    if store.shared:
+        await store._client.redis.flushall()
     await store.close()
+
+
+async def own(store, *rooms):
+    await store.append([Append(room, 0, b"first") for room in rooms])
+    for room in rooms:
+        assert await store.acquire(room, ONE, "one:1") is None
+
+
+def entry(room, length, data, live=None):
+    return Append(room, length, data, live, "one:1")
+
+
+async def orphans(store, node=ONE, held=None):
+    return (await store.beat(node, held or {}, {}, probe=True)).orphans
 
 
 async def test_logs_grow_in_order_and_apart(store):
     rooms = [f"ROOM{n}" for n in range(40)]
-    for length in range(3):
-        assert (
-            await store.append([Append(r, length, f"{r}\0{length}".encode()) for r in rooms])
-            == set()
-        )
-    assert await store.read("ROOM7") == [b"ROOM7\x000", b"ROOM7\x001", b"ROOM7\x002"]
+    await own(store, *rooms)
+    for length in (1, 2):
+        appends = [entry(room, length, f"{room}\0{length}".encode()) for room in rooms]
+        assert await store.append([append._replace(final=True) for append in appends]) == set()
+    assert await store.read("ROOM7") == [b"first", b"ROOM7\x001", b"ROOM7\x002"]
     assert await store.read("NOWHERE") == []
 
 
@@ -54,8 +84,8 @@ async def test_a_repeated_append_is_stored_once(store):
 
 
 async def test_an_append_at_the_wrong_length_is_refused_and_spoils_no_other(store):
-    await store.append([Append(room, 0, b"first") for room in "ABC"])
-    batch = [Append("A", 0, b"rival"), Append("B", 1, b"second"), Append("C", 2, b"gap")]
+    await own(store, *"ABC")
+    batch = [entry("A", 0, b"rival"), entry("B", 1, b"second"), entry("C", 2, b"gap")]
     assert await store.append(batch) == {"A", "C"}
     assert [len(await store.read(room)) for room in "ABC"] == [1, 2, 1]
 
@@ -73,6 +103,10 @@ async def test_all_is_there_after_reopening(open_store):
     store = await open_store()
     assert await store.read("A") == [b"first"]
     assert await store.get("names", "'; Анна--", "other") == [b"\0\xff", None]
+    assert await store.acquire("A", ONE, "one:1") is None
+    assert await store.delete("A", "one:1")
+    await store.put("names", Item("'; Анна--", None))
+    assert [room async for room in store.rooms()] + [s async for s in store.shelves()] == []
     await store.close()
 
 
@@ -95,10 +129,10 @@ async def test_redis_refuses_newer_data(redis):
 
 async def test_a_restart_of_redis_between_writes_goes_unnoticed(redis):
     store = await open_redis(redis.url)
-    await store.append([Append("A", 0, b"first")])
+    await own(store, "A")
     redis.kill()
     redis.start()
-    assert await store.append([Append("A", 1, b"second")]) == set()
+    assert await store.append([entry("A", 1, b"second")]) == set()
     assert await store.read("A") == [b"first", b"second"]
     await store.close()
 
@@ -123,11 +157,45 @@ async def test_a_redis_that_evicts_gets_a_warning(redis, caplog):
 
 
 async def test_a_room_is_live_from_the_append_that_says_so_to_the_one_that_says_not(store):
-    for length, (live, expected) in enumerate([(True, {"A"}), (None, {"A"}), (False, set())]):
-        await store.append([Append("A", length, b"entry %d" % length, live)])
-        assert await store.live_rooms() == expected
-    await store.append([Append("A", 7, b"refused", live=True)])
-    assert await store.live_rooms() == set()
+    await own(store, "A")
+    for length, (live, expected) in enumerate([(True, {"A"}), (None, {"A"}), (False, set())], 1):
+        await store.append([entry("A", length, b"entry %d" % length, live)])
+        assert (await orphans(store), await orphans(store, held={"A": "one:1"})) == (
+            expected,
+            set(),
+        )
+    await store.append([entry("A", 7, b"refused", live=True)])
+    assert await orphans(store) == set()
+
+
+async def test_all_that_it_holds_can_be_listed_and_put_back(store):
+    await store.restore("A", [b"1", b"2"], live=True)
+    await store.restore("B", [b"1"], live=False)
+    items = [Item(f"k{n}", b"%d" % n, n / 3 if n % 2 else None) for n in range(1500)]
+    await store.put("player:a-b_c", *items)
+    assert {room async for room in store.rooms()} == {("A", True), ("B", False)}
+    assert await store.read("A") == [b"1", b"2"]
+    assert {shelf async for shelf in store.shelves()} == {"player:a-b_c"}
+    assert {item async for item in store.items("player:a-b_c")} == set(items)
+
+
+async def test_a_room_has_one_owner_and_a_former_one_cannot_write(store):
+    await own(store, "A")
+    await store.append([entry("A", 1, b"second", live=True)])
+    if not store.shared:
+        assert await store.acquire("A", OTHER, "other:1") is None  # there can be no other
+        return
+    assert await store.acquire("A", OTHER, "other:1") == ONE.address
+    assert await orphans(store, OTHER) == set()
+    await store.retire(ONE)
+    assert await orphans(store, OTHER) == {"A"}
+    assert await store.acquire("A", OTHER, "other:1") is None
+
+    assert await store.append([entry("A", 2, b"from the past")]) == {"A"}
+    assert not await store.delete("A", "one:1")
+    assert (await store.beat(ONE, {"A": "one:1"}, {"A": "one:1"}, probe=False)).lost == {"A"}
+    assert await store.acquire("A", ONE, None) == OTHER.address
+    assert await store.acquire("A", Node("reborn", OTHER.address), "reborn:1") is None
 
 
 async def test_a_shelf_gives_its_ordered_items_from_the_top(store):
@@ -147,3 +215,35 @@ async def test_a_put_that_finds_something_unexpected_writes_nothing(store):
     assert await store.get("shelf", "a", "b") == [b"1", None]
     takers = (store.put("shelf", Item("a", None), expecting={"a": b"1"}) for _ in range(50))
     assert sum(await asyncio.gather(*takers)) == 1
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "redis://:hunter2@127.0.0.1:{port}/0",
+        "redis://127.0.0.1:{port}/0?password=hunter2",
+        "redis://:{port}#hunter2@127.0.0.1",
+        "redis://:hunter2/x@127.0.0.1:{port}",
+        "rediss://user:hunter2@127.0.0.1:{port}?nonsense=hunter2",
+        "redis+sentinel://:hunter2@127.0.0.1:{port}/cards?sentinel_password=hunter2",
+        "redis+sentinel://:hunter2@127.0.0.1:{port}",
+        "hunter2@127.0.0.1:{port}",
+    ],
+)
+async def test_no_error_quotes_a_password(address, redis, caplog):
+    redis.call("CONFIG", "SET", "requirepass", "another")
+    with pytest.raises(StoreError) as failed:
+        await open_redis(address.format(port=redis.port))
+    assert "hunter2" not in str(failed.value) + caplog.text
+
+
+async def test_the_end_of_a_race_waits_for_a_replica(start_redis, caplog):
+    pair = start_redis(Sentinelled)
+    store = await open_redis(pair.url)
+    await own(store, "A")
+    pair.replica.process.send_signal(signal.SIGSTOP)
+    await store.append([entry("A", 1, b"a move")])
+    assert not caplog.messages
+    await store.append([entry("A", 2, b"the end")._replace(final=True)])
+    assert "No replica confirmed" in caplog.text
+    await store.close()

@@ -1,0 +1,230 @@
+"""One TCP connection: an HTTP request, and after it perhaps a WebSocket.
+
+websockets parses, and this file moves the bytes, with no task and no queue for each connection.
+Nothing here waits for the peer. Nothing is read ahead either: while a connection is held, its
+bytes stay in the kernel, so a flood costs the server no memory.
+"""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from typing import Protocol, cast
+
+from websockets.frames import Frame, Opcode
+from websockets.http11 import Request, Response
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+from websockets.typing import Subprotocol
+
+from solrace_protocol.messages.codecs import CODECS, JSON
+
+# A peer that is this far behind has stopped reading. It is cut off, and can come back and sync.
+BACKLOG_BYTES = 2**20
+# A frame a little over its limit gets an error that says so; only a huge one is cut off.
+_FRAME_SLACK = 2**16
+_BYTES_A_TURN = 1024  # then other connections have theirs
+_CLOSE_SECONDS = 1
+
+# At INFO, websockets logs every connection; at DEBUG, every frame, tokens and all.
+_log = logging.getLogger("solrace_server.sockets")
+_log.setLevel(logging.WARNING)
+
+
+class Listener(Protocol):
+    """Whoever talks through a WebSocket."""
+
+    def begin(self) -> None: ...
+
+    def largest_frame(self) -> int: ...
+
+    def pace(self) -> None:
+        """Called for every frame, control frames included."""
+
+    def hear(self, message: bytes, *, text: bool) -> None: ...
+
+    def hang_up(self) -> None: ...
+
+
+class Keeper(Protocol):
+    """Whoever looks after all connections."""
+
+    def arrived(self, connection: "Connection") -> None: ...
+
+    def asked(self, connection: "Connection", request: Request) -> None: ...
+
+    def fell_behind(self) -> None: ...
+
+    def left(self, connection: "Connection") -> None: ...
+
+
+class Connection(asyncio.Protocol):
+    transport: asyncio.Transport
+
+    def __init__(self, keeper: Keeper) -> None:
+        self.codec = JSON
+        self.silence = 0  # in the keeper's ticks
+        self._keeper = keeper
+        self._protocol = ServerProtocol(
+            select_subprotocol=_select_subprotocol, max_size=_FRAME_SLACK, logger=_log
+        )
+        self._listener: Listener | None = None
+        self._unread = b""
+        self._frames: list[Frame] = []  # parsed and not yet heard, the next one last
+        self._fragments: list[Frame] = []
+        self._holds = 0
+        self._is_reading = True
+        self._is_open = False
+
+    @property
+    def peer(self) -> str:
+        return str((self.transport.get_extra_info("peername") or ("",))[0])
+
+    @property
+    def is_open(self) -> bool:
+        return self._is_open
+
+    @property
+    def is_held(self) -> bool:
+        return self._holds > 0
+
+    # Answering the request.
+
+    def text_response(self, status: int, text: str) -> Response:
+        return self._protocol.reject(status, text)
+
+    def handshake(self, request: Request) -> Response:
+        """Its status is 101 if the request is a proper one for a WebSocket."""
+        response = self._protocol.accept(request)
+        self.codec = CODECS.get(self._protocol.subprotocol or "", JSON)
+        return response
+
+    def respond(self, response: Response, listener: Listener | None = None) -> None:
+        if not self.transport.is_closing() and self._protocol.state is State.CONNECTING:
+            self._protocol.send_response(response)
+            self._listener, self._is_open = listener, listener is not None
+            self._write_out()
+            if listener is not None:
+                listener.begin()
+            self.release()
+        else:
+            self.transport.abort()
+            if listener is not None:
+                listener.hang_up()
+
+    # For the listener.
+
+    def send(self, frame: bytes) -> None:
+        if not self._is_open:
+            return
+        if self.transport.get_write_buffer_size() > BACKLOG_BYTES:
+            self._keeper.fell_behind()
+            self.abort()
+        else:
+            opcode = Opcode.TEXT if self.codec.text else Opcode.BINARY
+            self.transport.write(Frame(opcode, frame).serialize(mask=False))
+
+    def ping(self) -> None:
+        if self._is_open and self._protocol.state is State.OPEN:
+            self._protocol.send_ping(b"")
+            self._write_out()
+
+    def close(self, farewell: int) -> None:
+        if self._is_open and self._protocol.state is State.OPEN:
+            self._protocol.send_close(farewell)
+            self._write_out()
+        self._is_open, self._holds = False, 0
+        asyncio.get_running_loop().call_soon(self._take_turn)
+        asyncio.get_running_loop().call_later(_CLOSE_SECONDS, self.transport.abort)
+
+    def abort(self) -> None:
+        self._is_open = False
+        self.transport.abort()
+
+    def hold(self) -> None:
+        """Hear nothing more until `release`."""
+        self._holds += 1
+
+    def release(self) -> None:
+        self._holds = max(0, self._holds - 1)
+        if not self._is_reading:
+            asyncio.get_running_loop().call_soon(self._take_turn)
+
+    # From the event loop.
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast("asyncio.Transport", transport)
+        self._keeper.arrived(self)
+
+    def data_received(self, data: bytes) -> None:
+        self._unread += data
+        self._take_turn()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._is_open, self._listener, listener = False, None, self._listener
+        self._protocol.receive_eof()  # which ends its parser, and frees both at once
+        self._keeper.left(self)
+        if listener is not None:
+            listener.hang_up()
+
+    def _take_turn(self) -> None:
+        if self.transport.is_closing():
+            return
+        if self._unread and not (self._holds or self._frames):
+            self._parse()
+        while self._frames and not self._holds:
+            self._hear(self._frames.pop())
+        if not self._frames:  # a close waits for the messages before it
+            self._write_out()
+
+        is_behind = bool(self._unread or self._frames)
+        if is_behind == self._is_reading and not self.transport.is_closing():
+            self._is_reading = not is_behind
+            (self.transport.pause_reading if is_behind else self.transport.resume_reading)()
+        if is_behind and not self._holds:
+            asyncio.get_running_loop().call_soon(self._take_turn)
+
+    def _parse(self) -> None:
+        data, self._unread = self._unread[:_BYTES_A_TURN], self._unread[_BYTES_A_TURN:]
+        if self._listener is not None:
+            self.silence = 0  # a request that trickles in is silence all the same
+            if len(data) > _BYTES_A_TURN // 2:
+                self._protocol.max_message_size = self._listener.largest_frame() + _FRAME_SLACK
+        self._protocol.receive_data(data)
+        for event in reversed(self._protocol.events_received()):
+            if isinstance(event, Frame):
+                self._frames.append(event)
+            elif isinstance(event, Request):
+                self.hold()
+                self._keeper.asked(self, event)
+
+    def _hear(self, frame: Frame) -> None:
+        if self._listener is None or not self._is_open:
+            return
+        self._listener.pace()
+        if frame.opcode not in (Opcode.TEXT, Opcode.BINARY, Opcode.CONT):
+            return
+        data = frame.data
+        if self._fragments or not frame.fin:
+            if frame.data or not self._fragments:
+                self._fragments.append(frame)
+            if not frame.fin:
+                return
+            frame, data = self._fragments[0], b"".join(part.data for part in self._fragments)
+            self._fragments = []
+        self._listener.hear(bytes(data), text=frame.opcode is Opcode.TEXT)
+
+    def _write_out(self) -> None:
+        for data in self._protocol.data_to_send():
+            if self.transport.is_closing():
+                return
+            if not data:
+                self._is_open = False
+                self.transport.close()
+            elif self._is_open and self.transport.get_write_buffer_size() > BACKLOG_BYTES:
+                self.abort()
+            else:
+                self.transport.write(data)
+
+
+def _select_subprotocol(_: ServerProtocol, offered: Sequence[Subprotocol]) -> Subprotocol | None:
+    return next((name for name in offered if name in CODECS), None)

@@ -1,0 +1,128 @@
+"""A whole store as one file, which restores to either kind of store.
+
+The file is a gzipped stream of msgpack: a header, logs, items, and an end mark. Logs come first,
+so that a copy made while servers run has whatever its logs say is filed. Races that the logs do
+not know to be filed are filed again, which is harmless.
+"""
+
+import gzip
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgpack
+import msgspec
+
+from solrace_protocol.errors import SolraceError
+from solrace_server.store.contract import LAYOUT, Item, Store, check_layout
+
+_FORMAT = "solrace-backup"
+# The pool's seeds will be dealt, so an old backup must not give them away. The rest is passing.
+_LEFT_OUT = ("pool:", "transfers", "nodes")
+_ITEMS_AT_ONCE = 200
+
+
+class Contents(NamedTuple):
+    rooms: int
+    items: int
+
+
+class _Log(msgspec.Struct, array_like=True, tag="log"):
+    room: str
+    live: bool
+    entries: list[bytes]
+
+
+class _Items(msgspec.Struct, array_like=True, tag="items"):
+    shelf: str
+    items: list[Item]
+
+
+async def back_up(store: Store, path: Path) -> Contents:
+    """An older file at `path` stays until the new one is whole."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.touch(mode=0o600)  # it holds the seeds of running races
+        with draft.open("wb") as raw:
+            with gzip.GzipFile("", "wb", 6, raw) as file:
+                contents = await _write(store, file)
+            raw.flush()
+            os.fsync(raw.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise SolraceError(f"Cannot write {path}: {error.strerror}.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+    return contents
+
+
+async def restore(store: Store, path: Path) -> Contents:
+    contents = check(path)  # so that a damaged file changes nothing
+    if not await _is_empty(store):
+        raise SolraceError(
+            "That store has data already. Restore into a new folder or an empty Redis."
+        )
+    for part in _parts(path):
+        if isinstance(part, _Log):
+            await store.restore(part.room, part.entries, live=part.live)
+        else:
+            await store.put(part.shelf, *part.items)
+    return contents
+
+
+def check(path: Path) -> Contents:
+    rooms = items = 0
+    for part in _parts(path):
+        rooms += isinstance(part, _Log)
+        items += len(part.items) if isinstance(part, _Items) else 0
+    return Contents(rooms, items)
+
+
+async def _write(store: Store, file: gzip.GzipFile) -> Contents:
+    def write(part: object) -> None:
+        file.write(msgpack.packb(msgspec.to_builtins(part, builtin_types=[bytes])))
+
+    write({"format": _FORMAT, "layout": LAYOUT})
+    rooms = count = 0
+    for room, live in {room: live async for room, live in store.rooms()}.items():
+        if entries := await store.read(room):
+            write(_Log(room, live, entries))
+            rooms += 1
+    for shelf in sorted({shelf async for shelf in store.shelves()}):
+        if not shelf.startswith(_LEFT_OUT):
+            items = [item async for item in store.items(shelf)]
+            for start in range(0, len(items), _ITEMS_AT_ONCE):
+                write(_Items(shelf, items[start : start + _ITEMS_AT_ONCE]))
+            count += len(items)
+    write("end")
+    return Contents(rooms, count)
+
+
+def _parts(path: Path) -> Iterator[_Log | _Items]:
+    damaged = SolraceError(f"{path} is not a whole solrace backup.")
+    try:
+        with gzip.open(path) as file:
+            parts: Any = msgpack.Unpacker(file, max_buffer_size=0)
+            header = next(parts, None)
+            if not isinstance(header, dict) or header.get("format") != _FORMAT:
+                raise damaged
+            check_layout(header["layout"], path)
+            for part in parts:
+                if part == "end":
+                    file.read()  # gzip checks its sum at the very end
+                    return
+                yield msgspec.convert(part, _Log | _Items, builtin_types=[bytes])
+    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, TypeError, KeyError):
+        raise damaged from None
+    except OSError as error:
+        raise SolraceError(f"Cannot read {path}: {error.strerror}.") from None
+    raise damaged
+
+
+async def _is_empty(store: Store) -> bool:
+    kept = [shelf async for shelf in store.shelves() if not shelf.startswith(_LEFT_OUT)]
+    return not kept and not [room async for room in store.rooms()]
