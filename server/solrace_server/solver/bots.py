@@ -72,7 +72,9 @@ def _plan(game: Game, seen: Board, sight: int) -> tuple[Move, ...]:
 
 def _best_in_sight(game: Game, seen: Board, weights: Weights, sight: int) -> tuple[Move, ...]:
     # With no stock and no redeal the search cannot draw.
-    table = seen._replace(stock=())
+    table = Board(
+        seen.columns, seen.face_down, stock=(), waste=seen.waste, foundations=seen.foundations
+    )
     no_redeal = replace(game, redeal=False)
     tree = Tree(no_redeal, table, Costs(game, weights), sight, only_wins=False)
     while tree.growing:

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.deals import deal
 from solrace_protocol.rules.games import BAKERS_DOZEN, FORTY_THIEVES, SIXTY_THIEVES, Empty
 from solrace_protocol.rules.notation import Action, parse_move
@@ -9,8 +10,12 @@ from tests.support.cards import WIN, WINNABLE, board
 
 GAME = replace(FORTY_THIEVES, empty=Empty.NONE)
 # Each card has to go up as it is drawn.
-TABLE = board(" / ", up="KC KC KS KS KD KD KH 7H")._replace(
-    stock=("8H", "9H", "TH", "JH", "QH", "KH")
+TABLE = Board(
+    columns=((), ()),
+    face_down=(0, 0),
+    stock=("8H", "9H", "TH", "JH", "QH", "KH"),
+    waste=(),
+    foundations=board(" / ", up="KC KC KS KS KD KD KH 7H").foundations,
 )
 BAKERS_DEAL = deal(BAKERS_DOZEN, str(WINNABLE["deal"]))
 

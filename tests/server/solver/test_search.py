@@ -73,7 +73,7 @@ def brute_force_wins(game, start):
         if position.won:
             return True
         for move in legal_moves(game, position):
-            after = effect_of(game, position, move).board
+            after, _ = effect_of(game, position, move)
             if after not in seen:
                 seen.add(after)
                 stack.append(after)
