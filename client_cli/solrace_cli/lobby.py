@@ -22,10 +22,7 @@ class Lobby:
         self, *, ghosts: str | None = None, password: str | None = None, **settings: Any
     ) -> str:
         """Make a room and return its link. Whoever enters with `token` is its host."""
-        created = await self.request(
-            ask.Create(settings, ghosts, **({"password": password} if password else {})),
-            told.Created,
-        )
+        created = await self.request(ask.Create(settings, ghosts, password), told.Created)
         return str(RoomLink(self.server, created.room))
 
     async def rooms(self) -> list[told.Listing]:

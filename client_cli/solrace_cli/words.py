@@ -51,6 +51,10 @@ def command_name() -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def clock_face(milliseconds: float) -> str:
     minutes, seconds = divmod(max(0, int(milliseconds // 1000)), 60)
     hours, minutes = divmod(minutes, 60)

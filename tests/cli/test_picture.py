@@ -8,6 +8,7 @@ from solrace_cli.tui.look import Look
 from solrace_cli.tui.picture import Picture, fit_column
 from solrace_protocol.errors import IllegalMove
 from solrace_protocol.locales import catalogue
+from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.cards import face
 from solrace_protocol.rules.deals import deal
 from solrace_protocol.rules.games import BIG_BAKERS_DOZEN, GAMES, JOSEPHINE
@@ -25,7 +26,8 @@ def faces_in(game, table, size):
 @pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
 def test_the_longest_columns_are_whole_in_80_by_24_and_hide_no_card(game):
     dealt, run = deal(game, "1"), tuple(rank + "H" for rank in "QJT98765432A")
-    table = dealt._replace(columns=tuple(column + run for column in dealt.columns))
+    columns = tuple(column + run for column in dealt.columns)
+    table = Board(columns, dealt.face_down, dealt.stock, dealt.waste, dealt.foundations)
     face_up = [card for column in table.visible_columns() for card in column if card != "??"]
     assert faces_in(game, table, SMALLEST) == Counter(map(face, face_up))
 

@@ -209,3 +209,15 @@ async def test_moves_that_missed_the_end_of_the_race_are_owned_up_to(terminal, s
         await bob.expect("results")
         relay.restore()
         await ann.shows("Your last 1 move did not reach the server in time.")
+
+
+async def test_a_servers_password_is_asked_for_once(terminal, tmp_path):
+    async with running(Config(port=0, data=tmp_path / "server", room_password="sesame")) as server:
+        async with terminal(Host({}), server=server.addresses.local) as ann:
+            await ann.shows("asks for a password")
+            await ann.enter("barley")
+            await ann.shows("not this server's password")
+            await ann.enter("sesame")
+            await ann.shows("Ann (host)")
+        async with terminal(Host({}), server=server.addresses.local) as ann:
+            await ann.shows("Ann (host)")

@@ -168,6 +168,49 @@ async def test_a_player_by_personal_link_always_knows_what_is_next(terminal, sit
         await late.shows("Standings", "personal link")
 
 
+async def test_a_co_host_has_the_tools_and_each_use_is_in_the_log(terminal, site):
+    code, olga, bob, cat = await event_room(site, "Bob", "Cat", format="series")
+    async with terminal(entering(site, code, watch=True)) as ann:
+
+        async def use(tool, on=None, sure=False):
+            await ann.press("p")
+            if on:
+                await ann.click("People")
+                await ann.press(*on, "enter")
+            await ann.click(tool)
+            if sure:
+                await ann.click("Yes")
+
+        await ann.shows("Bob", "enter the tournament")
+        await olga.send("appoint", player=ann.room.client.player)
+        await ann.shows("p organiser")
+        await use("Start now", sure=True)
+        await ann.shows("Round 1 is on")
+        await use("Void round 1", sure=True)
+        await ann.shows("waits for the organiser")
+        await use("Start the round now")
+        await ann.shows("Round 1 is on")
+        await use("Make Ann a caster", on="ann")
+        await ann.shows("2 side by side")
+        await use("Issue a new link", on="bob", sure=True)
+        await ann.shows("It works once")
+        ticket = RoomLink.parse(re.search(r"http\S+", ann.text())[0]).ticket
+        heir = await (await site.connect(code)).hello(ticket=ticket)
+        await heir.send("join", ticket=ticket)
+        await bob.expect("dismissed")
+        await ann.press("escape")
+        await eventually(lambda: heir.player in ann.room.client.boards)
+        await use("End the round now", sure=True)
+        await ann.shows("Round 2, ")
+        await use("Disqualify Cat", on="cat", sure=True)
+        await ann.shows("disqualified")
+        await use("Reinstate Cat", on="cat")
+        await use("End the tournament", sure=True)
+        await cat.expect("standings", final=True)
+        await ann.press("4")
+        await ann.shows("Round 1 was voided", "Bob's seat was taken", "Cat was reinstated (Ann)")
+
+
 async def test_moves_that_meet_a_pause_are_held_and_count_once(site):
     code, olga, _ = await event_room(site, "Bob", format="series")
     async with Relay(site.url) as relay, Client(f"{relay.url}/r/{code}", name="Ann") as ann:

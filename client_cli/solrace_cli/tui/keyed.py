@@ -15,6 +15,7 @@ from solrace_cli.tui import look as colours
 from solrace_cli.tui.dialogs import Choice, Dialog, KeyedChoice
 from solrace_cli.tui.keys import key_of
 from solrace_cli.tui.look import Look
+from solrace_cli.words import capital
 from solrace_protocol.errors import Refusal
 
 _T = TypeVar("_T")
@@ -122,11 +123,11 @@ class KeyedScreen(Screen[_Result]):
     async def offer_menu(self) -> None:
         def line(control: Control) -> Text:
             key, label = self.key_name(control.key or ""), self.look.say(control.label)
-            return Text.assemble((f"{key:7}", f"bold {colours.ACCENT}"), _capital(label))
+            return Text.assemble((f"{key:7}", f"bold {colours.ACCENT}"), capital(label))
 
         options = [(line(c), c) for c in self.controls() if c.key != "escape"]
         keys = {control.key or "": control for _, control in reversed(options)}
-        if chosen := await self.ask(KeyedChoice(_capital(self.look.say("do.menu")), options, keys)):
+        if chosen := await self.ask(KeyedChoice(capital(self.look.say("do.menu")), options, keys)):
             self.perform(chosen)
 
     def key_name(self, key: str) -> str:
@@ -166,7 +167,3 @@ class KeyedScreen(Screen[_Result]):
         widget = self.query_one(selector, Static)
         if widget.content != content:
             widget.update(content)
-
-
-def _capital(label: str) -> str:
-    return label[0].upper() + label[1:]

@@ -50,7 +50,7 @@ def invitation(look: Look, client: Client, *, brief: bool = False) -> Text:
         address(f"{command} join {client.invitation}", ""),
     ]
     to_watch = [
-        Text(look.say("term.watch_only", command=command)),
+        Text(look.say("term.watch_only")),
         address(watch_link, ""),
         address(watch_link.overlay, look.say("term.overlay")),
     ]

@@ -20,7 +20,8 @@ from solrace_protocol.rules.notation import parse_move
 
 def _boards_along(game: Game, start: Board, moves: list[str]) -> list[Board]:
     def after(board: Board, move: str) -> Board:
-        return effect_of(game, board, parse_move(move)).board
+        changed, _ = effect_of(game, board, parse_move(move))
+        return changed
 
     return list(accumulate(moves, after, initial=start))
 

@@ -18,8 +18,8 @@ from solrace_cli.tui.keyed import Control, KeyedScreen
 from solrace_cli.tui.lobby import between_races, remarks
 from solrace_cli.tui.look import Look
 from solrace_cli.tui.plan import Outing
-from solrace_cli.tui.review import ReviewScreen
 from solrace_cli.tui.table import Table
+from solrace_cli.tui.tidings import Tidings
 from solrace_cli.tui.tournament.event import Event
 from solrace_cli.tui.tournament.outlook import outlook
 from solrace_cli.tui.tournament.proceedings import Proceedings
@@ -29,13 +29,12 @@ from solrace_cli.tui.watching.live import LiveRace
 from solrace_cli.tui.watching.playback import Playback
 from solrace_cli.tui.watching.replay import ReplayScreen
 from solrace_cli.tui.watching.wall import View, Wall
-from solrace_cli.words import describe_move
 from solrace_protocol.links import RaceLink
 from solrace_protocol.messages import to_client as told
 from solrace_protocol.messages.tables import Status
 from solrace_protocol.messages.to_client import Phase
 from solrace_protocol.rules.board import Board
-from solrace_protocol.rules.notation import Move, parse_move
+from solrace_protocol.rules.notation import Move
 
 _SMALLEST = (80, 24)
 
@@ -56,7 +55,7 @@ class RoomScreen(KeyedScreen[Outing | bool]):
         self._controls = Controls(self)
         self._seated_in = 0  # a race
         self._on_final_boards = False
-        self._is_caster = False
+        self._tidings = Tidings(self)
         self._is_over = False
 
     def compose(self) -> ComposeResult:
@@ -84,10 +83,10 @@ class RoomScreen(KeyedScreen[Outing | bool]):
         self._live = LiveRace(self.client)
         self._stage = (self.client.room.phase, self.client.room.race)
         self.client.listen(self._hear)
+        self._hear(None)  # of all that came before this screen
         self._take_seat()
         self.set_interval(0.25, self._draw_clocks)
         self.set_interval(1, self._grow_chart)
-        self.draw_soon()
 
     @property
     def page(self) -> Literal["lobby", "message", "table", "wall", "event"]:
@@ -99,6 +98,10 @@ class RoomScreen(KeyedScreen[Outing | bool]):
         if client.seat and (client.racing or not client.sees_boards):
             return "table"
         return "wall" if phase is Phase.RACING and client.progress else "message"
+
+    @property
+    def shows_chat(self) -> bool:
+        return self.page == "lobby" or self.query_one("#side").display
 
     def board_in_view(self) -> Board | None:
         if self.page != "wall":
@@ -166,45 +169,11 @@ class RoomScreen(KeyedScreen[Outing | bool]):
             self._enter_phase()
         self._live.hear(message)
         self.proceedings.hear(message)
-        match message:
-            case told.BoardState(player=client.player):
-                self._take_seat()
-            case told.RoomState() if self._has_become_caster():
-                self.tell(Text(self.look.say("notice.caster"), colours.GOOD))
-            case told.Error() if message.reason != "paused" and not client.awaits_answer:
-                self.complain(message.to_refusal())
-            case told.Queued():
-                self.tell(Text(self.look.say("notice.thinking")), seconds=60)
-            case told.Hint():
-                self._show_hint(message)
-            case told.Review():
-                self._notice = None
-                self.app.call_later(self._show_review, message)
-            case told.Chat() if self.page != "lobby" and not self.query_one("#side").display:
-                self.tell(remarks(client, [message.remark]))
+        self._tidings.hear(message)
+        if isinstance(message, told.BoardState):
+            self._take_seat()
         self._lay_table()
         self.draw_soon()
-
-    def _has_become_caster(self) -> bool:
-        was, casters = self._is_caster, self.client.room.casters
-        self._is_caster = any(caster.player == self.client.player for caster in casters)
-        return self._is_caster and not was
-
-    def _show_hint(self, hint: told.Hint) -> None:
-        seat, say = self.client.seat, self.look.say
-        if seat is None or seat.pending or seat.acked != hint.seq:
-            return  # the player has moved on
-        if hint.move is None:
-            self.tell(Text(say("notice.no_hint")))
-            return
-        move = parse_move(hint.move)
-        self.table.mark(move)
-        described = describe_move(self.look.words, seat.board, move)
-        self.tell(Text(say("notice.hint", move=described), f"bold {colours.ACCENT}"))
-
-    def _show_review(self, review: told.Review) -> None:
-        if self.client.results and self.client.results.race == review.race:
-            self.app.push_screen(ReviewScreen(self.look, self.client.game, review))
 
     def _enter_phase(self) -> None:
         room = self.client.room

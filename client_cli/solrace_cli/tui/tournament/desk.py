@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import zip_longest
 from typing import TypeAlias
 
 from rich.text import Text
@@ -48,8 +49,8 @@ class Desk(Widget):
             ("tab", "term.next_table", lambda: self._open((self._tab + 1) % len(tabs))),
             ("down", "term.next_row", partial(self._scroll, 1)),
             ("up", "term.previous_row", partial(self._scroll, -1)),
-            ("pagedown", "term.next_page", partial(self._scroll, self._rows)),
-            ("pageup", "term.previous_page", partial(self._scroll, -self._rows)),
+            ("pagedown", "term.next_page", partial(self._turn_page, 1)),
+            ("pageup", "term.previous_page", partial(self._turn_page, -1)),
             ("left", "term.earlier", partial(self._turn, 1)),
             ("right", "term.later", partial(self._turn, -1)),
             ("u", slides, self._switch_slides),
@@ -59,8 +60,8 @@ class Desk(Widget):
     def next_slide(self) -> None:
         """For a projector: every page of every table in turn, but for the log."""
         if self._slides and (lines := self._lines()):
-            if (self._top or 0) + self._rows < lines.length:
-                self._scroll(self._rows)
+            if (self._top or 0) + self._page(lines) < lines.length:
+                self._turn_page(1)
             else:
                 self._open((self._tab + 1) % (len(self._tabs()) - 1))
 
@@ -93,12 +94,16 @@ class Desk(Widget):
     def _rows(self) -> int:
         return max(1, self.size.height - 3)  # less the tabs, the heading and the foot
 
+    def _page(self, lines: Lines) -> int:
+        """How many lines are on screen at once."""
+        return self._rows * max(1, self.size.width // lines.width if lines.width else 1)
+
     def _first(self, lines: Lines) -> int:
-        top = self._top
+        top, page = self._top, self._page(lines)
         if top is None:
             mine = lines.mine or 0
-            top = 0 if mine < self._rows else mine - self._rows // 2
-        return max(0, min(top, lines.length - self._rows))
+            top = 0 if mine < page else mine - page // 2
+        return max(0, min(top, lines.length - page))
 
     def _open(self, tab: int) -> None:
         self._tab, self._top, self._shift = tab, 0 if self._slides else None, 0
@@ -109,6 +114,10 @@ class Desk(Widget):
             self._top = self._first(lines) + rows
             self.refresh()
 
+    def _turn_page(self, pages: int) -> None:
+        if lines := self._lines():
+            self._scroll(pages * self._page(lines))
+
     def _turn(self, step: int) -> None:
         if lines := self._lines():
             self._shift = max(0, min(self._shift + step, lines.shifts))
@@ -117,7 +126,7 @@ class Desk(Widget):
         if (lines := self._lines()) is None:
             return Text()
         say, first = self._look.say, self._first(lines)
-        last = min(first + self._rows, lines.length)
+        last = min(first + self._page(lines), lines.length)
         tabs = Text(" ").join(
             Text.assemble(
                 f" {n + 1} {say(tab)} ",
@@ -127,12 +136,19 @@ class Desk(Widget):
             for n, tab in enumerate(self._tabs())
         )
         more = ["← →"] * bool(lines.shifts)
-        if lines.length > self._rows:
+        if lines.length > last - first:
             more.append("↑ ↓ " + say("term.page", first=first + 1, last=last, of=lines.length))
         foot = spread(Text(lines.foot), Text("  ".join(more)), self.size.width)
         for dim in (lines.heading, foot):
             dim.stylize(colours.QUIET)
-        body = [tabs, lines.heading, *map(lines.line, range(first, last)), foot]
+        body = [tabs, *self._in_columns(lines, range(first, last)), foot]
         for line in body:
             line.truncate(self.size.width)
         return Text("\n", no_wrap=True).join(body)
+
+    def _in_columns(self, lines: Lines, shown: range) -> list[Text]:
+        starts = range(0, max(1, len(shown)), self._rows)
+        columns = [[lines.heading, *map(lines.line, shown[n : n + self._rows])] for n in starts]
+        for line in (line for column in columns[:-1] for line in column):
+            line.truncate(lines.width, pad=True)
+        return [Text().join(row) for row in zip_longest(*columns, fillvalue=Text())]

@@ -19,6 +19,11 @@ if TYPE_CHECKING:
 
 _Tool: TypeAlias = tuple[str, Callable[[], Awaitable[None]]]
 _OF_A_ROUND = ("end", "void")  # they must not hit a round that began while the list was open
+_WARNINGS = {
+    "organiser.end_round": "organiser.ask_end_round",
+    "organiser.void": "organiser.ask_void",
+    "organiser.conclude": "organiser.ask_conclude",
+}
 _MORE_SECONDS = (30, 60, 120, 300, 600, 1800)
 
 
@@ -105,12 +110,10 @@ class Organiser:
         **fields: Any,
     ) -> _Tool:
         """With `sure`, the organiser is asked first."""
-        question = f"organiser.ask_{label.partition('.')[2]}"
         text, room = self._say(label, **about or {}), self._client.room
 
         async def give() -> None:
-            is_worded = question in self._screen.look.words
-            asked = self._say(question, **about or {}) if is_worded else f"{text}?"
+            asked = self._say(_WARNINGS[label], **about or {}) if label in _WARNINGS else f"{text}?"
             if sure and not await self._screen.agrees(asked):
                 return
             now = self._client.room

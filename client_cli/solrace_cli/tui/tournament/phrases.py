@@ -2,7 +2,7 @@
 
 from solrace_cli.tui.look import Look
 from solrace_cli.tui.tournament.event import Event, opponent
-from solrace_cli.words import clock_face, duration, exact_time, local_time, plain_name
+from solrace_cli.words import duration, exact_time, local_time, plain_name
 from solrace_protocol.errors import printable
 from solrace_protocol.messages.tables import LogEntry, TableRow, TournamentState
 from solrace_protocol.plan import Format
@@ -39,11 +39,11 @@ def named(look: Look, section: str, name: str) -> str:
     return look.say(f"{section}.{name}") if f"{section}.{name}" in look.words else plain_name(name)
 
 
-def tiebreak(look: Look, name: str, row: TableRow, *, exactly: bool = False) -> str:
+def tiebreak(look: Look, name: str, row: TableRow) -> str:
     if name not in row.tiebreaks:
         return ""
     if name == "time":
-        return (exact_time if exactly else clock_face)(round(row.tiebreaks[name]))
+        return exact_time(round(row.tiebreaks[name]))
     return points(look, row.tiebreaks[name])
 
 
@@ -108,8 +108,8 @@ def standing_lines(look: Look, event: Event) -> list[str]:
                     "tiebreak.ahead" if above is mine else "tiebreak.behind",
                     name=plain_name(other.name),
                     tiebreak=named(look, "tiebreak", by),
-                    mine=tiebreak(look, by, mine, exactly=True),
-                    theirs=tiebreak(look, by, other, exactly=True),
+                    mine=tiebreak(look, by, mine),
+                    theirs=tiebreak(look, by, other),
                 )
             )
     return lines

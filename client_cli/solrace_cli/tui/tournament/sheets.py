@@ -11,12 +11,13 @@ from solrace_cli.tui import look as colours
 from solrace_cli.tui.look import Look
 from solrace_cli.tui.tournament import phrases
 from solrace_cli.tui.tournament.event import Event, opponent
-from solrace_cli.words import exact_time, local_time, plain_name
+from solrace_cli.words import capital, exact_time, local_time, plain_name
 from solrace_protocol.errors import printable
 from solrace_protocol.messages.tables import RoundSheet, TableRow
 from solrace_protocol.plan import Format
 
 _MINE = f"bold {colours.ACCENT}"
+_NOTE = 14  # the room for "withdrawn" and the like
 
 
 class Lines(NamedTuple):
@@ -26,6 +27,7 @@ class Lines(NamedTuple):
     mine: int | None = None  # the viewer's line
     shifts: int = 0  # how far ← and → go
     foot: str = ""
+    width: int = 0  # if given, the lines may go on in further columns of this width
 
 
 def cell(text: str, width: int, style: str = "", *, right: bool = False) -> Text:
@@ -70,14 +72,15 @@ def entries(look: Look, event: Event, width: int, shift: int) -> Lines:
         return cell(str(number + 1), 3, right=True) + name + state
 
     heading = Text(f"    {look.say('column.player') if event.seats else look.say('host.nothing')}")
-    return Lines(heading, len(event.seats), line, _index([s.player for s in event.seats], event))
+    mine = _index([seat.player for seat in event.seats], event)
+    return Lines(heading, len(event.seats), line, mine, width=54)
 
 
 def standings(look: Look, event: Event, width: int, shift: int) -> Lines:
     tiebreaks = list(event.rows[0].tiebreaks) if event.rows else []
-    titles = [phrases.named(look, "csv", name) for name in ("points", *tiebreaks)]
+    titles = [look.say("csv.points"), *(_title(look, name) for name in tiebreaks)]
     titles += [look.say("term.now")] * bool(event.live)
-    widths = [max(6, len(title)) for title in titles]
+    widths = [max(8, len(title)) for title in titles]
     names = name_width(event, max(10, width - sum(widths) - len(widths) - 16))
 
     def line(number: int) -> Text:
@@ -104,10 +107,10 @@ def standings(look: Look, event: Event, width: int, shift: int) -> Lines:
     foot = ""
     if deciding:
         about = phrases.named(look, "tiebreak", f"about_{deciding[0]}")
-        name = phrases.named(look, "csv", deciding[0])
+        name = _title(look, deciding[0])
         foot = look.say("term.tie_mark", tiebreak=name, about=about)
     mine = _index([row.player for row in event.rows], event)
-    return Lines(heading, len(event.rows), line, mine, foot=foot)
+    return Lines(heading, len(event.rows), line, mine, foot=foot, width=heading.cell_len + _NOTE)
 
 
 def one_round(look: Look, event: Event, width: int, shift: int) -> Lines:
@@ -193,7 +196,8 @@ def cross_table(look: Look, event: Event, width: int, shift: int) -> Lines:
         *(cell(str(n + 1), each, right=True) for n in columns),
     )
     foot = look.say("term.cross_key") if event.plan.format is Format.SWISS else ""
-    return Lines(heading, len(event.rows), line, _index(list(numbers), event), shifts, foot)
+    mine = _index(list(numbers), event)
+    return Lines(heading, len(event.rows), line, mine, shifts, foot, heading.cell_len + 2)
 
 
 def log(look: Look, event: Event, width: int, shift: int) -> Lines:
@@ -211,6 +215,10 @@ def log(look: Look, event: Event, width: int, shift: int) -> Lines:
         len(lines),
         lambda n: cell(lines[n][0], 5, colours.QUIET) + Text(lines[n][1]),
     )
+
+
+def _title(look: Look, tiebreak: str) -> str:
+    return capital(phrases.named(look, "tiebreak", tiebreak))
 
 
 def _mark(look: Look, event: Event, value: float) -> str:

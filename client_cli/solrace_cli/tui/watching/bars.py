@@ -15,7 +15,8 @@ _NARROWEST_BAR = 26
 def bars(look: Look, field: Field, width: int, rows: int, rival: str | None = None) -> Text:
     """As many of the leaders as fit, and always the viewer. With a rival, those two come first."""
     standing = field.standing
-    across = max(1, min(len(standing), (width + 2) // _NARROWEST_BAR))
+    label = look.say("bot.ghost") if any(row.ghost for _, row in standing) else ""
+    across = max(1, min(len(standing), (width + 2) // (_NARROWEST_BAR + len(label))))
     if rival:
         first = {field.me: 0, rival: 1}
         shown = sorted(standing, key=lambda entry: first.get(entry[1].player, 2))

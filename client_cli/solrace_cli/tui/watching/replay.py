@@ -92,17 +92,17 @@ class ReplayScreen(KeyedScreen[Outing | None]):
             Control("left", "term.back", lambda: self._seek(playback.at - scrub), hinted=False),
             Control(".", "term.step", partial(self._step, 1)),
             Control(",", "term.step_back", partial(self._step, -1), hinted=False),
+            *[race] * self._may_race,
             Control("+", "term.faster", partial(self._change_speed, 1)),
             Control("-", "term.slower", partial(self._change_speed, -1), hinted=False),
             Control("home", "term.to_start", partial(self._seek, 0), hinted=False),
             Control("end", "term.to_end", partial(self._seek, playback.end), hinted=False),
-            *[race] * self._may_race,
             *([Control("s", "term.solver", self._show_solver)] if playback.solver else []),
             *self.wall.controls(sideways=False),
             Control("z", "term.save", partial(save_record, self, playback.record), has_server),
-            Control("q", "term.close", self._close),
+            Control("q", "term.close", self._close, hinted=False),
             Control("?", "term.all_keys", self.offer_menu),
-            Control("escape", "term.close", self._close, hinted=False),
+            Control("escape", "term.close", self._close),
         ]
 
     def press(self, key: str) -> bool:

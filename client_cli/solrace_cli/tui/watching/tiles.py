@@ -33,7 +33,8 @@ class Grid(NamedTuple):
 
 def fit_grid(game: Game, boards: int, width: int, height: int) -> Grid:
     """The one that shows the most boards, and of those the one that shows them largest."""
-    least_width, least_height = max(narrowest(game), _NARROWEST_HEADING), 10 if height < 33 else 11
+    least_width = max(narrowest(game), _NARROWEST_HEADING)
+    least_height = max(9, min(height // 2, 11))
     full_width, _ = smallest_picture(game)
 
     def grid(across: int) -> Grid:
