@@ -9,44 +9,92 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from solrace_cli import operating
-from solrace_cli import words as phrases
-from solrace_cli.flags import Data, Json, Language, data_folder, flag, spoken
+from solrace_cli.flags import (
+    Data,
+    Json,
+    Language,
+    argument,
+    completing,
+    data_folder,
+    flag,
+    one_of,
+    spoken,
+)
+from solrace_cli.language import explain
 from solrace_protocol.errors import Code, Refusal, SolraceError
 from solrace_protocol.links import LOCAL_SERVER, parse_link, parse_server
-from solrace_protocol.rules.deals import deal as deal_cards
-from solrace_protocol.rules.deals import parse_seed
-from solrace_protocol.rules.games import GAMES, find_game
-from solrace_protocol.settings import parse_settings
+from solrace_protocol.plan import Format
+from solrace_protocol.rules.games import GAMES, Build, Empty, find_game
 
 if TYPE_CHECKING:
     from solrace_cli.tui.plan import Plan
 
 app = typer.Typer(
     help="Race your friends at solitaire, on the same deal. Start with: solrace play",
+    epilog="`solrace COMMAND --help` explains a command. Each of its flags has a variable: "
+    "--name is SOLRACE_NAME.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # plain help is half as long, and needs no import of rich
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 
 app.add_typer(operating.app)
 
-Name = Annotated[str | None, flag("name", "Who you are. Each name is an identity of its own.")]
-Server = Annotated[str | None, flag("server", "A running server to use.", metavar="URL")]
-Password = Annotated[str | None, flag("password", "For a server that asks for one to make a room.")]
-Ascii = Annotated[bool, flag("ascii", "Draw with ASCII only.")]
-Deal = Annotated[
-    str | None, flag("deal", "random, a deal number or a revealed seed.", show_default="winnable")
+_A_GAME = f"One of: {', '.join(GAMES)}."
+_games = completing(lambda: GAMES)
+
+Name = Annotated[
+    str | None,
+    flag("name", "Who you are. Each name is an identity of its own.", metavar="NAME"),
 ]
-GameId = Annotated[str | None, typer.Argument(help="A game from `solrace games`.")]
-Game = Annotated[str, typer.Argument(help="A game from `solrace games`.")]
-Seed = Annotated[str, typer.Argument(help="A deal number or a revealed seed.")]
-Race = Annotated[str, typer.Argument(help="A race's file, or its link.")]
-Link = Annotated[str, typer.Argument(help="A link, or a room's code with --server.")]
+Server = Annotated[
+    str | None,
+    flag("server", "Use this running server, such as localhost, and start none.", metavar="URL"),
+]
+ServerOfCode = Annotated[
+    str | None,
+    flag("server", "The server that has the code. By default, this machine's.", metavar="URL"),
+]
+Password = Annotated[
+    str | None, flag("password", "For a server that asks for one to make a room.", metavar="TEXT")
+]
+Ascii = Annotated[bool, flag("ascii", "Draw with ASCII only. NO_COLOR=1 drops the colours.")]
+Deal = Annotated[
+    str | None,
+    flag("deal", "winnable (the default), random, a deal number or a seed.", metavar="DEAL"),
+]
+GameId = Annotated[str | None, argument("GAME", _A_GAME, autocompletion=_games)]
+Game = Annotated[str, argument("GAME", _A_GAME, autocompletion=_games)]
+Seed = Annotated[str, argument("SEED", "A deal number, or the seed from a race's results.")]
+Race = Annotated[str, argument("RACE", "A finished race's file, or its link.")]
+Link = Annotated[str, argument("LINK", "The link that you were sent, or a room's code.")]
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("solrace", version("solrace"))
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Show the version and exit.", callback=_print_version, is_eager=True
+        ),
+    ] = False,
+) -> None:
+    pass
 
 
 @app.command()
 def play(
     game: Annotated[
-        str | None, typer.Argument(help="A game from `solrace games`, or a replay's link.")
+        str | None, argument("GAME", f"{_A_GAME} Or a replay's link.", autocompletion=_games)
     ] = None,
     deal: Deal = None,
     bots: Annotated[bool, flag("bots", "Race three bots, at once.")] = False,
@@ -57,7 +105,10 @@ def play(
     ascii: Ascii = False,
     data: Data = None,
 ) -> None:
-    """Open the menu, or start a game at once: alone, or against bots or a replay's ghosts."""
+    """Open the menu, or start a game at once.
+
+    With a GAME you play alone, or against --bots. With a replay's link you race its ghosts.
+    """
     from solrace_cli.tui.plan import Alone, Menu, Outing, Plan, following
 
     goal: Menu | Outing = Menu()
@@ -76,13 +127,13 @@ def host(
     lan: Annotated[bool, flag("lan", "Let friends on the local network in.")] = False,
     port: Annotated[
         int | None,
-        flag("port", "The port to serve on.", min=0, max=65535, show_default="a free one"),
+        flag(
+            "port", "The port to serve on. By default, a free one.", min=0, max=65535, metavar="N"
+        ),
     ] = None,
     tournament: Annotated[
         str | None,
-        flag(
-            "tournament", "Organise one: series, swiss, round-robin or knockout.", metavar="FORMAT"
-        ),
+        flag("tournament", "Organise a tournament of this format.", **one_of(Format)),
     ] = None,
     server: Server = None,
     password: Password = None,
@@ -91,7 +142,11 @@ def host(
     ascii: Ascii = False,
     data: Data = None,
 ) -> None:
-    """Serve, make a room, take a seat and show the invitation. With --server, make it there."""
+    """Make a room, take a seat and show the invitation.
+
+    The room's server runs in this window and stops when you quit. With --server, the room is made
+    there and outlives you.
+    """
     from solrace_cli.tui.plan import Host, Plan
 
     goal = Host(_settings(game, deal, tournament), lan, port)
@@ -102,13 +157,16 @@ def host(
 @app.command()
 def join(
     link: Link,
-    server: Server = None,
+    server: ServerOfCode = None,
     name: Name = None,
     lang: Language = None,
     ascii: Ascii = False,
     data: Data = None,
 ) -> None:
-    """Take a seat in a room, or take yours back. With a replay's link, race its ghosts."""
+    """Take a seat in a room, or take yours back.
+
+    A tournament's personal link takes its seat. A replay's link races its ghosts.
+    """
     from solrace_cli.tui.plan import Plan, following
 
     goal = following(parse_link(link, server or LOCAL_SERVER), watch=False)
@@ -118,13 +176,16 @@ def join(
 @app.command()
 def watch(
     link: Link,
-    server: Server = None,
+    server: ServerOfCode = None,
     name: Name = None,
     lang: Language = None,
     ascii: Ascii = False,
     data: Data = None,
 ) -> None:
-    """Watch a room's races, by its link or its watch-only link."""
+    """Watch a room's races.
+
+    It also takes a watch-only link, a replay's link or a final table's.
+    """
     from solrace_cli.tui.plan import Plan, following
 
     goal = following(parse_link(link, server or LOCAL_SERVER), watch=True)
@@ -135,7 +196,7 @@ def watch(
 def replay(
     race: Race, name: Name = None, lang: Language = None, ascii: Ascii = False, data: Data = None
 ) -> None:
-    """Play a finished race back."""
+    """Play a finished race back. A file needs no server."""
     from solrace_cli.records import source_of
     from solrace_cli.tui.plan import Plan, Replay
 
@@ -144,7 +205,10 @@ def replay(
 
 @app.command()
 def verify(race: Race, lang: Language = None) -> None:
-    """Deal a finished race anew, replay its moves and check its ranking."""
+    """Check a finished race: its deal, every move and the ranking.
+
+    Exits with 0 and a summary, or with 1 and the first thing that is wrong.
+    """
     from solrace_cli.printing import print_record
     from solrace_cli.records import load, source_of
 
@@ -153,9 +217,14 @@ def verify(race: Race, lang: Language = None) -> None:
 
 @app.command()
 def roster(
-    file: Annotated[Path, typer.Argument(help="A list of players: .xlsx, CSV or plain text.")],
+    file: Annotated[Path, argument("FILE", "A list of players: .xlsx, CSV or plain text.")],
     column: Annotated[
-        str | None, flag("column", "Where the names are: a heading, a number, or two as in 1+2.")
+        str | None,
+        flag(
+            "column",
+            "Where the names are: a heading, a number, or two as in 1+2.",
+            metavar="COLUMN",
+        ),
     ] = None,
     as_json: Json = False,
     lang: Language = None,
@@ -185,6 +254,9 @@ def deal(
     lang: Language = None,
 ) -> None:
     """Show all the cards of a deal."""
+    from solrace_protocol.rules.deals import deal as deal_cards
+    from solrace_protocol.rules.deals import parse_seed
+
     rules, seed = find_game(game), parse_seed(seed)
     if as_json:
         board = deal_cards(rules, seed)
@@ -199,19 +271,33 @@ def deal(
 def solve(
     game: Game,
     seed: Seed,
-    seconds: Annotated[float, flag("seconds", "Give up after this long.", min=0)] = 60,
+    seconds: Annotated[float, flag("seconds", "Give up after this long.", min=0, metavar="N")] = 60,
     positions: Annotated[
-        int | None, flag("positions", "Give up after this many.", min=1, show_default="no limit")
+        int | None, flag("positions", "Give up after searching this many.", min=1, metavar="N")
     ] = None,
-    build: Annotated[str | None, flag("build", "Override: suit, any or alternate.")] = None,
-    groups: Annotated[str | None, flag("groups", "Override: true or false.")] = None,
-    empty: Annotated[str | None, flag("empty", "Override: any, kings or none.")] = None,
-    draw: Annotated[int | None, flag("draw", "Override, in Klondike: 1 or 3.")] = None,
+    build: Annotated[
+        str | None, flag("build", "Which cards build on each other.", **one_of(Build))
+    ] = None,
+    groups: Annotated[
+        str | None, flag("groups", "Whether a run moves as one.", **one_of(["true", "false"]))
+    ] = None,
+    empty: Annotated[
+        str | None, flag("empty", "What an empty column takes.", **one_of(Empty))
+    ] = None,
+    draw: Annotated[
+        int | None, flag("draw", "Cards drawn at once, in Klondike.", metavar="1|3")
+    ] = None,
     as_json: Json = False,
     lang: Language = None,
 ) -> None:
-    """Find a winning line, or prove that there is none."""
+    """Find a winning line, or prove that there is none.
+
+    If the search ends first, the result is unknown. --build, --groups, --empty and --draw change
+    the game's rules.
+    """
     from solrace_cli.solving import print_outcome, solve_deal
+    from solrace_protocol.rules.deals import parse_seed
+    from solrace_protocol.settings import parse_settings
 
     in_groups = {"true": True, "false": False}.get(groups or "", groups)
     rules = {"build": build, "groups": in_groups, "empty": empty, "draw": draw}
@@ -227,6 +313,8 @@ def solve(
 
 
 def _settings(game: str | None, deal: str | None, format: str | None = None) -> dict[str, Any]:
+    from solrace_protocol.settings import parse_settings
+
     given = {"game": game, "deal": deal, "tournament": format and {"format": format}}
     settings = {key: value for key, value in given.items() if value}
     parse_settings(settings)  # a typo is reported before the screen is taken over
@@ -252,4 +340,4 @@ def main() -> None:
     try:
         app()
     except SolraceError as error:
-        sys.exit(f"solrace: {phrases.explain(spoken(), error)}")
+        sys.exit(f"solrace: {explain(spoken(), error)}")

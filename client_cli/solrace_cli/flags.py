@@ -1,12 +1,12 @@
-"""The flags that most commands share."""
+"""How flags and arguments are declared, and those that most commands share."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from platformdirs import user_data_path
 
-from solrace_cli.words import system_language
+from solrace_cli.language import system_language
 from solrace_protocol.locales import LANGUAGES, Catalogue, catalogue
 
 _language = system_language()  # of error messages, until a flag says otherwise
@@ -15,7 +15,24 @@ _language = system_language()  # of error messages, until a flag says otherwise
 def flag(name: str, help: str, **more: Any) -> Any:
     """An option, and the SOLRACE_* variable that stands in for it."""
     variable = "SOLRACE_" + name.upper().replace("-", "_")
-    return typer.Option(f"--{name}", envvar=variable, help=help, **more)
+    return typer.Option(f"--{name}", envvar=variable, show_envvar=False, help=help, **more)
+
+
+def argument(name: str, help: str, **more: Any) -> Any:
+    return typer.Argument(metavar=name, help=help, **more)
+
+
+def one_of(words: Iterable[str]) -> dict[str, Any]:
+    """For the help and the shell. A wrong word is refused later, in the user's language."""
+    known = list(words)
+    return {"metavar": "|".join(known), "autocompletion": completing(lambda: known)}
+
+
+def completing(words: Callable[[], Iterable[str]]) -> Callable[[str], list[str]]:
+    def complete(incomplete: str) -> list[str]:
+        return [word for word in words() if word.startswith(incomplete)]
+
+    return complete
 
 
 def _choose_language(language: str | None) -> str | None:
@@ -26,11 +43,24 @@ def _choose_language(language: str | None) -> str | None:
     return language
 
 
-Data = Annotated[Path | None, flag("data", "The data folder.", show_default="your user's")]
-Language = Annotated[
-    str | None, flag("lang", "en or ru.", show_default="the locale's", callback=_choose_language)
+Data = Annotated[
+    Path | None,
+    flag(
+        "data",
+        "Where identities, rooms and races are kept. By default, your user's data folder.",
+        metavar="FOLDER",
+    ),
 ]
-Json = Annotated[bool, flag("json", "Print JSON.")]
+Language = Annotated[
+    str | None,
+    flag(
+        "lang",
+        "The language. By default, the locale's.",
+        callback=_choose_language,
+        **one_of(LANGUAGES),
+    ),
+]
+Json = Annotated[bool, flag("json", "Print JSON, for programs.")]
 
 
 def spoken() -> Catalogue:
@@ -38,4 +68,6 @@ def spoken() -> Catalogue:
 
 
 def data_folder(data: Path | None) -> Path:
+    from platformdirs import user_data_path
+
     return data.expanduser() if data else user_data_path("solrace", appauthor=False)

@@ -6,14 +6,15 @@ from typing import Annotated
 
 import typer
 
-from solrace_cli.flags import Data, Language, data_folder, flag, spoken
+from solrace_cli.flags import Data, Language, argument, data_folder, flag, spoken
 from solrace_cli.load.command import load
 from solrace_protocol.links import DEFAULT_PORT, parse_server
 
 app = typer.Typer()
 
 Redis = Annotated[
-    str | None, flag("redis", "The Redis that is the store, not SQLite.", metavar="URL")
+    str | None,
+    flag("redis", "Keep everything in this Redis, and not in the data folder.", metavar="URL"),
 ]
 
 
@@ -25,9 +26,11 @@ class LogFormat(StrEnum):
 @app.command()
 def serve(
     host: Annotated[
-        str, flag("host", "Where to listen. 0.0.0.0 lets the network in.")
+        str, flag("host", "Where to listen. 0.0.0.0 lets the network in.", metavar="ADDRESS")
     ] = "127.0.0.1",
-    port: Annotated[int, flag("port", "The port to serve on.", min=0, max=65535)] = DEFAULT_PORT,
+    port: Annotated[
+        int, flag("port", "The port to serve on.", min=0, max=65535, metavar="N")
+    ] = DEFAULT_PORT,
     data: Data = None,
     redis: Redis = None,
     public_url: Annotated[
@@ -49,26 +52,29 @@ def serve(
         bool, flag("unlimited", "Lift the rates and the limits of an address, for tests.")
     ] = False,
     room_password: Annotated[
-        str | None, flag("room-password", "Ask for this to make a room.")
+        str | None, flag("room-password", "Ask for this password to make a room.", metavar="TEXT")
     ] = None,
     keep: Annotated[
         float | None,
         flag(
             "keep",
-            "Delete races and rooms older than this.",
+            "Delete races and rooms older than this. By default, all are kept.",
             min=0,
             max=36500,
             metavar="DAYS",
-            show_default="never",
         ),
     ] = None,
     pool: Annotated[
-        int, flag("pool", "Winnable deals of each kind to keep ready.", min=0, max=1000)
+        int,
+        flag("pool", "Winnable deals of each kind to keep ready.", min=0, max=1000, metavar="N"),
     ] = 5,
     metrics_token: Annotated[
-        str | None, flag("metrics-token", "Serve /metrics to this bearer token.")
+        str | None, flag("metrics-token", "Serve /metrics to this bearer token.", metavar="TEXT")
     ] = None,
-    log_format: Annotated[LogFormat, flag("log-format", "Of the log, on stderr.")] = LogFormat.TEXT,
+    log_format: Annotated[
+        LogFormat,
+        flag("log-format", "The format of the log, which goes to stderr.", metavar="text|json"),
+    ] = LogFormat.TEXT,
     open_browser: Annotated[
         bool, flag("open", "Open the front page, where there is a desktop.")
     ] = False,
@@ -109,11 +115,14 @@ def serve(
 
 @app.command()
 def backup(
-    file: Annotated[Path, typer.Argument(help="The file to write.")],
+    file: Annotated[Path, argument("FILE", "The file to write.")],
     data: Data = None,
     redis: Redis = None,
 ) -> None:
-    """Copy a server's rooms, races, players and ratings to a file. It may be running."""
+    """Copy a server's rooms, races, players and ratings to a file.
+
+    The server may be running.
+    """
     from solrace_cli import serving
 
     contents = serving.back_up(data_folder(data), redis or None, file)
@@ -122,11 +131,11 @@ def backup(
 
 @app.command()
 def restore(
-    file: Annotated[Path, typer.Argument(help="A file that `solrace backup` wrote.")],
+    file: Annotated[Path, argument("FILE", "A file that `solrace backup` wrote.")],
     data: Data = None,
     redis: Redis = None,
 ) -> None:
-    """Fill an empty store, of either kind, from a backup."""
+    """Fill an empty data folder or Redis from a backup."""
     from solrace_cli import serving
 
     contents = serving.restore(data_folder(data), redis or None, file)

@@ -1,7 +1,5 @@
-"""Choosing a language, and the sentences that are put together from several entries."""
+"""Times, names, and the sentences that are put together from several entries."""
 
-import locale
-import os
 import shutil
 import sys
 from datetime import datetime
@@ -9,8 +7,8 @@ from pathlib import Path
 from typing import Protocol
 
 from solrace_protocol import limits
-from solrace_protocol.errors import Refusal, printable
-from solrace_protocol.locales import LANGUAGES, Catalogue
+from solrace_protocol.errors import printable
+from solrace_protocol.locales import Catalogue
 from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.cards import Pile, face
 from solrace_protocol.rules.games import Game
@@ -30,17 +28,6 @@ class Racer(Protocol):
 
     @property
     def ghost(self) -> bool: ...
-
-
-def system_language() -> str:
-    names = [os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")]
-    # Windows has none of these, and says "Russian_Russia".
-    chosen = next(filter(None, names), None) or locale.getlocale()[0] or ""
-    return chosen[:2].lower() if chosen[:2].lower() in LANGUAGES else "en"
-
-
-def explain(words: Catalogue, error: Exception) -> str:
-    return error.explain(words.language) if isinstance(error, Refusal) else str(error)
 
 
 def command_name() -> str:

@@ -1,5 +1,9 @@
 import json
+import os
 import socket
+import subprocess
+import sysconfig
+from importlib.metadata import version
 
 import pytest
 import typer
@@ -24,6 +28,49 @@ def test_every_flag_has_a_variable():
     assert len(options) > 20
     for option in options:
         assert option.envvar == "SOLRACE_" + option.opts[0][2:].upper().replace("-", "_")
+
+
+def test_every_command_flag_and_argument_is_explained():
+    listing = solrace("--help").stdout
+    assert "..." not in listing.partition("Commands:")[2]
+    for name, command in typer.main.get_command(app).commands.items():
+        assert f"\n  {name} " in listing
+        assert all(text.endswith(".") for text in (command.help, *(p.help for p in command.params)))
+
+
+def test_the_version_is_the_distributions():
+    assert solrace("--version").stdout == f"solrace {version('solrace')}\n"
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("re", ["replay", "restore"]),
+        ("deal b", ["big-bakers-dozen", "bakers-dozen"]),
+        ("host --tour", ["--tournament"]),
+        ("host --tournament s", ["series", "swiss"]),
+    ],
+)
+def test_bash_completes(typed, offered):
+    script = f"""
+        eval "$(solrace --show-completion)"
+        COMP_WORDS=(solrace {typed}) COMP_CWORD={len(typed.split())}
+        _solrace_completion solrace
+        echo "${{COMPREPLY[@]}}"
+    """
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    done = subprocess.run(
+        ["bash", "-c", script], capture_output=True, text=True, env={**os.environ, "PATH": path}
+    )
+    assert done.stdout.split() == offered, done.stderr
+
+
+@pytest.mark.parametrize("arguments", ["--help", "serve --help", "deal klondike 1", "games"])
+def test_a_command_imports_nothing_heavy_that_it_does_not_use(arguments):
+    done = solrace(*arguments.split(), PYTHONPROFILEIMPORTTIME="1")
+    packages = {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
+    assert (done.returncode, "solrace_cli" in packages) == (0, True)
+    assert not packages & {"textual", "rich", "websockets", "redis", "solrace_server"}
 
 
 def test_deal_prints_all_cards():

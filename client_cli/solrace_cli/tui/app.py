@@ -11,6 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 from textual.widgets import Static
 
+from solrace_cli.language import system_language
 from solrace_cli.profile import Profile
 from solrace_cli.tui.keyed import KeyedScreen
 from solrace_cli.tui.look import AsciiOnly, Look
@@ -18,7 +19,6 @@ from solrace_cli.tui.menu import MenuScreen
 from solrace_cli.tui.outings import Outings
 from solrace_cli.tui.plan import Menu, Plan
 from solrace_cli.tui.room import RoomScreen
-from solrace_cli.words import system_language
 from solrace_protocol.errors import SolraceError
 from solrace_protocol.locales import LANGUAGES, catalogue
 

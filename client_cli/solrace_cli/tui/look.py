@@ -6,7 +6,7 @@ from rich.segment import Segment
 from textual.color import Color
 from textual.filter import LineFilter
 
-from solrace_cli.words import explain
+from solrace_cli.language import explain
 from solrace_protocol.locales import Catalogue
 from solrace_protocol.rules.cards import SUIT_SIGNS, Card, face, suit
 
