@@ -81,7 +81,7 @@ async def watching(site, visit, device, size=8):
     yield "one board", await fan.has(".opened .card")
     await fan.tool("pair")
     yield "two boards", await fan.has(".opened + .opened .card")
-    await fan.tool("scores")
+    await page.keyboard.press("c")
     yield "scores", await fan.has(".scores")
     await page.goto(f"{page.url}/overlay")
     yield "overlay", await fan.has(".bar")

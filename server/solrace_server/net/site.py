@@ -23,6 +23,8 @@ from solrace_protocol.rules.games import GAMES, VARIANTS, Game
 _WEB = Path(__file__).parent.parent / "web"
 _IMPORT = re.compile(r'^import [^;]*? from "(.+)";', re.MULTILINE)
 _SECTION = re.compile(rb'["`](\w+)\.')
+_CSS_IMPORT = re.compile(rb'@import "(.+)";')
+_JSDOC = re.compile(rb"/\*\*\s.*?\*/", re.DOTALL)
 _TYPES = {
     ".css": "text/css; charset=utf-8",
     ".html": "text/html; charset=utf-8",
@@ -54,7 +56,7 @@ class File:
 def static_files() -> dict[str, File]:
     """By the path in a URL."""
     files = {
-        f"/static/{path.relative_to(_WEB).as_posix()}": File.of(path.suffix, path.read_bytes())
+        f"/static/{path.relative_to(_WEB).as_posix()}": File.of(path.suffix, _lean(path))
         for path in sorted(_WEB.rglob("*"))
         if path.suffix in (".css", ".js", ".svg")
     }
@@ -82,6 +84,14 @@ def qr_code(link: str) -> File:
     image = BytesIO()
     segno.make_qr(link).save(image, kind="svg", light="#fff", omitsize=True)
     return File.of(".svg", image.getvalue())
+
+
+def _lean(path: Path) -> bytes:
+    """A style sheet holds those that it imports. JSDoc is only for tsc; its lines stay, empty."""
+    source = path.read_bytes()
+    if path.suffix == ".css":
+        return _CSS_IMPORT.sub(lambda found: _lean(path.with_name(found[1].decode())), source)
+    return _JSDOC.sub(lambda comment: b"\n" * comment[0].count(b"\n"), source)
 
 
 def _imported_by(entry: str) -> list[str]:

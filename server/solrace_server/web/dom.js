@@ -87,6 +87,19 @@ export function debounced(action, milliseconds = 250) {
   };
 }
 
+/** Runs before the next frame, however often it is called until then. @param {() => unknown} draw */
+export function oncePerFrame(draw) {
+  let isDue = false;
+  return () => {
+    if (isDue) return;
+    isDue = true;
+    requestAnimationFrame(() => {
+      isDue = false;
+      draw();
+    });
+  };
+}
+
 /** Say something to screen readers only. @param {string} text */
 export function announce(text) {
   const line = h("p", {}, text);

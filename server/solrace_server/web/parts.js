@@ -31,12 +31,34 @@ async function part(module, ...styles) {
   return (await whole)[0];
 }
 
+/**
+ * For a view that is drawn again and again: the code if it has come, and until then undefined.
+ * @template Code @param {() => Promise<Code>} fetch @param {() => void} onArrival
+ * @returns {(online: boolean) => Code | undefined}
+ */
+export function whenNeeded(fetch, onArrival) {
+  /** @type {Code | undefined} */
+  let code;
+  let isAsked = false;
+  return (online) => {
+    if (online && !isAsked) {
+      isAsked = true;
+      fetch().then((fetched) => {
+        code = fetched;
+        onArrival();
+      });
+    }
+    return code;
+  };
+}
+
 export const load = {
   wall: () => part(import("./watch/wall.js"), "desk", "stage"),
   overlay: () => part(import("./watch/overlay.js"), "overlay"),
   replay: () => part(import("./replay/page.js"), "desk", "stage", "replay"),
   review: () => part(import("./pages/review.js"), "review"),
-  hall: () => part(import("./tournament/hall.js"), "hall", "sheets", "organiser"),
+  hall: () => part(import("./tournament/hall.js"), "hall", "sheets"),
+  organiser: () => part(import("./tournament/tools.js"), "organiser"),
   plan: () => part(import("./tournament/form.js"), "organiser"),
   finalTable: () => part(import("./tournament/final.js"), "hall", "sheets"),
   projector: () => part(import("./tournament/projector.js"), "hall", "sheets", "projector"),

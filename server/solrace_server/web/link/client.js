@@ -73,15 +73,16 @@ export class Client extends Picture {
     }
   }
 
-  /** It asks only when the set changes, so a view may say it on every update. @param {string[]} players */
+  /** It asks only when the set changes, so a view may say it on every update. @param {string[]} players @returns {boolean} whether it asked */
   follow(players) {
     const sorted = [...players].sort();
-    if (!this.online || sorted.join() === this.#following.join()) return;
+    if (!this.online || sorted.join() === this.#following.join()) return false;
     this.#following = sorted;
     this.send("follow", { players });
     for (const player of this.boards.keys()) {
       if (!players.includes(player)) this.boards.delete(player); // it would go stale
     }
+    return true;
   }
 
   /** @param {string} type @param {Record<string, unknown>} fields */

@@ -69,6 +69,10 @@ export class Picture {
     return this.isHost || Boolean(this.code && isCohost);
   }
 
+  get isBetweenRaces() {
+    return this.room.phase === "lobby" || this.room.phase === "finished";
+  }
+
   get isPaused() {
     return this.room.paused_at !== undefined;
   }
@@ -81,11 +85,10 @@ export class Picture {
 
   /** Whether this player has a board in the race under way, or will when the countdown ends. */
   get isInRound() {
-    const { phase, settings } = this.room;
-    if (phase === "lobby" || phase === "finished") return false;
+    if (this.isBetweenRaces) return false;
     if (this.progress.size) return this.progress.has(this.player);
     const isActive = this.table?.rows.some(({ player, out }) => player === this.player && !out);
-    return Boolean(isActive && (this.rival || settings.tournament?.format === "series"));
+    return Boolean(isActive && (this.rival || this.room.settings.tournament?.format === "series"));
   }
 
   get isCaster() {

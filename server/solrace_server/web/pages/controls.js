@@ -44,6 +44,11 @@ export function controlsOf(race) {
       text: say("web.all_players"),
       run: () => openStandings(standingIn(page.client)),
     },
+    Boolean(page.client.room.tournament) && {
+      id: "tournament",
+      text: say("tournament.title"),
+      run: () => page.views.hall?.openSheets(),
+    },
     ...roomControls(page, race.chat),
   ];
 }
@@ -73,7 +78,7 @@ export function roomControls(page, chat) {
         text: say(client.room.tournament ? "organiser.title" : "host.title"),
         key: "p",
         run: async () =>
-          (client.room.tournament ? (await load.hall()).openTools : openHostTools)(page),
+          (client.room.tournament ? (await load.organiser()).openTools : openHostTools)(page),
       },
     { id: "leave", text: say("web.leave"), key: "q", run: () => page.leave() },
   ];

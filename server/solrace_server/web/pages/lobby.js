@@ -149,7 +149,7 @@ export class Lobby {
 
   /** @param {Seated} seat */
   #playerRow(seat) {
-    const { player, name, ready, online, wins } = seat;
+    const { player, ready, online, wins } = seat;
     const { client } = this;
     const state = !online ? "offline" : ready ? "ready" : "not_ready";
     const notes = [
@@ -157,20 +157,20 @@ export class Lobby {
       player === client.room.host && say("lobby.host"),
       wins > 0 && say("web.wins", { count: wins }),
     ];
-    const tools = {
-      type: "button",
-      class: "quiet more",
-      "data-id": player,
-      "aria-label": say("web.manage", { name }),
-    };
     return h(
       "li",
       { class: player === client.player ? "me" : undefined },
       h("div", {}, h("strong", {}, personLink(seat, NEW_TAB)), h("small", {}, inALine(...notes))),
       client.isHost &&
         player !== client.player &&
-        h("button", { ...tools, onclick: () => openToolsFor(this.page, { player, name }) }, "⋯"),
+        moreButton(seat, () => openToolsFor(this.page, seat)),
       h("span", { class: `badge ${state}` }, say(`state.${state}`)),
     );
   }
+}
+
+/** It opens what the host can do to someone. @param {Someone} someone @param {() => void} onclick */
+export function moreButton({ player, name }, onclick) {
+  const named = { "data-id": player, "aria-label": say("web.manage", { name }) };
+  return h("button", { type: "button", class: "quiet more", ...named, onclick }, "⋯");
 }

@@ -167,7 +167,7 @@ export class Race {
     const rival = opponent ?? standing.find((other) => other !== mine);
     if (!mine || !rival) return;
     const lead = mine.best - rival.best;
-    const gap = lead > 0 ? "race.ahead" : "race.behind";
+    const gap = lead > 0 ? "race.ahead" : opponent ? "web.behind_opponent" : "race.behind";
     const place = label("status.place", { place: mine.rank, of: standing.length });
     setText(this.#place, opponent ? say("web.against", { name: opponent.name }) : place);
     setText(this.#gap, lead ? say(gap, { count: Math.abs(lead) }) : say("race.level"));

@@ -22,11 +22,11 @@ const THINKING_MS = 60_000;
 
 export class RoomPage {
   #frame = h("div");
-  #toasts = new Toasts();
-  element = h("div", {}, this.#frame, this.#toasts.element);
+  toasts = new Toasts();
+  element = h("div", {}, this.#frame, this.toasts.element);
   /** @type {Client | undefined} */
   #client;
-  #views = new Views(this);
+  views = new Views(this);
   /** @type {import("./views.js").View | undefined} */
   #view;
   /** @type {News | undefined} */
@@ -96,13 +96,13 @@ export class RoomPage {
 
   /** @param {string} text @param {number} [milliseconds] */
   tell(text, milliseconds) {
-    this.#toasts.tell(text, milliseconds);
+    this.toasts.tell(text, milliseconds);
   }
 
   /** @param {"wall" | "lobby"} view */
   show(view) {
     closeDialogs();
-    this.#views.wanted = view;
+    this.views.wanted = view;
     this.update();
   }
 
@@ -167,8 +167,8 @@ export class RoomPage {
   /** @param {string} name @param {Refusal} cause */
   #turnedAway(name, cause) {
     closeDialogs();
-    this.#toasts.warn("");
-    this.element.append(this.#toasts.element);
+    this.toasts.warn("");
+    this.element.append(this.toasts.element);
     this.#view = undefined;
     if (["bad_name", "name_taken"].includes(cause.code)) this.#askName(name, explain(cause));
     else put(this.#frame, closedDoor(this.code, cause));
@@ -186,13 +186,13 @@ export class RoomPage {
     if (message?.type === "board" && message.history) this.followTastes();
     if (message?.type === "chat") this.#hearRemark(message.remark);
     if (message?.type === "queued") this.tell(say("notice.thinking"), THINKING_MS);
-    if (message?.type === "hint") this.#views.race?.showHint(message);
+    if (message?.type === "hint") this.views.race?.showHint(message);
     if (message?.type === "review" && message.race === client.results?.race) {
       this.tell("");
       const { game } = this;
       load.review().then(({ openReview }) => openReview(game, message));
     }
-    if (message?.type === "log" && !message.whole) this.#views.hall?.hearOf(message.entries[0]);
+    if (message?.type === "log" && !message.whole) this.views.hall?.hearOf(message.entries[0]);
     // A pause speaks for itself.
     if (message?.type === "error" && message.reason !== "paused")
       this.tell(explain(refusalOf(message)));
@@ -237,17 +237,18 @@ export class RoomPage {
   update() {
     const client = this.#client;
     if (!client || client.closed) return;
-    this.#toasts.warn(troubleOf(client));
+    this.toasts.warn(troubleOf(client));
     if (!client.hasEntered) return;
 
     this.#followStage();
     if (client.isCaster && !this.#wasCaster) this.tell(say("notice.caster"));
     this.#wasCaster = client.isCaster;
-    const view = this.#views.choose();
+    const view = this.views.choose();
     if (view && view !== this.#view) {
       this.#view = view;
+      client.follow([]); // a wall will say what it needs
       put(this.#frame, view.element);
-      (view.surface ?? this.element).append(this.#toasts.element);
+      (view.surface ?? this.element).append(this.toasts.element);
       scrollTo(0, 0);
     }
     view?.update();
@@ -261,7 +262,7 @@ export class RoomPage {
     if (phase === wasPhase && `${race}` === wasRace) return;
     this.#stage = `${phase} ${race}`;
     if (!tournament) this.tell(wasPhase && phase === "lobby" ? say("notice.cancelled") : "");
-    this.#views.clear(phase === "finished" && `${race}` === wasRace);
+    this.views.clear(phase === "finished" && `${race}` === wasRace);
     // An organiser may be in the middle of a form when a round begins or ends.
     if (!tournament || !this.client.runsThings || this.client.isInRound) closeDialogs();
   }

@@ -2,7 +2,6 @@
 
 import { button, h, setText } from "../dom.js";
 import { say } from "../words.js";
-import { labelled } from "./fields.js";
 
 /** @param {string} text @returns {Promise<boolean>} whether it worked */
 export async function copy(text) {
@@ -36,5 +35,7 @@ export function copyButton(text, caption = say("web.copy")) {
 export function linkField(caption, address) {
   /** @type {HTMLInputElement} */
   const field = h("input", { value: address, readonly: true, onfocus: () => field.select() });
-  return h("div", { class: "row bottom" }, labelled(caption, field), copyButton(address));
+  field.setAttribute("aria-label", caption);
+  const line = h("div", { class: "row" }, field, copyButton(address));
+  return h("div", { class: "field" }, h("span", { "aria-hidden": "true" }, caption), line);
 }

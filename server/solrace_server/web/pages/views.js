@@ -1,6 +1,6 @@
 // Which view a room shows: the lobby, the racer's table, or the wall.
 
-import { load } from "../parts.js";
+import { load, whenNeeded } from "../parts.js";
 import { Lobby } from "./lobby.js";
 import { Race } from "./race.js";
 
@@ -25,8 +25,8 @@ export class Views {
   #lobby;
   /** @type {View | undefined} */
   #wall;
-  #wallCode = this.#whenNeeded(load.wall);
-  #hallCode = this.#whenNeeded(load.hall);
+  #wallCode = whenNeeded(load.wall, () => this.page.update());
+  #hallCode = whenNeeded(load.hall, () => this.page.update());
 
   /** @param {import("./room.js").RoomPage} page */
   constructor(page) {
@@ -42,7 +42,7 @@ export class Views {
   /** Undefined while the code of the right one is on its way. @returns {View | undefined} */
   choose() {
     const { page } = this;
-    const hallCode = page.client.room.tournament && this.#hallCode();
+    const hallCode = page.client.room.tournament && this.#hallCode(page.client.online);
     if (hallCode) this.hall ??= new hallCode.Hall(page);
     const name = this.race?.celebrating ? "table" : (this.wanted ?? suitable(page.client));
     if (name === "table") {
@@ -50,7 +50,7 @@ export class Views {
       return this.race;
     }
     if (name === "wall") {
-      const code = this.#wallCode();
+      const code = this.#wallCode(page.client.online);
       if (code) this.#wall ??= new code.Wall(page);
       return this.#wall;
     }
@@ -58,30 +58,13 @@ export class Views {
     this.#lobby ??= new Lobby(page);
     return this.#lobby;
   }
-
-  /** @template Code @param {() => Promise<Code>} fetch @returns {() => Code | undefined} */
-  #whenNeeded(fetch) {
-    /** @type {Code | undefined} */
-    let code;
-    let isAsked = false;
-    return () => {
-      if (!isAsked && this.page.client.online) {
-        isAsked = true;
-        fetch().then((fetched) => {
-          code = fetched;
-          this.page.update();
-        });
-      }
-      return code;
-    };
-  }
 }
 
 /** @param {import("../link/client.js").Client} client */
 function suitable(client) {
   const { room, seat, progress, seesBoards } = client;
   const isDone = progress.get(client.player)?.done;
-  if (room.phase === "lobby" || room.phase === "finished") return "lobby";
+  if (client.isBetweenRaces) return "lobby";
   if (!room.tournament) return (seat ? isDone && seesBoards : progress.size) ? "wall" : "table";
   if (client.isInRound && !isDone && !client.isWatching) return "table";
   // An organiser has the tools in the hall, and is not taken from them unless they also cast.

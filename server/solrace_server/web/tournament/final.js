@@ -8,21 +8,8 @@ import { framed } from "../pages/preferences.js";
 import { linkField } from "../pages/sharing.js";
 import { dateAndTime, inALine, say } from "../words.js";
 import { Ledger, titleOf } from "./ledger.js";
-import { roundName, Sheets } from "./sheets.js";
+import { exportLinks, roundName, Sheets } from "./sheets.js";
 import { winnerLine } from "./status.js";
-
-/** The CSV is the one that Excel expects in this language. @param {string} id */
-export function exportLinks(id) {
-  /** @param {string} kind @param {string} ending */
-  const file = (kind, ending) => {
-    const where = {
-      href: `/tournament/${id}.${ending}`,
-      download: `solrace-tournament-${id}.${kind}`,
-    };
-    return h("a", { class: "button", ...where }, say(`web.export_${kind}`));
-  };
-  return [file("csv", `${document.documentElement.lang}.csv`), file("json", "json")];
-}
 
 /** @param {string} id */
 export const finalPage = (id) =>

@@ -109,12 +109,7 @@ export function newTournamentPage() {
   );
   const heading = [h("h1", {}, say("tournament.create")), h("p", {}, say("web.tournament_about"))];
   const hero = h("div", { class: "hero" }, h("div", {}, ...heading));
-  const card = h(
-    "section",
-    { class: "panel stack" },
-    h("h2", {}, say("organiser.form_format")),
-    fields,
-  );
+  const card = h("section", { class: "panel stack" }, h("h2", {}, say("web.the_plan")), fields);
   return { element: framed("stack narrow", hero, card) };
 }
 

@@ -1,5 +1,6 @@
 // A tournament's results so far, from a room or from its final table, and the words for them.
 
+import { debounced } from "../dom.js";
 import { canSay, clockFace, duration, say } from "../words.js";
 
 export class Ledger {
@@ -51,6 +52,7 @@ export class Ledger {
 /** Asks for the played rounds again whenever the table says that they have changed. */
 export class Bookkeeper {
   #askedAbout = "";
+  #askSoon = debounced(() => this.client.online && this.client.send("rounds"));
 
   /** @param {import("../link/client.js").Client} client */
   constructor(client) {
@@ -64,7 +66,7 @@ export class Bookkeeper {
     // People who come and go change the table, but no result.
     const points = table?.rows.map((row) => [row.player, row.points]);
     const about = JSON.stringify([room.tournament?.round, room.tournament?.status, points]);
-    if (client.online && about !== this.#askedAbout) client.send("rounds");
+    if (about !== this.#askedAbout && client.online) this.#askSoon();
     this.#askedAbout = client.online ? about : "";
     const live = room.phase === "racing" ? client.progress : undefined;
     const parts = { rows: table?.rows ?? [], bracket: table?.bracket, current: table?.round };

@@ -60,9 +60,10 @@ function seriesRound(ledger, sheet, wanted) {
   ]);
 }
 
-/** @param {Ledger} ledger @param {Bracket} slots @param {number} from the index of the first round to show */
-export function bracket(ledger, slots, from = 0) {
+/** @param {Ledger} ledger @param {Bracket} slots @param {number} most a played round with more tables is left out */
+export function bracket(ledger, slots, most) {
   const { sheets } = ledger;
+  const from = slots.findIndex((pairs, n) => pairs.length <= most || n >= ledger.rounds.length);
   const columns = slots.map((pairs, index) => {
     const round = index + 1;
     const sheet = sheets.find((other) => other.round === round);

@@ -2,6 +2,7 @@
 
 import { button, h, person, redraw, setText } from "../dom.js";
 import { Client } from "../link/client.js";
+import { clockElement } from "../pages/clock.js";
 import { qrImage } from "../pages/invitation.js";
 import { troubleOf } from "../pages/notice.js";
 import { explain, say } from "../words.js";
@@ -13,7 +14,7 @@ import { announcementIn, headline, planLine } from "./status.js";
 
 const DRAW_EVERY_MS = 250;
 const PAGE_MS = 8000;
-const LARGEST_BRACKET = 8; // tables in the first round that is shown
+const TALLEST_BRACKET = 4; // tables in a played round. The one under way may have twice as many
 
 /** @param {Address} address @returns {Page} */
 export function projectorPage(address) {
@@ -22,7 +23,7 @@ export function projectorPage(address) {
   const title = h("h1", {}, "solrace");
   const about = h("p");
   const next = h("p", {}, say("web.connecting"));
-  const clock = h("span", { class: "clock", role: "timer" });
+  const clock = clockElement();
   const announcement = h("p", { class: "announcement" });
   const panes = [new Pane(), new Pane()];
 
@@ -111,9 +112,9 @@ function beforeTheStart({ room, code, origin }, { closed }) {
 function underWay(ledger) {
   const { rows, rounds, current, live, bracket: slots, plan } = ledger;
   const facts = [rows, rounds.length, current, [...(live?.values() ?? [])].map((row) => row.best)];
-  const from = slots?.findIndex((pairs) => pairs.length <= LARGEST_BRACKET) ?? 0;
-  if (slots && (current?.round ?? Infinity) > from) {
-    return [{ title: say("tournament.bracket"), facts, build: () => bracket(ledger, slots, from) }];
+  if (slots && (slots[rounds.length]?.length ?? 0) <= 2 * TALLEST_BRACKET) {
+    const build = () => bracket(ledger, slots, TALLEST_BRACKET);
+    return [{ title: say("tournament.bracket"), facts, build }];
   }
   const table = say(current ? "tournament.standings" : "tournament.final_table");
   const isPaired = current && (live || plan.format !== "series");

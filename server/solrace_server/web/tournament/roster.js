@@ -40,6 +40,7 @@ export function openRoster(page) {
       const roster = blob.size ? await understand(client, blob, column.value.trim()) : null;
       if (turn !== reads) return;
       columnField.hidden = !roster?.column && !column.value;
+      column.placeholder = roster?.column ?? "";
       put(preview, ...(roster ? previewOf(roster) : []));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

@@ -8,6 +8,7 @@ import { entryText } from "./ledger.js";
 import { bracket, roundSheet } from "./pairings.js";
 import { crossTable, standings, tiebreakLegend } from "./standings.js";
 
+const TALLEST_BRACKET = 16; // tables
 const SEARCH_FROM = 16; // players
 
 export class Sheets {
@@ -79,7 +80,7 @@ export class Sheets {
     if (tab === "log") return logList(ledger.log);
     if (tab === "standings") return standings(ledger, rows);
     if (tab === "cross_table") return crossTable(ledger, rows);
-    if (tab === "bracket") return bracket(ledger, ledger.bracket ?? []);
+    if (tab === "bracket") return bracket(ledger, ledger.bracket ?? [], TALLEST_BRACKET);
     return sheet && roundSheet(ledger, sheet, (player) => fits(ledger.nameOf(player)));
   }
 
@@ -133,4 +134,17 @@ export function logList(log) {
     ),
   );
   return h("ol", { class: "listed" }, ...lines.reverse());
+}
+
+/** The CSV is the one that Excel expects in this language. @param {string} id */
+export function exportLinks(id) {
+  /** @param {string} kind @param {string} ending */
+  const file = (kind, ending) => {
+    const where = {
+      href: `/tournament/${id}.${ending}`,
+      download: `solrace-tournament-${id}.${kind}`,
+    };
+    return h("a", { class: "button", ...where }, say(`web.export_${kind}`));
+  };
+  return [file("csv", `${document.documentElement.lang}.csv`), file("json", "json")];
 }

@@ -30,19 +30,19 @@ const tiebreaksOf = ({ rows }) => [...new Set(rows.flatMap((row) => Object.keys(
 /** @param {Ledger} ledger @param {TableRow[]} rows those to show */
 export function standings(ledger, rows = ledger.rows) {
   const { live } = ledger;
-  const decided = new Set(
-    ledger.rows.flatMap(({ player, ahead_by }, n) =>
-      ahead_by ? [`${player} ${ahead_by}`, `${ledger.rows[n + 1]?.player} ${ahead_by}`] : [],
-    ),
-  );
+  /** For each tiebreak, the places that it has put in order. @type {Map<string, number[]>} */
+  const decided = new Map();
+  for (const [n, { rank, ahead_by: by }] of ledger.rows.entries()) {
+    if (by) decided.set(by, [...(decided.get(by) ?? []), rank, ledger.rows[n + 1]?.rank]);
+  }
   /** @param {string} tiebreak @returns {Column} */
   const column = (tiebreak) => ({
     title: label(`tiebreak.${tiebreak}`),
-    kind: live && "minor",
-    cell: ({ player, tiebreaks }) =>
+    kind: live || !decided.has(tiebreak) ? "minor" : undefined,
+    cell: ({ rank, tiebreaks }) =>
       tiebreak in tiebreaks &&
       h(
-        decided.has(`${player} ${tiebreak}`) ? "mark" : "span",
+        decided.get(tiebreak)?.includes(rank) ? "mark" : "span",
         {},
         tiebreakText(tiebreak, tiebreaks[tiebreak]),
       ),

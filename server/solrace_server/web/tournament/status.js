@@ -73,10 +73,10 @@ export function ownNews(client, state, ledger) {
 }
 
 /** @param {Client} client @param {Ledger} ledger */
-function nextRival({ rival, player, room }, ledger) {
+function nextRival({ rival, player, isBetweenRaces }, ledger) {
   if (ledger.current?.byes.includes(player)) return say("tournament.your_bye");
   if (!rival) return "";
-  const mayChange = ledger.plan.format === "swiss" && ["lobby", "finished"].includes(room.phase);
+  const mayChange = ledger.plan.format === "swiss" && isBetweenRaces;
   const name = ledger.nameOf(rival);
   return say(mayChange ? "tournament.likely_opponent" : "tournament.opponent", { name });
 }
@@ -96,7 +96,8 @@ function lastResult(ledger, player) {
 
 /** Why the neighbours on equal points stand where they do. @param {Ledger} ledger @param {TableRow} mine */
 function ties({ rows }, mine) {
-  const index = rows.indexOf(mine);
+  const equals = rows.filter((row) => row.rank === mine.rank);
+  const [first, last] = [rows.indexOf(equals[0]), rows.indexOf(equals[equals.length - 1])];
   /** @param {string} side @param {TableRow | undefined} other @param {string | undefined} by */
   const tie = (side, other, by) =>
     other && by
@@ -107,8 +108,8 @@ function ties({ rows }, mine) {
           theirs: tiebreakText(by, other.tiebreaks[by]),
         })
       : "";
-  const [above, below] = [rows[index - 1], rows[index + 1]];
-  return [tie("behind", above, above?.ahead_by), tie("ahead", below, mine.ahead_by)];
+  const [above, below] = [rows[first - 1], rows[last + 1]];
+  return [tie("behind", above, above?.ahead_by), tie("ahead", below, rows[last].ahead_by)];
 }
 
 /** It stands until the round after it is over. @param {LogEntry[]} log @param {TournamentState} state */

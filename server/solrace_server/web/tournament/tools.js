@@ -6,65 +6,87 @@ import { complaintLine, form, labelled, submitTo } from "../pages/fields.js";
 import { duration, label, say } from "../words.js";
 import { openPlan } from "./form.js";
 import { openLinks } from "./links.js";
+import { available, offer } from "./offers.js";
 import { openPeople } from "./people.js";
 import { openRoster } from "./roster.js";
+
+export { openPerson } from "./people.js";
 
 const EXTRA_MINUTES = [1, 2, 5, 10, 15, 30];
 const ANNOUNCEMENT_LENGTH = 500;
 
 /** @typedef {import("../pages/room.js").RoomPage} RoomPage */
-/** @typedef {[text: string, run: () => unknown, kind: string]} Tool */
 
-/** Those that can be used now. @param {RoomPage} page @returns {Tool[]} */
+/** Those that can be used now. @param {RoomPage} page */
 export function toolsOf(page) {
-  const { client } = page;
-  const { room, isPaused, isInRound } = client;
+  const { room, isInRound } = page.client;
   if (!room.tournament) return [];
-  const { status, round, closed, late_entry, next_at, problem, link } = room.tournament;
-  const [signup, running] = [status === "signup", status === "running"];
-  const between = room.phase === "lobby" || room.phase === "finished";
-  const voided = between && running ? round - 1 : round;
-  /** @param {string} request @param {string} tool */
-  const confirmed = (request, tool) => () => {
-    const [question, yes] = [`organiser.ask_${tool}`, `organiser.${tool}`].map((key) =>
-      say(key, { round: voided }),
-    );
-    confirmThen(question, yes, () => page.send(request));
-  };
-  const start = () => page.send("start");
-  /** @type {[unknown, string, () => unknown, unknown?][]} */
-  const tools = [
-    [room.random_offered, "do.deal_random", () => page.send("deal_random"), true],
-    [signup, "organiser.start", start, !problem],
-    [running && between && !problem, "organiser.next_round", start, !isPaused && !next_at],
-    [
-      running,
-      isPaused ? "organiser.resume" : "organiser.pause",
-      () => page.send("pause", { paused: !isPaused }),
-      isPaused,
-    ],
-    [room.phase === "racing" || next_at, "organiser.add_time", () => openAddTime(page)],
-    [!isInRound && (signup || (closed && late_entry)), "organiser.roster", () => openRoster(page)],
-    [!isInRound && closed && status !== "over", "organiser.links", () => openLinks(page)],
-    [true, "organiser.announce", () => openAnnounce(page)],
-    [true, "organiser.people", () => openPeople(page)],
-    [signup, "do.settings", () => openPlan(page)],
-    [room.phase === "racing", "organiser.end_round", confirmed("end", "end_round")],
-    [!signup && voided > 0, "organiser.void", confirmed("void", "void")],
-    [running && between, "organiser.conclude", confirmed("conclude", "conclude")],
-    [link, "web.new_tournament", () => openPlan(page)],
-  ];
-  return tools
-    .filter(([usable]) => usable)
-    .map(([, key, run, urged]) => [label(key, { round: voided }), run, urged ? "primary" : ""]);
+  const { status, closed, late_entry, link } = room.tournament;
+  const signup = status === "signup";
+  const isEmpty = !room.players.length;
+  const mayIssue = !isInRound && status !== "over";
+  return available([
+    ...clockTools(page, room.tournament),
+    mayIssue &&
+      (signup || (closed && late_entry)) &&
+      offer("organiser.roster", () => openRoster(page), isEmpty ? "primary" : ""),
+    mayIssue && closed && offer("organiser.links", () => openLinks(page)),
+    offer("organiser.announce", () => openAnnounce(page)),
+    offer("organiser.people", () => openPeople(page)),
+    signup && offer("web.change_plan", () => openPlan(page)),
+    ...graveTools(page, room.tournament),
+    link && offer("web.new_tournament", () => openPlan(page)),
+  ]);
 }
 
 /** @param {RoomPage} page */
 export function openTools(page) {
   openChoices(
     say("organiser.title"),
-    toolsOf(page).map(([text, run]) => [text, run]),
+    toolsOf(page).map(({ text, run }) => [text, run]),
   );
+}
+
+/** @param {RoomPage} page @param {TournamentState} state */
+function clockTools(page, { status, next_at, problem }) {
+  const { room, isPaused, isBetweenRaces } = page.client;
+  const start = () => page.send("start");
+  const pause = () => page.send("pause", { paused: !isPaused });
+  const dealRandom = () => page.send("deal_random");
+  const running = status === "running";
+  return [
+    room.random_offered && { text: label("do.deal_random"), run: dealRandom, kind: "primary" },
+    status === "signup" && offer("organiser.start", start, problem ? "" : "primary"),
+    running &&
+      isBetweenRaces &&
+      !problem &&
+      offer("organiser.next_round", start, next_at || isPaused ? "" : "primary"),
+    running &&
+      (isPaused ? offer("organiser.resume", pause, "primary") : offer("organiser.pause", pause)),
+    (room.phase === "racing" || next_at) && offer("organiser.add_time", () => openAddTime(page)),
+  ];
+}
+
+/** These can't be taken back, so they ask first. @param {RoomPage} page @param {TournamentState} state */
+function graveTools(page, state) {
+  const { room, isBetweenRaces } = page.client;
+  const inBreak = state.status === "running" && isBetweenRaces;
+  const round = inBreak ? state.round - 1 : state.round;
+  /** @param {string} request @param {string} name */
+  const tool = (request, name) => {
+    const text = say(`organiser.${name}`, { round });
+    const question = say(`organiser.ask_${name}`, { round });
+    return {
+      text,
+      run: () => confirmThen(question, text, () => page.send(request)),
+      kind: "grave",
+    };
+  };
+  return [
+    room.phase === "racing" && tool("end", "end_round"),
+    state.status !== "signup" && round > 0 && tool("void", "void"),
+    inBreak && tool("conclude", "conclude"),
+  ];
 }
 
 /** @param {RoomPage} page */

@@ -1,6 +1,6 @@
 // A room as a spectator sees it. The server is asked only for the boards that are in sight.
 
-import { h, setText } from "../dom.js";
+import { h, oncePerFrame, setText } from "../dom.js";
 import { cardsIn } from "../games.js";
 import { standingIn } from "../pages/bars.js";
 import { COLOURS } from "../pages/chart.js";
@@ -14,6 +14,8 @@ import { duration, inALine, roundLine, say } from "../words.js";
 import { Desk } from "./desk.js";
 import { leadChanges } from "./ticker.js";
 
+// The server limits requests, and a scroll or a busy wall would ask in every frame.
+const FOLLOW_EVERY_MS = 200;
 const ASK_TIMELINES_EVERY_MS = 3000;
 
 export class Wall {
@@ -26,9 +28,11 @@ export class Wall {
   #seen = [];
   /** @type {Map<string, string>} */
   #states = new Map();
+  #followedAt = 0;
   #timelinesAskedAt = 0;
   #missedProgress = true;
-  #frame = 0;
+  /** Thirty boards can change in one pulse. */
+  #drawSoon = oncePerFrame(() => this.element.isConnected && this.#draw());
 
   /** @param {import("../pages/room.js").RoomPage} page */
   constructor(page) {
@@ -53,13 +57,9 @@ export class Wall {
     if (client.results && client.progress.has(client.player)) this.desk.stage.open([client.player]);
   }
 
-  /** Thirty boards can change in one pulse, so the drawing waits for the next frame. */
   update() {
     this.#noteStates();
-    this.#frame ||= requestAnimationFrame(() => {
-      this.#frame = 0;
-      if (this.element.isConnected) this.#draw();
-    });
+    this.#drawSoon();
   }
 
   tick() {
@@ -85,12 +85,18 @@ export class Wall {
       me: client.player,
       rivals: room.tournament && client.table?.round?.tables,
     });
-    client.follow(this.desk.stage.inSight);
+    this.#follow();
     this.#askTimelines(standing);
     this.#drawWords();
     this.toolbar.update();
     this.chat.update();
     setClock(this.#clock, client);
+  }
+
+  /** What is too soon now is made up for by the next tick. */
+  #follow() {
+    if (Date.now() - this.#followedAt < FOLLOW_EVERY_MS) return;
+    if (this.page.client.follow(this.desk.stage.inSight)) this.#followedAt = Date.now();
   }
 
   #drawWords() {

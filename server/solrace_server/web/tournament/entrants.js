@@ -1,0 +1,60 @@
+// Who has signed up, before the start.
+
+import { button, h, person } from "../dom.js";
+import { openDialog } from "../pages/dialogs.js";
+import { moreButton } from "../pages/lobby.js";
+import { inALine, say } from "../words.js";
+import { logList } from "./sheets.js";
+
+/** @typedef {import("../link/client.js").Client} Client */
+
+/** @param {Someone[] | undefined} people @param {string} player */
+export const isAmong = (people, player) => Boolean(people?.some((one) => one.player === player));
+
+/** @param {Client} client @param {string} player */
+export function rolesOf({ room, table }, player) {
+  const out = table?.rows.find((row) => row.player === player)?.out;
+  return inALine(
+    player === room.host && say("web.organiser"),
+    isAmong(room.cohosts, player) && say("tournament.cohost"),
+    isAmong(room.casters, player) && say("wall.caster"),
+    isAmong(room.muted, player) && say("tournament.muted"),
+    !isAmong(room.players, player) && say("web.spectator"),
+    out && say(`csv.${out}`),
+  );
+}
+
+/** @param {Client} client @param {Plan} plan @param {(seat: Seated) => void} [manage] an organiser's */
+export function entrantsBody(client, { check_in }, manage) {
+  const { players } = client.room;
+  /** @param {Seated} seat */
+  const badgeOf = ({ unclaimed, online, ready }) => {
+    if (check_in && ready) return h("span", { class: "badge ready" }, say("tournament.checked_in"));
+    const lack = unclaimed ? "tournament.unclaimed" : !online && "state.offline";
+    return lack && h("span", { class: "badge" }, say(lack));
+  };
+  const rows = players.map((seat) =>
+    h(
+      "li",
+      { class: seat.player === client.player ? "me" : undefined },
+      h(
+        "div",
+        {},
+        h("strong", {}, person(seat.name)),
+        h("small", {}, rolesOf(client, seat.player)),
+      ),
+      badgeOf(seat),
+      manage && moreButton(seat, () => manage(seat)),
+    ),
+  );
+  const here = { count: players.filter((seat) => seat.ready).length, of: players.length };
+  const count = check_in ? say("web.checked_in_count", here) : players.length;
+  const openLog = () => openDialog(say("tournament.log"), logList(client.log));
+  return [
+    h("h2", {}, inALine(say("web.players"), count)),
+    rows.length
+      ? h("ul", { class: "players sheet", tabindex: 0, "aria-label": say("web.players") }, ...rows)
+      : h("p", { class: "muted" }, say("web.nobody_yet")),
+    client.log.length > 0 && h("div", {}, button(say("tournament.log"), openLog, "link")),
+  ];
+}
