@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 from hypothesis import strategies as st
 
 from solrace_protocol.rules.board import Board
@@ -75,3 +76,14 @@ def endgame(rng):
             pile[n : n + 2] = pile[n + 1], pile[n]
     up = [RANKS[height - 1] + suit for (suit, _), height in heights.items() if height]
     return Board.as_seen(piles[1:], 0, piles[0], up, decks=decks)
+
+
+def permuted(board, places):
+    """The cards at `places`, each (a column's index or "stock", a depth), move on by one."""
+    piles = dict(enumerate(map(list, board.columns))) | {"stock": list(board.stock)}
+    places = sorted(places, key=str)
+    cards = [piles[pile][index] for pile, index in places]
+    for (pile, index), card in zip(places, cards[1:] + cards[:1], strict=True):
+        piles[pile][index] = card
+    stock = tuple(piles.pop("stock"))
+    return msgspec.structs.replace(board, columns=tuple(map(tuple, piles.values())), stock=stock)

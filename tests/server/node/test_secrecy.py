@@ -22,7 +22,7 @@ from solrace_server.node.metrics import Metrics
 from solrace_server.node.runner import Runner
 from solrace_server.room.events import Opened
 from solrace_server.room.state import Room
-from tests.support.cards import random_move
+from tests.support.cards import permuted, random_move
 from tests.support.clock import ManualClock
 from tests.support.rooms import ANN, BOB, CAT, SEED
 
@@ -103,16 +103,6 @@ def script(game, board, rng, length):
     return moves, unseen | {
         (column, n) for column, count in enumerate(face_down) for n in range(count)
     }
-
-
-def permuted(board, places):
-    piles = dict(enumerate(map(list, board.columns))) | {"stock": list(board.stock)}
-    places = sorted(places, key=str)
-    cards = [piles[pile][index] for pile, index in places]
-    for (pile, index), card in zip(places, cards[1:] + cards[:1], strict=True):
-        piles[pile][index] = card
-    stock = tuple(piles.pop("stock"))
-    return board._replace(columns=tuple(map(tuple, piles.values())), stock=stock)
 
 
 @settings(max_examples=30)
