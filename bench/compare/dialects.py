@@ -6,6 +6,7 @@ from dataclasses import fields
 from typing import Any
 
 import msgpack
+from msgspec.structs import asdict
 
 from solrace_cli.load.dialect import Dialect
 from solrace_cli.load.lines import Line
@@ -53,7 +54,7 @@ class Colyseus(Dialect):
     async def create(self, line: Line, players: int) -> str:
         game = GAMES[line.game]
         row = {field.name: getattr(game, field.name) for field in fields(game)} | {"layout": None}
-        dealt = deal(game, line.deal)._asdict()
+        dealt = asdict(deal(game, line.deal))
         seat = await self._reserve(
             "create/race", name="Load 0", game=row, dealt=dealt, seats=players
         )

@@ -1,6 +1,7 @@
 """Runs a server from the command line, or inside the terminal client."""
 
 import asyncio
+import gc
 import itertools
 import os
 import signal
@@ -37,6 +38,7 @@ def serve(config: Config, on_ready: Callable[[Addresses], None]) -> None:
             for number in (signal.SIGINT, signal.SIGTERM):
                 asyncio.get_running_loop().add_signal_handler(number, stop.set)
         async with running(config) as server:
+            _calm_the_collector()
             on_ready(server.addresses)
             await stop.wait()
 
@@ -48,6 +50,13 @@ def serve(config: Config, on_ready: Callable[[Addresses], None]) -> None:
         import uvloop
 
         uvloop.run(until_stopped())
+
+
+def _calm_the_collector() -> None:
+    """A full collection stops every room, and moves make no cycles for it to find."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(5000, 20, 50)
 
 
 def _allow_many_connections() -> None:

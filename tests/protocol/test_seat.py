@@ -5,6 +5,7 @@ import random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from solrace_protocol.errors import Refusal
 from solrace_protocol.messages import to_server as ask
@@ -48,7 +49,7 @@ def assert_agrees(seat, driven):
         seat.board,
     )
     assert (seat.pending, len(ours.stock)) == (0, len(theirs.stock))
-    assert ours._replace(stock=theirs.stock) == theirs
+    assert replace(ours, stock=theirs.stock) == theirs
 
 
 def test_a_drawn_card_is_a_back_until_its_ack():

@@ -36,18 +36,19 @@ class Codec:
     def decode_request(
         self, frame: bytes, most: int = limits.FRAME_BYTES, most_for_roster: int = 0
     ) -> AnyRequest:
-        if len(frame) > max(most, most_for_roster):
+        size = len(frame)
+        if size > most and size > most_for_roster:
             raise Refusal(Code.BAD_MESSAGE, "frame_too_big", most=max(most, most_for_roster))
         fields = self._fields(frame)
-        if len(frame) > most and fields["type"] not in ("roster", "set_roster"):
+        if size > most and fields["type"] not in ("roster", "set_roster"):
             raise Refusal(Code.BAD_MESSAGE, "frame_too_big", most=most)
-        if fields["type"] not in REQUESTS:
+        if (kind := REQUESTS.get(fields["type"])) is None:
             raise Refusal(Code.BAD_MESSAGE, "unknown_type", text=fields["type"])
         # Settings are the one field that has no fixed shape at this point.
         if "settings" in fields and _nests_deeper(fields["settings"], _DEEPEST_SETTINGS):
             raise Refusal(Code.BAD_MESSAGE, "too_deep")
         try:
-            return msgspec.convert(fields, REQUESTS[fields["type"]])
+            return msgspec.convert(fields, kind)
         except msgspec.ValidationError as error:
             raise _bad_field(fields, error) from None
 
@@ -82,8 +83,11 @@ def _bad_field(fields: dict[str, Any], error: msgspec.ValidationError) -> Refusa
     return Refusal(Code.BAD_MESSAGE, "bad_field", type=fields["type"], problem=error)
 
 
+_packer = msgpack.Packer()  # making one costs more than a small message does
+
+
 def _pack(message: Request | Message) -> bytes:
-    return msgpack.packb(msgspec.to_builtins(message))
+    return _packer.pack(msgspec.to_builtins(message))
 
 
 MSGPACK = Codec("msgpack", text=False, encode=_pack, load=msgpack.unpackb)

@@ -1,12 +1,17 @@
 """Where every card lies. Boards are immutable, so a history of them shares its piles."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import Any, Self
+
+import msgspec
 
 from solrace_protocol.rules.cards import DECK, SUITS, UNKNOWN, Card, Pile, card_of, rank, suit
 
+_SUIT_AND_RANK = {card: (SUITS.index(suit(card)), rank(card)) for card in DECK}
 
-class Board(NamedTuple):
+
+# A server keeps a board for every move. They hold no cycles, so the collector need not visit them.
+class Board(msgspec.Struct, frozen=True, gc=False):
     columns: tuple[Pile, ...]  # each from the buried card to the exposed one
     face_down: tuple[int, ...]  # how many cards of each column
     stock: Pile  # the next card first
@@ -36,6 +41,9 @@ class Board(NamedTuple):
             foundations=tuple(heights),
         )
 
+    def _replace(self, **changes: Any) -> Self:
+        return msgspec.structs.replace(self, **changes)
+
     @property
     def decks(self) -> int:
         return len(self.foundations) // len(SUITS)
@@ -55,10 +63,12 @@ class Board(NamedTuple):
 
     def foundation_for(self, card: Card) -> int | None:
         """The index of the foundation that takes `card` now."""
-        heights = self.heights(suit(card))
-        if rank(card) - 1 not in heights:
-            return None
-        return SUITS.index(suit(card)) * self.decks + heights.index(rank(card) - 1)
+        suit_number, rank_ = _SUIT_AND_RANK[card]
+        decks = len(self.foundations) // len(SUITS)
+        for index in range(suit_number * decks, (suit_number + 1) * decks):
+            if self.foundations[index] == rank_ - 1:
+                return index
+        return None
 
     def foundation_suit(self, index: int) -> str:
         return SUITS[index // self.decks]

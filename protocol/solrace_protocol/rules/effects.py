@@ -1,6 +1,8 @@
 """What a move does to a board. Nothing here checks that the move is legal."""
 
-from typing import NamedTuple, TypeVar
+from typing import TypeAlias, TypeVar
+
+from msgspec.structs import replace
 
 from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.cards import KING, Pile
@@ -10,9 +12,8 @@ from solrace_protocol.rules.notation import FOUNDATION, WASTE, Action, Move, Tra
 _T = TypeVar("_T")
 
 
-class Effect(NamedTuple):
-    board: Board
-    revealed: Pile = ()  # the cards turned face up, in order
+# The board after a move, and the cards that it turned face up, in order.
+Effect: TypeAlias = tuple[Board, Pile]
 
 
 def effect_of(game: Game, board: Board, move: Move) -> Effect:
@@ -21,13 +22,8 @@ def effect_of(game: Game, board: Board, move: Move) -> Effect:
     if move is Action.DRAW:
         return _draw(game, board)
     if move is Action.COLLECT:
-        return Effect(
-            board._replace(
-                columns=((),) * len(board.columns),
-                waste=(),
-                foundations=(KING,) * len(board.foundations),
-            )
-        )
+        columns, foundations = ((),) * len(board.columns), (KING,) * len(board.foundations)
+        return Board(columns, board.face_down, board.stock, (), foundations), ()
     raise ValueError(f"{move.name} needs a line, not just a board")
 
 
@@ -35,40 +31,42 @@ def with_revealed(board: Board, move: Move, revealed: Pile) -> Board:
     """Put the real cards where `move` has just turned up unknown ones."""
     if isinstance(move, Transfer) and move.source != WASTE:
         column = board.columns[move.source - 1][:-1] + revealed
-        return board._replace(columns=_replacing(board.columns, move.source - 1, column))
-    return board._replace(waste=board.waste[: -len(revealed)] + revealed)
+        return replace(board, columns=_replacing(board.columns, move.source - 1, column))
+    return replace(board, waste=board.waste[: -len(revealed)] + revealed)
 
 
 def _draw(game: Game, board: Board) -> Effect:
-    if not board.stock:
-        return Effect(board._replace(stock=board.waste, waste=()))
     drawn = board.stock[: game.draw]
-    return Effect(board._replace(stock=board.stock[game.draw :], waste=board.waste + drawn), drawn)
+    stock, waste = (board.stock[game.draw :], board.waste + drawn) if drawn else (board.waste, ())
+    return Board(board.columns, board.face_down, stock, waste, board.foundations), drawn
 
 
 def _transfer(board: Board, move: Transfer) -> Effect:
-    columns, face_down, stock, waste, foundations = board
+    source, target, cards = move
+    columns, face_down = list(board.columns), board.face_down
+    waste, foundations = board.waste, board.foundations
     revealed: Pile = ()
 
-    if move.source == WASTE:
+    if source == WASTE:
         waste, lifted = waste[:-1], waste[-1:]
     else:
-        index = move.source - 1
-        left, lifted = columns[index][: -move.cards], columns[index][-move.cards :]
-        columns = _replacing(columns, index, left)
-        if left and len(left) == face_down[index]:
-            face_down = _replacing(face_down, index, len(left) - 1)
+        lifted = columns[source - 1][-cards:]
+        left = columns[source - 1] = columns[source - 1][:-cards]
+        if left and len(left) == face_down[source - 1]:
+            face_down = _replacing(face_down, source - 1, len(left) - 1)
             revealed = left[-1:]
 
-    if move.target == FOUNDATION:
+    if target == FOUNDATION:
         foundation = board.foundation_for(lifted[0])
         assert foundation is not None
         foundations = _replacing(foundations, foundation, foundations[foundation] + 1)
     else:
-        columns = _replacing(columns, move.target - 1, columns[move.target - 1] + lifted)
+        columns[target - 1] += lifted
 
-    return Effect(Board(columns, face_down, stock, waste, foundations), revealed)
+    return Board(tuple(columns), face_down, board.stock, waste, foundations), revealed
 
 
 def _replacing(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
-    return (*items[:index], item, *items[index + 1 :])
+    changed = list(items)
+    changed[index] = item
+    return tuple(changed)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from solrace_protocol.errors import IllegalMove
 from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.cards import (
+    DECK,
     KING,
     UNKNOWN,
     Card,
@@ -19,17 +20,31 @@ from solrace_protocol.rules.games import Build, Empty, Game
 from solrace_protocol.rules.notation import FOUNDATION, WASTE, Action, Move, Source, Transfer
 
 
-def builds_on(game: Game, card: Card, base: Card) -> bool:
+def _may_go_on(build: Build, card: Card, base: Card) -> bool:
     if UNKNOWN in (card, base) or rank(card) + 1 != rank(base):
         return False
-    if game.build is Build.SUIT:
+    if build is Build.SUIT:
         return suit(card) == suit(base)
-    return game.build is Build.ANY or is_red(card) != is_red(base)
+    return build is Build.ANY or is_red(card) != is_red(base)
+
+
+# For each way of building and each card, the cards that it may go on.
+_BASES = {
+    build: {
+        card: frozenset(base for base in DECK if _may_go_on(build, card, base))
+        for card in (*DECK, UNKNOWN)
+    }
+    for build in Build
+}
+
+
+def builds_on(game: Game, card: Card, base: Card) -> bool:
+    return base in _BASES[game.build][card]
 
 
 def column_takes(game: Game, column: Pile, card: Card) -> bool:
     if column:
-        return builds_on(game, card, column[-1])
+        return column[-1] in _BASES[game.build][card]
     return game.empty is Empty.ANY or (game.empty is Empty.KINGS and rank(card) == KING)
 
 
@@ -79,6 +94,13 @@ def legal_moves(game: Game, board: Board) -> Iterator[Move]:
 
 
 def is_dead_end(game: Game, board: Board) -> bool:
+    """A server asks after every move, so the likeliest ways out are tried first."""
+    if can_draw(game, board):
+        return False
+    bases, exposed = _BASES[game.build], [column[-1] for column in board.columns if column]
+    for card in exposed:
+        if not bases[card].isdisjoint(exposed):
+            return False
     return not board.won and next(legal_moves(game, board), None) is None
 
 
@@ -88,17 +110,19 @@ def check_draw(game: Game, board: Board) -> None:
 
 
 def check_transfer(game: Game, board: Board, move: Transfer) -> None:
-    for place in (move.source, move.target):
-        if isinstance(place, int) and not 1 <= place <= len(board.columns):
-            raise IllegalMove("no_such_column", column=place, columns=len(board.columns))
-    if move.source == move.target:
+    (source, target, cards), columns = move, board.columns
+    for place in (source, target):
+        if isinstance(place, int) and not 1 <= place <= len(columns):
+            raise IllegalMove("no_such_column", column=place, columns=len(columns))
+    if source == target:
         raise IllegalMove("same_column")
-    check_lift(game, board, move.source, move.cards)
-    card = pile_at(board, move.source)[-move.cards]
-    if move.target == FOUNDATION:
-        _check_foundation(board, card, move.cards)
+    pile = board.waste if source == WASTE else columns[source - 1]
+    if cards != 1 or not pile or pile[-1] == UNKNOWN:
+        check_lift(game, board, source, cards)
+    if target == FOUNDATION:
+        _check_foundation(board, pile[-cards], cards)
     else:
-        _check_column(game, board.columns[move.target - 1], card)
+        _check_column(game, columns[target - 1], pile[-cards])
 
 
 def check_lift(game: Game, board: Board, source: Source, cards: int) -> None:

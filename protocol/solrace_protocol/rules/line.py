@@ -1,7 +1,8 @@
 """A line is the way from the deal to the present board: what undo and restart walk back along."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+import msgspec
 
 from solrace_protocol.errors import IllegalMove
 from solrace_protocol.rules.board import Board
@@ -19,8 +20,7 @@ class UndoRule(StrEnum):
     OFF = "off"
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
-class Line:
+class Line(msgspec.Struct, frozen=True, eq=False):
     game: Game
     undo: UndoRule
     board: Board
@@ -28,6 +28,9 @@ class Line:
     move: Move | None = None  # the move that led here
     revealed: Pile = ()  # by that move
     peeked: bool = False  # whether any move since the deal revealed a card
+
+    def __repr__(self) -> str:
+        return f"<Line after {self.move}>"  # its boards hold hidden cards
 
     def play(self, move: Move) -> "Line":
         self.check(move)
@@ -53,11 +56,12 @@ class Line:
 
     def after(self, move: Move, revealed: Pile = ()) -> "Line":
         """Play a move that is known to be legal. `revealed` names the `??` cards it turns up."""
-        if move is Action.UNDO:
-            assert self.previous is not None
-            return self.previous
-        if move is Action.RESTART:
-            return self.start()
+        if isinstance(move, Action):
+            if move is Action.UNDO:
+                assert self.previous is not None
+                return self.previous
+            if move is Action.RESTART:
+                return self.start()
         board, turned = effect_of(self.game, self.board, move)
         if revealed:
             board, turned = with_revealed(board, move, revealed), revealed

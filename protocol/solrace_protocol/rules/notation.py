@@ -34,14 +34,21 @@ class Transfer(NamedTuple):
 
 Move: TypeAlias = Transfer | Action
 
-_ACTIONS = {action.value: action for action in Action}
+_COLUMNS = range(1, 14)
+_SOURCES: list[Source] = [*_COLUMNS, WASTE]
+_TARGETS: list[Target] = [*_COLUMNS, FOUNDATION]
+# Nearly every move is one of these, which need no parsing and are spelt as `str` spells them.
+COMMON_MOVES: dict[str, Move] = {
+    str(move): move
+    for move in [*Action, *(Transfer(source, target) for source in _SOURCES for target in _TARGETS)]
+}
 _NUMBER = "[0-9]{1,4096}"  # whatever fits in a frame; `int` itself refuses a little more
 _TRANSFER = re.compile(f"({_NUMBER}|w)-({_NUMBER}|f)(?:x({_NUMBER}))?")
 
 
 def parse_move(text: str) -> Move:
-    if text in _ACTIONS:
-        return _ACTIONS[text]
+    if text in COMMON_MOVES:
+        return COMMON_MOVES[text]
     match = _TRANSFER.fullmatch(text)
     if not match:
         raise BadNotation(text)

@@ -2,6 +2,9 @@
 
 import math
 
+# `borrow` is called for every frame, and counts what has been earned only this often.
+_STALE_MS = 100
+
 
 class Budget:
     __slots__ = ("_counted_at", "_left", "_most", "_per_ms")
@@ -28,5 +31,7 @@ class Budget:
 
     def borrow(self, now: int) -> int:
         """Spend whatever is left. Returns the milliseconds until the debt, if any, is paid."""
-        self._left = self.left(now) - 1
+        if self._left < 1 or now - self._counted_at > _STALE_MS:
+            self.left(now)
+        self._left -= 1
         return math.ceil(-self._left / self._per_ms) if self._left < 0 else 0

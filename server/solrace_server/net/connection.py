@@ -18,12 +18,26 @@ from websockets.typing import Subprotocol
 
 from solrace_protocol.messages.codecs import CODECS, JSON
 
+try:
+    from websockets.speedups import apply_mask
+except ImportError:  # websockets was installed without its C extension
+    from websockets.utils import apply_mask
+
 # A peer that is this far behind has stopped reading. It is cut off, and can come back and sync.
 BACKLOG_BYTES = 2**20
 # A frame a little over its limit gets an error that says so; only a huge one is cut off.
 _FRAME_SLACK = 2**16
 _BYTES_A_TURN = 1024  # then other connections have theirs
 _CLOSE_SECONDS = 1
+
+# A move and its ack are each one whole, short frame (RFC 6455, section 5.2). Those are read and
+# written here, at a third of the general parser's cost. Everything else goes through websockets.
+_SHORT = 125
+_WHOLE_TEXT, _WHOLE_BINARY, _MASKED = 0x81, 0x82, 0x80
+_SHORT_HEADS = {
+    text: [bytes([first, size]) for size in range(_SHORT + 1)]
+    for text, first in ((True, _WHOLE_TEXT), (False, _WHOLE_BINARY))
+}
 
 # At INFO, websockets logs every connection; at DEBUG, every frame, tokens and all.
 _log = logging.getLogger("solrace_server.sockets")
@@ -71,6 +85,7 @@ class Connection(asyncio.Protocol):
         self._unread = b""
         self._frames: list[Frame] = []  # parsed and not yet heard, the next one last
         self._fragments: list[Frame] = []
+        self._unparsed = 0  # bytes that the parser has been given, of a frame that is not whole
         self._holds = 0
         self._is_reading = True
         self._is_open = False
@@ -119,6 +134,8 @@ class Connection(asyncio.Protocol):
         if self.transport.get_write_buffer_size() > BACKLOG_BYTES:
             self._keeper.fell_behind()
             self.abort()
+        elif len(frame) <= _SHORT:
+            self.transport.write(_SHORT_HEADS[self.codec.text][len(frame)] + frame)
         else:
             opcode = Opcode.TEXT if self.codec.text else Opcode.BINARY
             self.transport.write(Frame(opcode, frame).serialize(mask=False))
@@ -156,8 +173,20 @@ class Connection(asyncio.Protocol):
         self._keeper.arrived(self)
 
     def data_received(self, data: bytes) -> None:
-        self._unread += data
-        self._take_turn()
+        size, listener = len(data) - 6, self._listener
+        is_short_frame = 0 <= size <= _SHORT and data[1] == _MASKED | size
+        is_caught_up = (
+            self._is_open
+            and self._is_reading
+            and not (self._holds or self._unparsed or self._fragments)
+        )
+        if is_short_frame and is_caught_up and listener and data[0] in (_WHOLE_TEXT, _WHOLE_BINARY):
+            self.silence = 0
+            listener.pace()
+            listener.hear(apply_mask(data[6:], data[2:6]), text=data[0] == _WHOLE_TEXT)
+        else:
+            self._unread += data
+            self._take_turn()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._is_open, self._listener, listener = False, None, self._listener
@@ -190,10 +219,13 @@ class Connection(asyncio.Protocol):
             if len(data) > _BYTES_A_TURN // 2:
                 self._protocol.max_message_size = self._listener.largest_frame() + _FRAME_SLACK
         self._protocol.receive_data(data)
+        self._unparsed += len(data)
         for event in reversed(self._protocol.events_received()):
             if isinstance(event, Frame):
                 self._frames.append(event)
+                self._unparsed -= _size_on_the_wire(event)
             elif isinstance(event, Request):
+                self._unparsed = 0 if data.endswith(b"\r\n\r\n") else _FRAME_SLACK  # ahead of time
                 self.hold()
                 self._keeper.asked(self, event)
 
@@ -224,6 +256,11 @@ class Connection(asyncio.Protocol):
                 self.abort()
             else:
                 self.transport.write(data)
+
+
+def _size_on_the_wire(frame: Frame) -> int:
+    size = len(frame.data)
+    return size + (6 if size <= _SHORT else 8 if size < 2**16 else 14)
 
 
 def _select_subprotocol(_: ServerProtocol, offered: Sequence[Subprotocol]) -> Subprotocol | None:

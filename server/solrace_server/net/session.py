@@ -52,6 +52,7 @@ class Session:
         self._services, self._clock, self._limits = services, services.clock, services.limits
         self._lobby = lobby
         self._runner: Runner | None = None
+        self._admitted: Runner | None = None  # the same, once there is nothing left to check
         self._no_room: Refusal | None = None  # why the room that it asked for is not to be had
         self._heard = 0
         self._task: asyncio.Task[None] | None = None
@@ -102,7 +103,11 @@ class Session:
             if text != codec.text:
                 raise Refusal(Code.BAD_MESSAGE, "wrong_frame_kind")
             most_for_roster = self.largest_frame() if len(message) > most else 0
-            self._handle(codec.decode_request(message, most, most_for_roster))
+            request = codec.decode_request(message, most, most_for_roster)
+            if self._admitted and isinstance(request, ask.Play):
+                self._admitted.handle(self.visitor, request)
+            else:
+                self._handle(request)
         except Refusal as refusal:
             self._refuse(refusal)
         self._heard += 1
@@ -188,6 +193,7 @@ class Session:
                 raise Refusal(Code.RATE_LIMITED, "too_many_guesses")
             self.is_guessing = False
         if self._runner is not None:
+            self._admitted = self._runner if self.visitor.person is not _STRANGER else None
             return self._runner
         cause = self._no_room or Refusal(Code.BAD_MESSAGE, "room_only")
         raise Refusal(cause.code, cause.reason, **cause.details)

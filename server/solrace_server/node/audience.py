@@ -83,24 +83,27 @@ class Audience:
             if not self.spectators[visitor.person]:
                 del self.spectators[visitor.person]
 
+    def answer(self, visitor: Visitor, message: Message) -> None:
+        """Encode now, and send when the events so far are stored."""
+        if visitor.watch_only:
+            message = without_code(self._journal.room, message)
+        self._journal.when_stored(visitor.link.send, visitor.link.codec.encode(message))
+
     def tell(self, visitors: Iterable[Visitor], message: Message) -> None:
-        """Encode now, once for each codec, and send when the events so far are stored."""
-        frames: dict[tuple[Codec, bool], bytes] = {}
-        parcels: list[tuple[Link, bytes]] = []
+        """The same for many, encoded once for each codec."""
+        groups: dict[tuple[Codec, bool], list[Link]] = {}
         for visitor in visitors:
-            codec, watch_only = kind = visitor.link.codec, visitor.watch_only
-            if kind not in frames:
-                told = without_code(self._journal.room, message) if watch_only else message
-                frames[kind] = codec.encode(told)
-            parcels.append((visitor.link, frames[kind]))
-
-        def send() -> None:
-            for link, frame in parcels:
-                link.send(frame)
-
-        self._journal.when_stored(send)
+            groups.setdefault((visitor.link.codec, visitor.watch_only), []).append(visitor.link)
+        for (codec, watch_only), links in groups.items():
+            told = without_code(self._journal.room, message) if watch_only else message
+            self._journal.when_stored(_send_to_all, links, codec.encode(told))
 
     def hang_up(self, visitor: Visitor) -> None:
         self.discard(visitor)
         visitor.dismissed = True
-        self._journal.when_stored(lambda: visitor.link.close(Farewell.NORMAL))
+        self._journal.when_stored(visitor.link.close, Farewell.NORMAL)
+
+
+def _send_to_all(links: list[Link], frame: bytes) -> None:
+    for link in links:
+        link.send(frame)

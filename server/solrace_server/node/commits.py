@@ -6,11 +6,12 @@ the events before it are in the store. One write carries the journals of all roo
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import TypeAlias, TypeVarTuple
 
 from solrace_server.node.metrics import Metrics
-from solrace_server.room.events import Cancelled, Event, Finished, encode_entry
+from solrace_server.room.events import Event, encode_entry
 from solrace_server.store.contract import Append, Store, StoreError
 
 log = logging.getLogger(__name__)
@@ -18,7 +19,8 @@ log = logging.getLogger(__name__)
 # Writes start at least this far apart, which makes batches large enough to be cheap.
 GAP_SECONDS = 0.005
 
-Action: TypeAlias = Callable[[], None]
+_Arguments = TypeVarTuple("_Arguments")
+_Call: TypeAlias = tuple[Callable[..., object], tuple[object, ...]]
 
 
 class Journal:
@@ -29,13 +31,14 @@ class Journal:
         self._commits = commits
         self._length = length
         self._lease = lease
-        self.on_lost: Action = lambda: None
+        self.on_lost: Callable[[], None] = lambda: None
         self.live = False  # whether the room has work to do, as of its last event
         self._stored_as_live: bool | None = None
+        self.final = False  # whether a race ends in the events that are not stored yet
         self._lost = False
         self._events: list[Event] = []
-        self._waiting: list[Action] = []
-        self._in_flight: list[Action] | None = None  # those that wait for the write under way
+        self._waiting: list[_Call] = []
+        self._in_flight: list[_Call] | None = None  # those that wait for the write under way
         self._waiters: set[asyncio.Event] = set()
 
     @property
@@ -48,19 +51,20 @@ class Journal:
 
     def record(self, event: Event) -> None:
         if not self._lost:
+            if not self._events:
+                self._commits.include(self)
             self._events.append(event)
-            self._commits.include(self)
 
-    def when_stored(self, action: Action) -> None:
+    def when_stored(self, action: Callable[[*_Arguments], object], *arguments: *_Arguments) -> None:
         """Run `action` once all events so far are stored. Actions keep their order."""
         if self._lost:
             return
         if self._events:
-            self._waiting.append(action)
+            self._waiting.append((action, arguments))
         elif self._in_flight is not None:
-            self._in_flight.append(action)
+            self._in_flight.append((action, arguments))
         else:
-            action()
+            action(*arguments)
 
     async def caught_up(self) -> None:
         """Wait until the events so far are stored, or lost."""
@@ -75,7 +79,7 @@ class Journal:
 
     def begin_write(self) -> Append:
         live = None if self.live == self._stored_as_live else self.live
-        final = any(isinstance(event, Finished | Cancelled) for event in self._events)
+        final, self.final = self.final, False
         append = Append(
             self.room, self._length, encode_entry(self._events), live, self._lease, final
         )
@@ -86,8 +90,8 @@ class Journal:
     def end_write(self) -> None:
         self._length += 1
         actions, self._in_flight = self._in_flight, None
-        for action in actions or ():
-            action()
+        for action, arguments in actions or ():
+            action(*arguments)
 
     def lose(self) -> None:
         """The room in memory may be ahead of the store, so nothing more of it may be heard."""
@@ -136,8 +140,9 @@ class GroupCommit:
     async def _write(self, journals: list[Journal]) -> None:
         refused, events = {journal.room for journal in journals}, sum(j.unstored for j in journals)
         try:
-            with self._metrics.writes.time():
-                refused = await self._store.append([journal.begin_write() for journal in journals])
+            began = time.monotonic()
+            refused = await self._store.append([journal.begin_write() for journal in journals])
+            self._metrics.writes.observe(time.monotonic() - began)
             self._metrics.events.inc(events)
         except StoreError as error:
             self._on_failure(error)

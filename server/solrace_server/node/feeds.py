@@ -38,6 +38,9 @@ class Feeds:
             if not self._followers[player]:
                 del self._followers[player], self._told[player]
 
+    def is_followed(self, player: str) -> bool:
+        return player in self._followers
+
     def drop(self, player: str) -> None:
         """Their seat has passed to another id."""
         self._followers.pop(player, None)

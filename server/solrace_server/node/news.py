@@ -7,6 +7,7 @@ players are only marked as stale, and go out with the next pulse.
 from solrace_protocol.locales import catalogue
 from solrace_protocol.messages import to_client as tell
 from solrace_server.node.audience import Audience, Visitor
+from solrace_server.node.bars import Bars
 from solrace_server.node.clock import Alarm, Clock
 from solrace_server.node.feeds import Feeds
 from solrace_server.room import events, tables, views
@@ -17,6 +18,7 @@ from solrace_server.room.state import Room
 _CROWD = 64  # connections
 _FASTEST_PULSE_MS = 100
 _SLOWEST_PULSE_MS = 1000
+_MS_A_SEAT = 10
 
 
 class News:
@@ -25,11 +27,11 @@ class News:
         self._audience = audience
         self._clock = clock
         self._room_is_stale = False
-        self._moved: dict[str, None] = {}  # racers, since the last pulse
-        self._rows_told: dict[str, tell.ProgressRow] = {}
+        self._bars = Bars(room, audience)
         self._pulse = Alarm(clock, self._beat)
         self.feeds = Feeds(room, audience, clock, on_due=self._schedule_pulse)
-        self._next_pulse_at = 0
+        self._next_pulse_at = self._next_room_at = 0
+        self._rounds: tuple[object, tell.Rounds] = (None, tell.Rounds([]))
         self._table = tell.Table([])
         self._table_is_of: object = None
         self._table_is_stale = False
@@ -37,11 +39,12 @@ class News:
     def report(self, event: Event) -> None:
         """Call this right after the room has applied `event`."""
         match event:
-            case events.Moved(_, player) | events.Stopped(_, player):
-                self._racer_changed(player)
+            case events.Moved(_, player):
+                assert self._room.race is not None
+                self.report_move(self._room.race, player)
             case events.GhostsMoved():
                 assert self._room.race is not None
-                self._moved |= dict.fromkeys(self._room.race.ghosts)
+                self._bars.changed(self._room.race.ghosts)
                 self._schedule_pulse()
             case events.Filed(_, number):
                 if (race := self._room.race) and race.number == number:
@@ -59,7 +62,7 @@ class News:
                 self._tell_room(self._audience.everyone())
                 if isinstance(event, events.RoundBegan):
                     self._tell_pairings(self._audience.everyone())
-            case events.Paused():
+            case events.Paused() | events.TimeAdded():
                 self._tell_room(self._audience.everyone())
                 self._schedule_pulse()
             case events.Noted():
@@ -75,15 +78,30 @@ class News:
             case events.DealFound() | events.Hinted():
                 pass
             case (
-                events.Left(_, player)
+                events.Stopped(_, player)
+                | events.Left(_, player)
                 | events.Removed(_, player)
                 | events.Withdrew(_, player)
                 | events.Disqualified(_, player)
             ):
-                self._racer_changed(player)
-                self.room_changed()
+                self._racer_stopped(player)
             case _:
                 self.room_changed()
+
+    def report_move(self, race: Race, player: str) -> None:
+        if player not in race.playing:
+            self._racer_stopped(player)
+        elif self._bars.moved(race.racers[player]) or self.feeds.is_followed(player):
+            self._schedule_pulse()
+
+    def rounds(self) -> tell.Rounds:
+        """Everyone asks for them at once, when a round ends."""
+        tournament = self._room.tournament
+        if tournament is None:
+            return tell.Rounds([])
+        if self._rounds[0] != tournament.history.rounds:
+            self._rounds = tournament.history.rounds, tell.Rounds(tables.rounds(tournament))
+        return self._rounds[1]
 
     def room_changed(self) -> None:
         self._room_is_stale = True
@@ -113,7 +131,7 @@ class News:
                 self._tell_results([visitor], race)
             else:
                 self._tell_board(visitor)
-            self._tell_all_rows([visitor], race)
+            self._bars.tell_all([visitor], race)
             if race.ratings is not None:
                 self._audience.tell([visitor], views.filed(room, race))
         if room.tournament:
@@ -153,18 +171,11 @@ class News:
         if (tournament := self._room.tournament) and tournament.history.rounds:
             self._audience.tell(visitors, tables.standings(tournament, self._current_table()))
 
-    def _tell_all_rows(self, visitors: list[Visitor], race: Race) -> None:
-        rows = views.progress_rows(race, race.racers)
-        self._audience.tell(visitors, tell.Progress(race.number, rows, whole=True))
-        for player in self._moved:  # these visitors' rows are ahead of everyone else's
-            self._rows_told.pop(player, None)
-
     def _seat_passed(self, old: str) -> None:
         self.room_changed()
         if race := self._room.running:
-            self._moved.pop(old, None)
             self.feeds.drop(old)
-            self._tell_all_rows(self._audience.everyone(), race)
+            self._bars.start_afresh(race)
 
     def _tell_board(self, visitor: Visitor) -> None:
         race, player = self._room.race, visitor.player
@@ -179,14 +190,12 @@ class News:
         self._tell_room(everyone)
         for visitor in everyone:
             self._tell_board(visitor)
-        self._rows_told.clear()
-        self._moved = dict.fromkeys(self._room.race.racers)
-        self._tell_moves()
+        self._bars.start_afresh(self._room.race)
 
     def _tell_end(self) -> None:
         room, everyone = self._room, self._audience.everyone()
         if room.race:
-            self._moved |= dict.fromkeys(room.race.ghosts)
+            self._bars.changed(room.race.ghosts)
         self._tell_moves()
         self._tell_room(everyone)
         if room.race:
@@ -210,30 +219,29 @@ class News:
         listeners = (v for v in everyone if views.may_hear(self._room, v.player, remark))
         self._audience.tell(listeners, tell.Chat(remark))
 
-    def _racer_changed(self, player: str) -> None:
+    def _racer_stopped(self, player: str) -> None:
         race = self._room.running
         if race and player in race.racers:
-            self._moved[player] = None
+            self._bars.changed([player])
             self._schedule_pulse()
-            if player not in race.playing:
-                self.room_changed()  # the clock for offline players may have started
+        self.room_changed()  # the clock for offline players may have started
 
     def _schedule_pulse(self) -> None:
-        self._pulse.set(self._next_pulse_at)
+        if self._pulse.at is None:
+            self._pulse.set(self._next_pulse_at)
 
     def _beat(self) -> None:
+        now = self._clock.now()
         gap = min(_FASTEST_PULSE_MS * (1 + len(self._audience) // _CROWD), _SLOWEST_PULSE_MS)
-        self._next_pulse_at = self._clock.now() + gap
-        if self._room_is_stale:
+        self._next_pulse_at = now + gap
+        if self._room_is_stale and now >= self._next_room_at:
+            # The message grows with the field, and so does the wait between two of them.
+            self._next_room_at = now + max(0, len(self._room.seats) - _CROWD) * _MS_A_SEAT
             self._tell_room(self._audience.everyone())
         self._tell_moves()
+        if self._room_is_stale or self._bars.are_behind:
+            self._schedule_pulse()
 
     def _tell_moves(self) -> None:
-        race, moved, self._moved = self._room.race, self._moved, {}
-        if race is None:
-            return
-        rows = [r for r in views.progress_rows(race, moved) if r != self._rows_told.get(r.player)]
-        if rows:
-            self._rows_told.update((row.player, row) for row in rows)
-            self._audience.tell(self._audience.everyone(), tell.Progress(race.number, rows))
+        self._bars.tell_changes()
         self.feeds.tell_changes()

@@ -17,9 +17,9 @@ from solrace_server.node.errands import Errands
 from solrace_server.node.news import News
 from solrace_server.node.pool import fresh_seed
 from solrace_server.node.services import Services
-from solrace_server.room import events, tables, views
+from solrace_server.room import events, views
 from solrace_server.room.consequences import next_consequences, next_deadline
-from solrace_server.room.decide import Command, check_watch, decide
+from solrace_server.room.decide import Command, check_watch, decide, decide_move
 from solrace_server.room.events import Event
 from solrace_server.room.seating import presence
 from solrace_server.room.state import Room
@@ -84,15 +84,18 @@ class Runner:
 
     def answer(self, visitor: Visitor, message: tell.Message) -> None:
         """Send a message in its turn, behind the answers that still wait for the store."""
-        self._audience.tell([visitor], message)
+        self._audience.answer(visitor, message)
 
     def handle(self, visitor: Visitor, request: ask.RoomRequest) -> None:
         if self.stopped or visitor.dismissed:
             return
         try:
-            self._ring_if_late()
-            self._dispatch(visitor, request)
-            self._settle(visitor)
+            if isinstance(request, ask.Play):
+                self._move(visitor, request)
+            else:
+                self._ring_if_late(self._now())
+                self._dispatch(visitor, request)
+                self._settle(visitor)
         except Refusal as refusal:
             self._metrics.refusals.labels(refusal.code).inc()
             move = (request.seq, request.race) if isinstance(request, ask.Play) else ()
@@ -104,7 +107,7 @@ class Runner:
     def intervene(self, decide: Callable[[int], list[Event]]) -> None:
         """Commit what an errand has come to, given the time."""
         if not self.stopped:
-            self._ring_if_late()
+            self._ring_if_late(self._now())
             self._commit(decide(self._now()))
             self._settle()
             self._stop_if_idle()
@@ -123,16 +126,28 @@ class Runner:
             self._errands.stop()
             self._on_stop(self)
 
+    def _move(self, visitor: Visitor, play: ask.Play) -> None:
+        """Nearly all requests are moves, and only a winning one has consequences."""
+        room, player, now = self.room, visitor.person.player, self._now()
+        self._ring_if_late(now)
+        if self._audience.seated.get(player) is not visitor:
+            raise Refusal(Code.NOT_RACING, "not_in_race")
+        decided, race = decide_move(room, player, play, now), room.race
+        assert race is not None
+        for event in decided:
+            room.apply(event)
+            self.journal.record(event)
+            self._news.report_move(race, player)
+        self._audience.answer(visitor, views.ack(race, player, play.seq))
+        if player not in race.playing:
+            self._settle(visitor)
+
     def _dispatch(self, visitor: Visitor, request: ask.RoomRequest) -> None:
         if visitor.watch_only and not isinstance(request, _WATCH_ONLY):
             raise Refusal(Code.FORBIDDEN, "watch_only")
         match request:
-            case ask.Play() | ask.Done() if not self._audience.holds_seat(visitor):
+            case ask.Done() if not self._audience.holds_seat(visitor):
                 raise Refusal(Code.NOT_RACING, "not_in_race")
-            case ask.Play():
-                self._command(visitor, request)
-                assert self.room.race is not None
-                self.answer(visitor, views.ack(self.room.race, visitor.player, request.seq))
             case ask.Join():
                 self._join(visitor, request)
             case ask.Watch():
@@ -149,8 +164,7 @@ class Runner:
             case ask.AskTimelines():
                 self.answer(visitor, views.timelines(self.room))
             case ask.AskRounds():
-                tournament = self.room.tournament
-                self.answer(visitor, tell.Rounds(tables.rounds(tournament) if tournament else []))
+                self.answer(visitor, self._news.rounds())
             case ask.SetRoster():
                 self._command(visitor, request)
                 for other in self._unseated():
@@ -232,6 +246,7 @@ class Runner:
         for event in decided:
             self.room.apply(event)
             self.journal.record(event)
+            self.journal.final |= isinstance(event, events.Finished | events.Cancelled)
             self._news.report(event)
 
     def _commit_consequences(self) -> None:
@@ -266,9 +281,9 @@ class Runner:
             self._note_presence(visitor)
         self._settle()
 
-    def _ring_if_late(self) -> None:
+    def _ring_if_late(self, now: int) -> None:
         """A deadline that has passed must not lose to a move, only because its timer is slow."""
-        if self._alarm.at is not None and self._alarm.at <= self._now():
+        if self._alarm.at is not None and self._alarm.at <= now:
             self._settle()
 
     def _ring(self) -> None:

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages import to_server as ask
-from solrace_protocol.rules.notation import parse_move
+from solrace_protocol.rules.notation import COMMON_MOVES, parse_move
 from solrace_server.room import events, hosting, organising, seating
 from solrace_server.room.events import Event
 from solrace_server.room.race import Race
@@ -31,7 +31,7 @@ def decide(
     """No events means that the command has already had its effect."""
     match command:
         case ask.Play():
-            return _move(room, who.player, command, now)
+            return decide_move(room, who.player, command, now)
         case ask.Done(race):
             return _done(room, who.player, race, now)
         case ask.Join(ticket):
@@ -90,14 +90,14 @@ def check_review(room: Room, player: str) -> Race:
     return race
 
 
-def _move(room: Room, player: str, play: ask.Play, now: int) -> list[Event]:
+def decide_move(room: Room, player: str, play: ask.Play, now: int) -> list[Event]:
     move, race = parse_move(play.move), room.race
     if race is None or player not in race.racers:
         raise Refusal(Code.NOT_RACING, "not_in_race")
     if play.race != race.number:
         raise Refusal(Code.NOT_RACING, "other_race", race=play.race, current=race.number)
 
-    racer, text = race.racers[player], str(move)
+    racer, text = race.racers[player], play.move if play.move in COMMON_MOVES else str(move)
     stored = len(racer.moves)
     if 1 <= play.seq <= stored and racer.moves[play.seq - 1].move == text:
         return []

@@ -19,6 +19,8 @@ from solrace_protocol.settings import Settings, Strength
 
 FORMAT = 1
 
+_packer = msgpack.Packer()
+
 
 class Ending(StrEnum):
     ALL_DONE = "all_done"
@@ -142,7 +144,7 @@ class Dealt(_Event, tag="dealt"):
         return f"Dealt(at={self.at})"  # keeps seeds out of tracebacks
 
 
-class Moved(_Event, tag="m"):
+class Moved(_Event, tag="m", gc=False):
     player: str
     move: str
 
@@ -337,7 +339,7 @@ Event: TypeAlias = (
 
 def encode_entry(events: Sequence[Event]) -> bytes:
     """One entry of a log: the events that were stored together."""
-    return msgpack.packb((FORMAT, msgspec.to_builtins(events)))
+    return _packer.pack((FORMAT, msgspec.to_builtins(events)))
 
 
 def decode_entry(entry: bytes) -> list[Event]:

@@ -1,7 +1,9 @@
 """One race: a deal, and how far each player has got with it."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from sys import intern
+
+import msgspec
 
 from solrace_protocol.messages.to_client import RatingChange
 from solrace_protocol.ranking import ranked
@@ -9,18 +11,20 @@ from solrace_protocol.record import Run
 from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.cards import Pile
 from solrace_protocol.rules.deals import commitment, deal, is_secret
+from solrace_protocol.rules.legality import is_dead_end
 from solrace_protocol.rules.line import Line
 from solrace_protocol.rules.notation import parse_move
 from solrace_protocol.settings import Settings, Strength
 from solrace_server.room.events import Ending
 
 
-class Played(NamedTuple):
+class Played(msgspec.Struct, gc=False):
     """A stored move, with all that its ack and a delayed spectator are told."""
 
     move: str
     ms: int  # on the race's clock
     board: Board  # after it
+    score: int
     revealed: Pile
 
 
@@ -38,7 +42,7 @@ class Seat:
         return not (self.bot or self.ghost)
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, slots=True)
 class Racer:
     player: str
     name: str
@@ -46,6 +50,8 @@ class Racer:
     ghost: Run | None
     line: Line
     hints: int = 0
+    stuck: bool = False  # at a dead end
+    score: int = 0
     moves: list[Played] = field(default_factory=list)
     timeline: list[int] = field(default_factory=list)  # when the best score reached 1, 2, 3…
 
@@ -73,8 +79,9 @@ class Race:
         self.game = settings.variant
         self.dealt = deal(self.game, seed)
         start = Line(self.game, settings.undo, self.dealt)
+        stuck = is_dead_end(self.game, self.dealt)
         self.racers = {
-            player: Racer(player, seat.name, seat.bot, seat.ghost, start, _hints_of(seat))
+            player: Racer(player, seat.name, seat.bot, seat.ghost, start, _hints_of(seat), stuck)
             for player, seat in seats.items()
         }
         self.people = {player for player, seat in seats.items() if seat.is_person}
@@ -102,12 +109,15 @@ class Race:
         return min((self.zero_at + ms for ms, _ in coming), default=None)
 
     def play(self, player: str, text: str, ms: int) -> None:
-        racer, move = self.racers[player], parse_move(text)
-        line = racer.line.after(move)
+        racer = self.racers[player]
+        line = racer.line.after(parse_move(text))
         revealed = line.revealed if line.previous is racer.line else ()  # not when going back
-        score = line.board.score
-        racer.line = line
-        racer.moves.append(Played(text, ms, line.board, revealed))
+        board = line.board
+        racer.line, racer.stuck = line, is_dead_end(self.game, board)
+        racer.score = score = board.score
+        racer.moves.append(Played(intern(text), ms, board, score, revealed))
+        if score <= len(racer.timeline):
+            return
         racer.timeline += [ms] * (score - racer.best)
         if score == self.game.cards:
             self.has_winner = True

@@ -108,12 +108,13 @@ class Room:
 
     def apply(self, event: Event) -> None:
         self.last_event_at = event.at
+        if isinstance(event, events.Moved) and (race := self.race):
+            race.play(event.player, event.move, event.at - race.zero_at)
+            if event.player in race.playing:
+                return  # the common case winds no clock
         match event:
-            case events.Moved(at, player, move):
-                assert self.race is not None
-                self.race.play(player, move, at - self.race.zero_at)
-                if player in self.race.playing:
-                    return  # the common case winds no clock
+            case events.Moved():
+                pass
             case events.Stopped(_, player):
                 self.stop(player)
             case events.Joined(at, player, name):

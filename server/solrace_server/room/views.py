@@ -19,7 +19,7 @@ from solrace_protocol.messages.tables import LogEntry
 from solrace_protocol.record import Record, Run
 from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.cards import Pile
-from solrace_protocol.rules.legality import is_dead_end, pile_at
+from solrace_protocol.rules.legality import pile_at
 from solrace_protocol.rules.notation import Move, Transfer, parse_move
 from solrace_protocol.settings import Boards
 from solrace_server.room import tables
@@ -238,7 +238,7 @@ def _cards_moved(before: Board, played: Played) -> Pile:
 
 def ack(race: Race, player: str, seq: int) -> tell.Ack:
     played = race.racers[player].moves[seq - 1]
-    return tell.Ack(race.number, seq, played.board.score, played.revealed)
+    return tell.Ack(race.number, seq, played.score, played.revealed)
 
 
 def progress_rows(race: Race, players: Iterable[str]) -> list[tell.ProgressRow]:
@@ -246,11 +246,11 @@ def progress_rows(race: Race, players: Iterable[str]) -> list[tell.ProgressRow]:
         tell.ProgressRow(
             racer.player,
             racer.name,
-            racer.line.board.score,
+            racer.score,
             racer.best,
             racer.best_ms,
             done=racer.player not in race.playing,
-            stuck=is_dead_end(race.game, racer.line.board),
+            stuck=racer.stuck,
             bot=racer.bot,
             ghost=bool(racer.ghost),
         )

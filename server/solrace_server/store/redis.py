@@ -8,8 +8,9 @@ import asyncio
 import logging
 import zlib
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, nullcontext, suppress
+from functools import lru_cache
 from typing import Any
 
 import msgpack
@@ -35,6 +36,7 @@ _PARTITIONS = 16  # part of the stored layout
 _REPLICA_PATIENCE_MS = 500
 _AT_ONCE = 30  # commands, other than the writes and beats that must never queue behind them
 _BATCH = 1000
+_FAILURES = (RedisError, RedisClusterException, OSError)
 
 
 class RedisStore:
@@ -64,26 +66,30 @@ class RedisStore:
     # Logs.
 
     async def append(self, appends: Sequence[Append]) -> set[str]:
-        partitions: defaultdict[int, list[Append]] = defaultdict(list)
+        """One script for all of them, or in a Cluster one for each partition."""
+        batches: defaultdict[int, list[Append]] = defaultdict(list)
         for append in appends:
-            partitions[_partition(append.room)].append(append)
-        async with self._using(at_once=True):
-            pipeline = self._client.pipeline()
-            for partition, batch in partitions.items():
-                keys = [*_partition_keys(partition), *(_log_key(append.room) for append in batch)]
-                rows = [
-                    (room, length, entry, "" if live is None else live, lease)
-                    for room, length, entry, live, lease, _ in batch
-                ]
-                pipeline.eval(scripts.APPEND, len(keys), *keys, _for_lua(rows))
-            for home in await self._replicated_homes(a.room for a in appends if a.final):
-                pipeline.execute_command("WAIT", 1, _REPLICA_PATIENCE_MS, **home)
-            answers = await pipeline.execute()
-        if 0 in answers[len(partitions) :]:
+            batches[_partition(append.room) if self._client.is_cluster else 0].append(append)
+        try:
+            homes = await self._replicated_homes([a.room for a in appends if a.final])
+            if len(batches) == 1 and not homes:
+                answers = [await self._client.redis.execute_command(*_appending(appends))]
+            else:
+                pipeline = self._client.pipeline()
+                for batch in batches.values():
+                    pipeline.execute_command(*_appending(batch))
+                for home in homes:
+                    pipeline.execute_command("WAIT", 1, _REPLICA_PATIENCE_MS, **home)
+                answers = await pipeline.execute()
+        except _FAILURES as error:
+            raise self._failure(error) from None
+        if 0 in answers[len(batches) :]:
             log.warning("No replica confirmed the end of a race in time. A failover may undo it.")
-        return {room.decode() for refused in answers[: len(partitions)] for room in refused}
+        return {room.decode() for refused in answers[: len(batches)] for room in refused}
 
-    async def _replicated_homes(self, rooms: Iterable[str]) -> list[dict[str, Any]]:
+    async def _replicated_homes(self, rooms: list[str]) -> list[dict[str, Any]]:
+        if not rooms:
+            return []
         homes = {str(home): home for home in (self._client.home_of(_log_key(r)) for r in rooms)}
         with suppress(ResponseError):  # hosted services often forbid INFO
             return [
@@ -200,12 +206,29 @@ class RedisStore:
         try:
             async with nullcontext() if at_once else self._turns:
                 yield self._client.redis
-        except (RedisError, RedisClusterException, OSError) as error:
-            # A pipeline's error starts by quoting the failed command, and with it a log entry.
-            cause = str(error).rpartition("of pipeline caused error: ")[2] or type(error).__name__
-            if isinstance(error, MasterNotFoundError):  # it goes on to quote clients' settings
-                cause = "no Sentinel names that master."
-            raise StoreError(f"Cannot use Redis at {self._client.place}: {cause}") from None
+        except _FAILURES as error:
+            raise self._failure(error) from None
+
+    def _failure(self, error: Exception) -> StoreError:
+        # A pipeline's error starts by quoting the failed command, and with it a log entry.
+        cause = str(error).rpartition("of pipeline caused error: ")[2] or type(error).__name__
+        if isinstance(error, MasterNotFoundError):  # it goes on to quote clients' settings
+            cause = "no Sentinel names that master."
+        return StoreError(f"Cannot use Redis at {self._client.place}: {cause}")
+
+
+def _appending(appends: Sequence[Append]) -> tuple[object, ...]:
+    keys = [key for append in appends for key in _append_keys(append.room)]
+    rows = [
+        (room, length, entry, "" if live is None else live, lease)
+        for room, length, entry, live, lease, _ in appends
+    ]
+    return "EVAL", scripts.APPEND, len(keys), *keys, _for_lua(rows)
+
+
+@lru_cache(maxsize=2**14)
+def _append_keys(room: str) -> tuple[bytes, ...]:
+    return tuple(key.encode() for key in (*_partition_keys(_partition(room))[:2], _log_key(room)))
 
 
 def _warn_of_risks(info: dict[str, Any]) -> None:

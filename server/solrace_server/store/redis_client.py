@@ -26,6 +26,7 @@ class Client:
     redis: Any
 
     def __init__(self, url: str) -> None:
+        self.is_cluster = False
         self._url = url
         self._sentinels: list[Any] = []
         try:
@@ -45,16 +46,13 @@ class Client:
         except (ValueError, TypeError):
             raise StoreError(_BAD_URL) from None
 
-    @property
-    def is_cluster(self) -> bool:
-        return isinstance(self.redis, RedisCluster)
-
     async def discover(self) -> None:
         """The URL of any one node of a Cluster serves for all of it."""
         with suppress(ResponseError):  # hosted services often forbid INFO
             if (await self.redis.info("cluster")).get("cluster_enabled"):
                 await self.redis.aclose()
                 self.redis = RedisCluster.from_url(self._url, max_connections=2**16, **_patience())
+                self.is_cluster = True
                 await self.redis.initialize()
 
     def home_of(self, key: str) -> dict[str, Any]:

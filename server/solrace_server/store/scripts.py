@@ -5,7 +5,7 @@ One that fails halfway is not rolled back, so each checks before it writes, and 
 a full Redis refuse it up front.
 """
 
-# The scripts for rooms take these three keys of a partition first.
+# Most scripts for rooms take these three keys of a partition first.
 _PARTITION = """#!lua
 local live, owners, nodes = unpack(KEYS, 1, 3)
 """
@@ -26,13 +26,13 @@ local function keep_alive(node, address, ms)
 end
 """
 
-# Then logs. ARGV, in msgpack: each log's room, expected length, entry, liveness and lease.
-APPEND = (
-    _PARTITION
-    + """
+# KEYS: for each log, its partition's first two and itself. ARGV, in msgpack: each log's room,
+# expected length, entry, liveness and lease.
+APPEND = """#!lua
 local refused = {}
 for i, append in ipairs(cmsgpack.unpack(ARGV[1])) do
-  local log, room, expected, entry, is_live, lease = KEYS[i + 3], unpack(append)
+  local live, owners, log = unpack(KEYS, 3 * i - 2, 3 * i)
+  local room, expected, entry, is_live, lease = unpack(append)
   local length = redis.call('LLEN', log)
   local is_fenced_off = expected > 0 and redis.call('HGET', owners, room) ~= lease
   if is_fenced_off then
@@ -46,7 +46,6 @@ for i, append in ipairs(cmsgpack.unpack(ARGV[1])) do
 end
 return refused
 """
-)
 
 # Then a log. ARGV: its room, and the lease.
 DELETE = (

@@ -1,9 +1,7 @@
 """The store that needs no set-up: one file, one thread, one server."""
 
-import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,15 +17,24 @@ from solrace_server.store.contract import (
     StoreError,
     check_layout,
 )
+from solrace_server.store.thread import Thread
 
 _T = TypeVar("_T")
 
+# Entries lie in the order of writing, each pointing to the one before it in its log. With an index
+# by room, a write for twenty rooms would touch twenty pages; this way it touches two or three.
 _SCHEMA = f"""
     BEGIN;
+    CREATE TABLE rooms (
+        id INTEGER PRIMARY KEY, code TEXT NOT NULL UNIQUE,
+        length INTEGER NOT NULL DEFAULT 0, last INTEGER
+    );
     CREATE TABLE entries (
-        room TEXT NOT NULL, position INTEGER NOT NULL, entry BLOB NOT NULL,
-        PRIMARY KEY (room, position)
-    ) WITHOUT ROWID;
+        id INTEGER PRIMARY KEY, room INTEGER NOT NULL, previous INTEGER, entry BLOB NOT NULL
+    );
+    CREATE TRIGGER logs_grow AFTER INSERT ON entries BEGIN
+        UPDATE rooms SET length = length + 1, last = NEW.id WHERE id = NEW.room;
+    END;
     CREATE TABLE live (room TEXT PRIMARY KEY) WITHOUT ROWID;
     CREATE TABLE items (
         shelf TEXT NOT NULL, key TEXT NOT NULL, position REAL, value BLOB NOT NULL,
@@ -37,6 +44,23 @@ _SCHEMA = f"""
     PRAGMA user_version = {LAYOUT};
     COMMIT;
 """
+
+# One statement for a whole batch: the thread waits for the interpreter's lock after each.
+_APPEND = """
+    INSERT INTO entries (room, previous, entry)
+    SELECT id, last, column3 FROM (VALUES {rows}) CROSS JOIN rooms
+    WHERE code = column1 AND length = column2
+"""
+_LOG = """
+    WITH RECURSIVE log(id, previous, entry) AS (
+        SELECT entries.id, previous, entry
+        FROM rooms JOIN entries ON entries.id = last WHERE code = ?
+        UNION ALL
+        SELECT entries.id, entries.previous, entries.entry
+        FROM log JOIN entries ON entries.id = log.previous
+    )
+"""
+_APPENDS_A_STATEMENT = 256
 
 
 class FolderLocked(StoreError):
@@ -60,7 +84,12 @@ class SqliteStore:
                 if not only_reading:
                     opened.enter_context(FileLock(folder / "solrace.lock", 0, thread_local=False))
                 self._path.touch(mode=0o600)
-                self._db = sqlite3.connect(self._path, check_same_thread=False)
+                self._db = sqlite3.connect(
+                    self._path,
+                    check_same_thread=False,
+                    isolation_level=None,
+                    cached_statements=2 * _APPENDS_A_STATEMENT,
+                )
                 opened.enter_context(closing(self._db))
                 self._set_up()
             except Timeout:
@@ -71,7 +100,7 @@ class SqliteStore:
             except (OSError, sqlite3.Error) as error:
                 raise StoreError(f"Cannot use the data folder {folder}: {error}") from None
             self._opened = opened.pop_all()
-        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="sqlite")
+        self._thread = Thread()
 
     def _set_up(self) -> None:
         (layout,) = self._db.execute("PRAGMA user_version").fetchone()
@@ -85,29 +114,51 @@ class SqliteStore:
         await self.ping()
 
     async def append(self, appends: Sequence[Append]) -> set[str]:
-        return await self._transact(lambda: {a.room for a in appends if not self._append(a)})
+        if len(appends) > _APPENDS_A_STATEMENT or any(
+            a.live is not None or not a.length for a in appends
+        ):
+            return await self._transact(lambda: self._append_and_index(appends))
+        return await self._run(self._append, appends)
 
-    def _append(self, append: Append) -> bool:
-        position, entry = self._db.execute(
-            "SELECT position, entry FROM entries WHERE room = ? ORDER BY position DESC LIMIT 1",
-            (append.room,),
-        ).fetchone() or (-1, None)
-        if position == append.length - 1:
-            self._db.execute("INSERT INTO entries VALUES (?, ?, ?)", append[:3])
-            if append.live:
-                self._db.execute("INSERT OR IGNORE INTO live VALUES (?)", (append.room,))
-            elif append.live is not None:
-                self._db.execute("DELETE FROM live WHERE room = ?", (append.room,))
-            return True
-        return (position, entry) == (append.length, append.entry)
+    def _append(self, appends: Sequence[Append]) -> set[str]:
+        statement = _APPEND.format(rows=",".join(["(?, ?, ?)"] * len(appends)))
+        values = [value for append in appends for value in append[:3]]
+        if self._db.execute(statement, values).rowcount == len(appends):
+            return set()
+        query = "SELECT length, entry FROM rooms JOIN entries ON entries.id = last WHERE code = ?"
+        return {
+            room
+            for room, length, entry, *_ in appends
+            if self._db.execute(query, (room,)).fetchall() != [(length + 1, entry)]
+        }
+
+    def _append_and_index(self, appends: Sequence[Append]) -> set[str]:
+        for append in appends:
+            if not append.length:
+                self._db.execute("INSERT OR IGNORE INTO rooms (code) VALUES (?)", (append.room,))
+        refused: set[str] = set()
+        for start in range(0, len(appends), _APPENDS_A_STATEMENT):
+            refused |= self._append(appends[start : start + _APPENDS_A_STATEMENT])
+        for room, _, _, live, *_ in appends:
+            if live and room not in refused:
+                self._db.execute("INSERT OR IGNORE INTO live VALUES (?)", (room,))
+            elif live is False and room not in refused:
+                self._db.execute("DELETE FROM live WHERE room = ?", (room,))
+        return refused
 
     async def read(self, room: str) -> list[bytes]:
-        query = "SELECT entry FROM entries WHERE room = ? ORDER BY position"
-        return [entry for (entry,) in await self._rows(query, room)]
+        # As one value, since the thread would wait for the interpreter's lock after each row.
+        query = f"{_LOG} SELECT group_concat(id || ' ' || hex(entry)) FROM log"
+        [(log,)] = await self._rows(query, room)
+        rows = (row.split(" ") for row in log.split(",")) if log else ()
+        return [bytes.fromhex(entry) for _, entry in sorted(rows, key=lambda row: int(row[0]))]
 
     async def delete(self, room: str, lease: str) -> bool:
         def delete() -> bool:
-            self._db.execute("DELETE FROM entries WHERE room = ?", (room,))
+            self._db.execute(
+                f"{_LOG} DELETE FROM entries WHERE id IN (SELECT id FROM log)", (room,)
+            )
+            self._db.execute("DELETE FROM rooms WHERE code = ?", (room,))
             self._db.execute("DELETE FROM live WHERE room = ?", (room,))
             return True
 
@@ -121,14 +172,15 @@ class SqliteStore:
     ) -> Pulse:
         if probe:
             await self._rows(f"PRAGMA user_version = {LAYOUT}")
-        live = {room for (room,) in await self._rows("SELECT room FROM live")}
+        [(rooms,)] = await self._rows("SELECT group_concat(room) FROM live")
+        live = set(rooms.split(",")) if rooms else set()
         return Pulse(lost=set(), orphans=live - held.keys())
 
     async def retire(self, node: Node) -> None:
         pass
 
     async def get(self, shelf: str, *keys: str) -> list[bytes | None]:
-        return await self._transact(lambda: [self._value(shelf, key) for key in keys])
+        return await self._run(lambda: [self._value(shelf, key) for key in keys])
 
     def _value(self, shelf: str, key: str) -> bytes | None:
         query = "SELECT value FROM items WHERE shelf = ? AND key = ?"
@@ -157,7 +209,7 @@ class SqliteStore:
         return await self._rows(query, shelf, count, skip)
 
     async def rooms(self) -> AsyncIterator[tuple[str, bool]]:
-        query = "SELECT room, room IN (SELECT room FROM live) FROM entries WHERE position = 0"
+        query = "SELECT code, code IN (SELECT room FROM live) FROM rooms"
         for room, live in await self._rows(query):
             yield room, bool(live)
 
@@ -173,24 +225,28 @@ class SqliteStore:
 
     async def restore(self, room: str, entries: Sequence[bytes], *, live: bool) -> None:
         appends = (Append(room, length, entry, live) for length, entry in enumerate(entries))
-        await self._transact(lambda: list(map(self._append, appends)))
+        await self._transact(lambda: [self._append_and_index([one]) for one in appends])
 
     async def ping(self) -> None:
         await self._rows("PRAGMA user_version")
 
     async def close(self) -> None:
-        await asyncio.wrap_future(self._thread.submit(self._opened.close))
-        self._thread.shutdown()
+        await self._thread.run(self._opened.close)
+        self._thread.stop()
 
     async def _rows(self, query: str, *values: object) -> list[Any]:
-        return await self._transact(lambda: self._db.execute(query, values).fetchall())
+        return await self._run(lambda: self._db.execute(query, values).fetchall())
 
     async def _transact(self, work: Callable[[], _T]) -> _T:
         def transaction() -> _T:
+            self._db.execute("BEGIN")
             with self._db:
                 return work()
 
+        return await self._run(transaction)
+
+    async def _run(self, work: Callable[..., _T], *arguments: object) -> _T:
         try:
-            return await asyncio.wrap_future(self._thread.submit(transaction))
+            return await self._thread.run(work, *arguments)
         except sqlite3.Error as error:
             raise StoreError(f"SQLite failed on {self._path}: {error}") from None

@@ -28,7 +28,7 @@ HARDEST = """
 def wins_by_brute_force(position):
     ups = (m for m in legal_moves(SIXTY_THIEVES, position) if m.target == FOUNDATION)
     return position.won or any(
-        wins_by_brute_force(effect_of(SIXTY_THIEVES, position, move).board) for move in ups
+        wins_by_brute_force(effect_of(SIXTY_THIEVES, position, move)[0]) for move in ups
     )
 
 

@@ -1,15 +1,17 @@
 import asyncio
+import json
 import logging
 import socket
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.frames import Frame, Opcode
 
 from solrace_protocol.links import CODE_ALPHABET
 from solrace_server.limits import Limits
 from solrace_server.net import connection
 from solrace_server.net.server import Config, running
-from tests.support.wire import Site, eventually
+from tests.support.wire import Site, eventually, http
 
 
 async def test_a_token_is_the_same_player_and_a_wrong_one_costs_the_seat_nothing(site):
@@ -139,6 +141,33 @@ async def test_a_message_in_fragments_is_one_message(site):
     peer = await site.connect()
     await peer.socket.send(['{"type": "hel', "", 'lo", "name": "Ан', 'на"}'])
     assert (await peer.expect("welcome"))["name"] == "Анна"
+
+
+@pytest.mark.parametrize("cut", range(1, 40, 3))
+async def test_frames_are_read_alike_wherever_the_network_cuts_them(site, cut):
+    _, ann = await site.race("Ann")
+    for seq in (1, 3):
+        moves = [
+            json.dumps({"type": "move", "race": 1, "seq": seq + n, "move": "d"}) for n in (0, 1)
+        ]
+        first, second = (Frame(Opcode.TEXT, move.encode()).serialize(mask=True) for move in moves)
+        for part in (first[:cut], first[cut:] + second[:cut], second[cut:]):
+            ann.socket.transport.write(part)
+            await http(site.url, "/healthz")  # by its answer, the server has read the part
+    ann.seq = 4
+    await ann.offer("d")
+    assert [(await ann.expect("ack"))["seq"] for _ in range(5)] == [1, 2, 3, 4, 5]
+
+
+async def test_the_rest_of_a_frame_is_not_taken_for_a_frame_of_its_own(site):
+    _, ann = await site.race("Ann")
+    move = b'{"type": "move", "race": 1, "seq": 1, "move": "d"}'
+    inner = Frame(Opcode.TEXT, move).serialize(mask=True)
+    for part in (bytes([0x81, 0x80 | len(inner), 0, 0, 0, 0]), inner):
+        ann.socket.transport.write(part)
+        await http(site.url, "/healthz")
+    assert (await ann.expect("error"))["code"] == "bad_message"
+    assert not [message for message in await ann.drain() if message["type"] == "ack"]
 
 
 async def test_what_is_sent_just_before_a_close_still_counts(site):

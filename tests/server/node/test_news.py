@@ -58,7 +58,7 @@ async def test_progress_is_coalesced_and_carries_only_changed_rows(timed_site, c
         ("Ann", 5, 5),
         ("Bob", 0, 1),
     ]
-    await bob.play("1-f", "u")
+    await bob.play("2-4", "u")
     clock.advance(100)
     assert not of_type(await bob.drain(), "progress")
 

@@ -1,0 +1,85 @@
+"""Whose progress each viewer is told. In any field, a pulse costs a viewer only so many rows.
+
+Up to `_ROWS_A_PULSE` changed rows go to everyone: the leaders', and then those that have waited
+longest. A racer also gets at once those that matter to them: their own, their neighbours' in the
+ranking and their opponent's.
+"""
+
+from collections.abc import Iterable
+from itertools import chain, islice
+
+from solrace_protocol.messages import to_client as tell
+from solrace_server.node.audience import Audience, Visitor
+from solrace_server.room import views
+from solrace_server.room.race import Race, Racer
+from solrace_server.room.state import Room
+
+_SMALL_FIELD = 64  # in which everyone hears of everyone at once
+_ROWS_A_PULSE = 40
+_LEADERS = 16
+_NEIGHBOURS = 2  # on each side
+
+
+class Bars:
+    def __init__(self, room: Room, audience: Audience) -> None:
+        self._room = room
+        self._audience = audience
+        self._stale: dict[str, None] = {}  # the one that has waited longest first
+        self._fresh: set[str] = set()  # of those, the ones that changed since the last pulse
+        self._shown: dict[str, tuple[int, bool]] = {}  # score and dead end, at the last change
+
+    @property
+    def are_behind(self) -> bool:
+        return bool(self._stale)
+
+    def moved(self, racer: Racer) -> bool:
+        """Whether that changed their bar. Most moves do not."""
+        shown = racer.score, racer.stuck
+        if self._shown.get(racer.player) == shown:
+            return False
+        self._shown[racer.player] = shown
+        self.changed([racer.player])
+        return True
+
+    def changed(self, players: Iterable[str]) -> None:
+        for player in players:
+            self._stale[player] = None
+            self._fresh.add(player)
+
+    def start_afresh(self, race: Race) -> None:
+        self._stale.clear()
+        self._fresh.clear()
+        self._shown = {player: (racer.score, racer.stuck) for player, racer in race.racers.items()}
+        self.tell_all(self._audience.everyone(), race)
+
+    def tell_all(self, visitors: list[Visitor], race: Race) -> None:
+        rows = views.progress_rows(race, race.racers)
+        self._audience.tell(visitors, tell.Progress(race.number, rows, whole=True))
+
+    def tell_changes(self) -> None:
+        race, told = self._room.race, self._stale
+        if race is None or not told:
+            self._stale = {}
+            return
+        if race.ending or len(race.racers) <= _SMALL_FIELD:
+            self._stale = {}
+        else:
+            order = [racer.player for _, racer in race.standings()]
+            leaders = (player for player in order[:_LEADERS] if player in told)
+            told = dict.fromkeys(islice(dict.fromkeys(chain(leaders, told)), _ROWS_A_PULSE))
+            self._stale = {player: None for player in self._stale if player not in told}
+            self._tell_each_racer(race, order, self._fresh - told.keys())
+        self._fresh.clear()
+        rows = views.progress_rows(race, told)
+        self._audience.tell(self._audience.everyone(), tell.Progress(race.number, rows))
+
+    def _tell_each_racer(self, race: Race, order: list[str], changed: set[str]) -> None:
+        tournament = self._room.tournament
+        tables = tournament.pairing.tables if tournament and tournament.pairing else ()
+        opponents = {one: other for table in tables for one, other in (table, table[::-1])}
+        rows = {row.player: row for row in views.progress_rows(race, changed)}
+        for place, player in enumerate(order):
+            near = order[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS + 1]
+            theirs = [rows[one] for one in {*near, opponents.get(player, player)} if one in rows]
+            if theirs and (visitor := self._audience.seated.get(player)):
+                self._audience.answer(visitor, tell.Progress(race.number, theirs))
