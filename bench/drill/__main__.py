@@ -1,0 +1,104 @@
+"""Play races and a tournament on three nodes while things fail, then check what was stored.
+
+    .venv/bin/python -m bench.drill --seed 1 --faults 100 --players 200
+
+The seed fixes the faults' order and the players' dice. The deals and the timing are real, so two
+runs differ. The exit status is 1 if a check fails; a missed time is only reported.
+"""
+
+import argparse
+import asyncio
+import os
+import signal
+import sys
+import tempfile
+import time
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+from solrace_cli.load import process
+from solrace_server.room.events import decode_entry
+from solrace_server.store.opening import opened
+
+from .checker import Finding
+from .faults import KINDS, Faults, schedule
+from .nodes import Node
+from .processes import Stuck, until
+from .redises import Redises
+from .report import Report
+from .rooms import Room, chores, fill
+
+
+async def drill(options: argparse.Namespace, folder: Path) -> Report:
+    report = Report()
+    async with AsyncExitStack() as stack:
+        redises = Redises(folder)
+        stack.callback(redises.kill)
+        await redises.start()
+        nodes = [Node(folder, f"node-{n}", redises.url, fencing=options.fencing) for n in (1, 2, 3)]
+        for node in nodes:
+            stack.callback(node.kill)
+            await node.start()
+        store = await stack.enter_async_context(opened(folder, redises.url))
+        rooms = await fill(stack, [node.url for node in nodes], options.players, options.seed)
+        faults = Faults(nodes, redises, store, rooms, options.seed)
+        report.outages = faults.outages
+        try:
+            await _play(rooms, faults, options, report)
+        except* Stuck as stuck:
+            report.findings += [Finding("stuck", str(error)) for error in stuck.exceptions]
+        for room in rooms:
+            entries = await store.read(room.code)
+            report.examine(room, [event for entry in entries for event in decode_entry(entry)])
+        for node in nodes:
+            if "Traceback" in node.log.read_text():
+                report.findings.append(Finding("traceback", f"in the log of {node.name}"))
+    return report
+
+
+async def _play(
+    rooms: list[Room], faults: Faults, options: argparse.Namespace, report: Report
+) -> None:
+    async with asyncio.TaskGroup() as group:
+        tasks = [group.create_task(chore) for chore in chores(rooms)]
+        await until("every room was racing", lambda: all(room.host.diaries for room in rooms))
+        for pause, kind in schedule(options.only or list(KINDS), options.faults, options.seed):
+            await asyncio.sleep(pause)
+            report.faults[kind] += 1
+            print(time.strftime("%X"), report.faults.total(), kind, file=sys.stderr)
+            await KINDS[kind](faults)
+        await asyncio.sleep(2)  # the last fault is followed by play as well
+        for room in rooms:
+            for player in room.players:
+                player.is_leaving = True
+        await asyncio.sleep(2)  # a `ready` that was on its way may start one more race
+        await until("every race was over", lambda: all(room.is_at_rest for room in rooms))
+        for task in tasks:
+            task.cancel()
+    for room in rooms:
+        await room.read_pages()
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m bench.drill", description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--faults", type=int, default=100)
+    parser.add_argument("--players", type=int, default=200)
+    parser.add_argument("--only", nargs="+", choices=KINDS, help="these kinds of fault")
+    parser.add_argument("--no-fencing", dest="fencing", action="store_false", help="it must fail")
+    parser.add_argument("--keep", type=Path, help="a new folder for the logs and Redis's data")
+    options = parser.parse_args()
+    if options.players < 6:
+        parser.error("a tournament and a race need 6 players")
+    # So that `timeout` and the like leave no nodes behind.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    process.allow_connections(2 * options.players)
+    with tempfile.TemporaryDirectory() as scratch:
+        report = process.run(drill(options, (options.keep or Path(scratch)).absolute()))
+    print(f"load average over 5 minutes: {os.getloadavg()[1]:.1f}, on {os.cpu_count()} cores")
+    print(*report.lines(), sep="\n")
+    return 1 if report.findings else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

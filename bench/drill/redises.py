@@ -1,0 +1,74 @@
+"""A master, its replica and a Sentinel."""
+
+from pathlib import Path
+from typing import Any
+
+from redis import Redis, RedisError
+
+from .processes import Process, until
+
+_NAME = "drill"
+
+
+class _Server(Process):
+    def call(self, *command: object) -> Any:
+        redis: Any = Redis("127.0.0.1", self.port, socket_timeout=10, decode_responses=True)
+        with redis:
+            return redis.execute_command(*command)
+
+
+class Store(_Server):
+    async def start(self, following: "Store | None" = None) -> None:
+        await self.launch(
+            *("redis-server", "--bind", "127.0.0.1", "--port", self.port, "--dir", self.folder),
+            *("--appendonly", "yes", "--appendfsync", "always", "--save", ""),
+            *("--repl-diskless-sync-delay", 0),
+            *(("--replicaof", "127.0.0.1", following.port) if following else ()),
+            ready="Ready to accept connections",
+        )
+
+
+class Redises:
+    def __init__(self, folder: Path) -> None:
+        self.master, self.replica = Store(folder, "redis-1"), Store(folder, "redis-2")
+        self._sentinel = _Server(folder, "sentinel")
+        self.url = f"redis+sentinel://127.0.0.1:{self._sentinel.port}/{_NAME}/0"
+
+    async def start(self) -> None:
+        await self.master.start()
+        await self.replica.start(following=self.master)
+        await until("the replica was in step", self._is_in_step)
+        sentinel = self._sentinel
+        (settings := sentinel.folder / "sentinel.conf").write_text(
+            f'bind 127.0.0.1\nport {sentinel.port}\ndir "{sentinel.folder}"\n'
+            f"sentinel monitor {_NAME} 127.0.0.1 {self.master.port} 1\n"
+            # Longer than a restart takes, so that a restart stays a fault of its own.
+            f"sentinel down-after-milliseconds {_NAME} 3000\n"
+            f"sentinel failover-timeout {_NAME} 3000\n"
+        )
+        await sentinel.launch("redis-server", settings, "--sentinel", ready="+slave")
+
+    def kill(self) -> None:
+        for process in (self._sentinel, self.replica, self.master):
+            process.kill()
+
+    async def settled(self) -> None:
+        """One fault of Redis at a time: without a replica in step, a failover loses anything."""
+        await until("the replica was in step", lambda: self._follow() and self._is_in_step())
+
+    async def promoted(self) -> None:
+        old = self.master
+        await until("the replica was promoted", lambda: self._follow() and self.master is not old)
+
+    def _follow(self) -> bool:
+        """Take the Sentinel's word for which is the master."""
+        _, port = self._sentinel.call("SENTINEL", "GET-MASTER-ADDR-BY-NAME", _NAME)
+        if int(port) != self.master.port:
+            self.master, self.replica = self.replica, self.master
+        return True
+
+    def _is_in_step(self) -> bool:
+        try:
+            return "online" in str(self.master.call("INFO", "replication"))
+        except RedisError:
+            return False
