@@ -1,31 +1,38 @@
-# One node:                 docker compose up -d
-# Two nodes behind a proxy: docker compose up -d proxy
+# One node, on port 8052:                 docker compose up -d
+# Two nodes behind a proxy, on port 8080: docker compose up -d proxy
 
-x-node: &node
-  profiles: [nodes]
+# A variable without a value is passed on if it is set in the shell or in .env.
+x-settings: &settings
+  SOLRACE_REDIS: redis://redis:6379/0
+  SOLRACE_PUBLIC_URL:
+  SOLRACE_PROXY:
+  SOLRACE_ROOM_PASSWORD:
+  SOLRACE_LIMIT:
+  SOLRACE_KEEP:
+  SOLRACE_METRICS_TOKEN:
+  SOLRACE_LOG_FORMAT:
+
+x-server: &server
   build: .
-  # Only the proxy and the other node can reach it, so its network is trusted to name clients.
-  environment:
-    SOLRACE_REDIS: redis://redis:6379/0
-    SOLRACE_PUBLIC_URL: ${SOLRACE_PUBLIC_URL:-}
-    SOLRACE_PROXY: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+  environment: *settings
   depends_on:
     redis:
       condition: service_healthy
   restart: unless-stopped
 
+x-node: &node
+  <<: *server
+  profiles: [nodes]
+  environment:
+    <<: *settings
+    # No port is published, so the private network is trusted to name clients.
+    SOLRACE_PROXY: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+
 services:
   solrace:
-    build: .
+    <<: *server
     ports:
       - "${SOLRACE_PORT:-8052}:8052"
-    environment:
-      SOLRACE_REDIS: redis://redis:6379/0
-      SOLRACE_PUBLIC_URL: ${SOLRACE_PUBLIC_URL:-}
-    depends_on:
-      redis:
-        condition: service_healthy
-    restart: unless-stopped
 
   node-1:
     <<: *node
@@ -42,8 +49,9 @@ services:
     environment:
       XDG_CONFIG_HOME: /tmp
       XDG_DATA_HOME: /tmp
+    # Not the port of `solrace`, which `--profile nodes up` starts as well.
     ports:
-      - "${SOLRACE_PORT:-8052}:8052"
+      - "${SOLRACE_BALANCER_PORT:-8080}:8052"
     volumes:
       - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
     depends_on:
@@ -53,7 +61,7 @@ services:
         condition: service_healthy
     restart: unless-stopped
 
-  # No port is published: only the server can reach it.
+  # No port is published: only the servers can reach it.
   redis:
     image: redis:7.4-alpine
     user: redis
