@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 INSTALLED_DEV := .venv/installed-dev
 WEB_TOOLS := tests/browser/node_modules/.bin
 
-.PHONY: run test check check-web format clean
+.PHONY: run test quick check check-web format docs bench clean
 
 # LAN=1 opens the server to the local network. ARGS passes flags to `solrace serve`.
 run: $(INSTALLED)
@@ -16,6 +16,10 @@ test: check
 	@.ci/install-program redis-server redis-server redis
 	@.ci/install-program "chromium chromium-browser google-chrome" chromium
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+# The rules, rooms and tournament formats, with no socket, browser or Redis.
+quick: $(INSTALLED_DEV)
+	$(BIN)/pytest --quiet tests/protocol tests/server/room tests/server/tournament $(ARGS)
 
 check: $(INSTALLED_DEV) check-web
 	$(BIN)/ruff check .
@@ -33,6 +37,15 @@ format: $(INSTALLED_DEV) $(WEB_TOOLS)
 	$(WEB_TOOLS)/biome check --write
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
+
+docs: $(INSTALLED_DEV)
+	$(BIN)/python -m docs.reference
+
+# ARGS passes flags to the benchmark: try ARGS=--help.
+bench: $(INSTALLED_DEV)
+	@.ci/install-program redis-server redis-server redis
+	@.ci/install-program npm npm node
+	$(BIN)/python -m bench.compare $(ARGS)
 
 clean:
 	rm -rf .venv dist tests/browser/node_modules

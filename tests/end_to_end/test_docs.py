@@ -1,9 +1,11 @@
+import json
 import re
 from pathlib import Path
 
-import msgspec
 import pytest
+from jsonschema import Draft202012Validator
 
+from docs import reference
 from solrace_protocol.errors import Code
 from solrace_protocol.messages.codecs import MESSAGES, REQUESTS
 from solrace_protocol.settings import Settings
@@ -20,15 +22,38 @@ def table(heading):
     return dict(re.findall(r"^\| (`.+?`) \|(.*?)\|", section, re.MULTILINE))
 
 
-@pytest.mark.parametrize(("heading", "kinds"), [("Requests", REQUESTS), ("Messages", MESSAGES)])
-def test_every_message_and_field_is_documented(heading, kinds):
-    documented = {name: re.findall("`(.+?)`", cell) for name, cell in table(heading).items()}
-    assert documented == {
-        f"`{name}`": [
-            field.name + "?" * (not field.required) for field in msgspec.structs.fields(kind)
-        ]
-        for name, kind in kinds.items()
-    }
+def test_the_generated_pages_are_up_to_date():
+    for path, text in reference.files().items():
+        assert path.read_text(encoding="utf-8") == text, "run `make docs`"
+
+
+def test_every_request_and_message_says_what_it_is_for():
+    assert [kind for kind in (*REQUESTS.values(), *MESSAGES.values()) if not kind.__doc__] == []
+
+
+async def test_the_protocols_example_runs_and_its_frames_fit_the_schema(site):
+    schema = json.loads((ROOT / "docs" / "protocol.schema.json").read_text())
+    requests, messages = (
+        Draft202012Validator({"$ref": f"#/$defs/{side}", "$defs": schema["$defs"]})
+        for side in ("request", "message")
+    )
+    example = (ROOT / "docs" / "protocol.md").read_text().split("```text\n")[1].split("\n```")[0]
+    token = code = None
+    for line in example.splitlines():
+        if line.startswith("/ws"):
+            peer = await site.connect(code)
+        elif line.startswith(">"):
+            request = json.loads(line[1:].replace("TOKEN", str(token)))
+            requests.validate(request)
+            await peer.send(**request)
+        else:
+            fields = {k: v for k, v in json.loads(line[1:]).items() if v not in ("TOKEN", "CODE")}
+            message = await peer.expect(**fields)
+            token, code = message.get("token", token), message.get("room", code)
+            for heard in (message, *peer.unread):
+                messages.validate(heard)
+    assert message["type"] == "results"
+    assert not requests.is_valid({"type": "move", "race": 1, "seq": "1", "move": "d"})
 
 
 def test_every_setting_and_error_code_is_documented():

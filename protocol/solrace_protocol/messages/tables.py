@@ -31,18 +31,23 @@ class Problem(Part):
 class TournamentState(Part):
     status: Status
     round: int  # the one under way or the next; once it is over, the last
-    rounds: int | None  # None while the field cannot play the plan
+    rounds: int | None  # null while the field cannot play the plan
     entrants: int  # before the start, those who would be entered now
     closed: bool  # seats are taken by personal links only
     late_entry: bool  # is still possible
     longest_ms: int  # that the rounds which have not begun can take
-    next_at: int | None = None  # when the next round's countdown begins, if that is known
+    next_at: int | None = None  # the start or the next countdown, unless it waits for the organiser
     ends_by: int | None = None
     problem: Problem | None = None  # why it cannot start, or go on
     link: str | None = None  # the id of its final table
 
 
 class TableRow(Part):
+    """A row of a tournament's table.
+
+    Its tiebreaks are among cards, time (in ms), buchholz, head_to_head, sonneborn_berger and seed.
+    """
+
     player: str
     name: str
     rank: int
@@ -71,6 +76,13 @@ class RoundSheet(Part):
 
 
 class LogEntry(Part):
+    """A line of the log.
+
+    Actions: start, start_missed, next_round, pause, resume, add_time, end_round, void, conclude,
+    deal_random, roster, new_link, link_used, disqualify, reinstate, remove, mute, unmute, announce,
+    approve, revoke, appoint, unappoint, hand_over.
+    """
+
     at: int
     round: int
     action: str

@@ -1,4 +1,7 @@
-"""What the server sends. Times are milliseconds on the server's clock."""
+"""What the server sends. Times are milliseconds on the server's clock.
+
+docs/messages.md is made from the docstrings and the fields' comments, by `make docs`.
+"""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -33,6 +36,8 @@ class Message(msgspec.Struct, tag_field="type", omit_defaults=True):
 
 
 class Welcome(Message, tag="welcome"):
+    """The answer to `hello`. The token is good for every room and node, and after a restart."""
+
     player: str
     name: str
     token: str
@@ -44,10 +49,14 @@ class Welcome(Message, tag="welcome"):
 
 
 class Pong(Message, tag="pong"):
+    """The server's time."""
+
     now: int
 
 
 class Created(Message, tag="created"):
+    """A new room's code."""
+
     room: str
 
 
@@ -65,14 +74,20 @@ class Listing(Part):
 
 
 class RoomList(Message, tag="rooms"):
+    """Up to 100 listed rooms that have someone in them, those racing first."""
+
     rooms: list[Listing]
 
 
 class Renamed(Message, tag="renamed"):
+    """One's name, as it was stored."""
+
     name: str
 
 
 class TransferCode(Message, tag="transfer_code"):
+    """It works once, in a `hello`."""
+
     code: str
     expires_at: int
 
@@ -106,10 +121,12 @@ class PastRace(Part):
 
 
 class PlayerPage(Message, tag="player"):
+    """A player's totals and races."""
+
     player: str
     name: str
     games: list[Tally]
-    races: list[PastRace]  # the newest first
+    races: list[PastRace]  # up to 20, the newest first
     more: int | None = None  # the `skip` that brings older ones
 
 
@@ -139,6 +156,8 @@ class Spectator(Part):
 
 
 class RoomState(Message, tag="room"):
+    """The room, on entering and whenever it changes."""
+
     room: str  # empty on a watch-only link
     phase: Phase
     host: str | None  # nobody, once everyone has left
@@ -146,7 +165,7 @@ class RoomState(Message, tag="room"):
     players: list[Seated]
     race: int  # the number of the latest race, 0 before the first
     watching: int
-    spectators: list[Spectator]  # the first few of them
+    spectators: list[Spectator]  # the first 50 of them
     watch_key: str  # of the watch-only link
     casters: list[Spectator] = []  # approved, whether or not they are here
     starts_at: int | None = None  # in a countdown
@@ -168,14 +187,14 @@ class Snapshot(Message):
 
     race: int
     player: str
-    seq: int
-    columns: Sequence[Pile]
-    waste: Pile
-    stock: int
-    foundations: Pile
+    seq: int  # the last move stored
+    columns: Sequence[Pile]  # each from the buried card to the exposed one
+    waste: Pile  # from bottom to top
+    stock: int  # a count
+    foundations: Pile  # the top cards of those begun
     score: int
     ends_at: int
-    commitment: str | None = None
+    commitment: str | None = None  # for a secret seed
     last_move: str | None = None
     last_cards: Pile = ()  # those that it carried or drew
 
@@ -194,18 +213,22 @@ class History(Part):
 
 
 class BoardState(Snapshot, tag="board"):
+    """One player's board, as that player sees it. A face-down card is `??`."""
+
     history: History | None = None  # on one's own board
 
 
 class LiveBoard(Snapshot, tag="live_board"):
-    """A followed board has changed."""
+    """A followed board, now and as it changes."""
 
 
 class Ack(Message, tag="ack"):
+    """A move is stored."""
+
     race: int
     seq: int
     score: int
-    revealed: Pile
+    revealed: Pile  # the cards that it turned face up, in order
 
 
 class ProgressRow(Part):
@@ -213,20 +236,28 @@ class ProgressRow(Part):
     name: str
     score: int
     best: int
-    best_ms: int
+    best_ms: int  # when best was reached, from the deal
     done: bool  # has won, said done or left
     stuck: bool  # is at a dead end
-    bot: str | None = None
+    bot: str | None = None  # its strength
     ghost: bool = False
 
 
 class Progress(Message, tag="progress"):
+    """Everyone's row at first, then those that changed, at most ten times a second.
+
+    Above 64 players, 40 rows go out at a time: the leaders', then those that have waited longest. A
+    racer gets their own, their neighbours' and their opponent's without waiting.
+    """
+
     race: int
     players: list[ProgressRow]
     whole: bool = False  # these replace all rows that the client has
 
 
 class Timelines(Message, tag="timelines"):
+    """How the 16 leaders' scores have grown so far."""
+
     race: int
     players: dict[str, list[int]]  # when each one's best score reached 1, 2, 3…
 
@@ -245,13 +276,15 @@ class Standing(Part):
 
 
 class Results(Message, tag="results"):
+    """A race has ended. This reveals its seed."""
+
     race: int
     game: str
     rules: Overrides
     seed: str
     ended: str  # why: all_done, first_win, time, abandoned or host
     duration_ms: int
-    standings: list[Standing]
+    standings: list[Standing]  # in rank order
     commitment: str | None = None
     solution: list[str] | None = None  # of a winnable deal
     rated: bool = False
@@ -264,7 +297,7 @@ class RatingChange(Part):
 
 
 class Filed(Message, tag="filed"):
-    """A finished race is in the archive."""
+    """A finished race is in the archive. It follows the results."""
 
     race: int
     replay: str  # the id in its lasting link
@@ -272,35 +305,45 @@ class Filed(Message, tag="filed"):
 
 
 class Pairings(Message, tag="pairings"):
+    """As a head-to-head round's countdown begins, and on entering during that round."""
+
     round: int
     tables: list[tuple[str, str]]
     byes: list[str]
 
 
 class Standings(Message, tag="standings"):
+    """After each round's results."""
+
     round: int
     final: bool
     rows: list[TableRow]
 
 
 class Table(Message, tag="table"):
-    """A tournament as it stands, whenever that changes."""
+    """A tournament as it stands, on entering and whenever that changes."""
 
     rows: list[TableRow]
     round: RoundSheet | None = None  # the one under way, or the next as it would be paired now
-    bracket: list[list[Slot]] | None = None
+    bracket: list[list[Slot]] | None = None  # a knockout's rounds; null is a bye, or not yet known
 
 
 class Rounds(Message, tag="rounds"):
+    """A tournament's rounds that have been played."""
+
     rounds: list[RoundSheet]
 
 
 class Log(Message, tag="log"):
+    """What a tournament's organisers have done."""
+
     entries: list[LogEntry]
-    whole: bool = False
+    whole: bool = False  # these replace the log
 
 
 class Outlook(Message, tag="plan"):
+    """How a tournament would go."""
+
     rounds: int
     longest_ms: int
 
@@ -314,8 +357,8 @@ class Roster(Message, tag="roster"):
     """A file, as it was understood."""
 
     players: list[RosterRow]
-    column: str | None
-    skipped: list[int]
+    column: str | None  # the names' heading
+    skipped: list[int]  # rows that hold something else
 
 
 class Ticket(Part):
@@ -329,31 +372,35 @@ class Ticket(Part):
 
 
 class Tickets(Message, tag="tickets"):
+    """The personal links that are unused."""
+
     tickets: list[Ticket]
 
 
 class Notice(Message, tag="notice"):
-    """Something to know that is not an error."""
+    """Not an error. The host gets no_winnable_deal after 30 seconds of looking."""
 
     reason: str
     message: str
 
 
 class Queued(Message, tag="queued"):
-    """The solver will answer this request later."""
+    """The solver's answer to this request, or an error, will come later and out of turn."""
 
-    request: str
-    ahead: int
+    request: str  # hint or review
+    ahead: int  # in the solver's queue
 
 
 class Hint(Message, tag="hint"):
+    """A move to try. None is sent if the player has moved since asking."""
+
     race: int
     seq: int  # it is for the board after this move
-    move: str | None  # None when the solver sees nothing worth doing
+    move: str | None  # null when the solver sees nothing worth doing
 
 
 class Review(Message, tag="review"):
-    """Positions are counted by the number of `moves` played."""
+    """Where a game was lost. Positions are counted by the number of `moves` played."""
 
     race: int
     columns: Sequence[Pile]  # the deal, with every card shown
@@ -374,6 +421,8 @@ class Remark(Part):
 
 
 class Chat(Message, tag="chat"):
+    """Someone has said something."""
+
     remark: Remark
 
 
@@ -390,12 +439,14 @@ class Dismissed(Message, tag="dismissed"):
 
 
 class Error(Message, tag="error"):
+    """A request was refused, and nothing has changed."""
+
     code: str
-    message: str
-    reason: str
+    message: str  # in English
+    reason: str  # with `details`, it lets a client say it in another language
     details: dict[str, str]
-    seq: int | None = None
-    race: int | None = None
+    seq: int | None = None  # of a refused move
+    race: int | None = None  # of a refused move
 
     @classmethod
     def of(cls, refusal: Refusal, seq: int | None = None, race: int | None = None) -> Self:

@@ -1,4 +1,7 @@
-"""What clients send. A frame that decodes to one of these is safe to store and to send on."""
+"""What clients send. A frame that decodes to one of these is safe to store and to send on.
+
+docs/messages.md is made from the docstrings and the fields' comments, by `make docs`.
+"""
 
 from typing import Annotated, Any, TypeAlias
 
@@ -17,12 +20,12 @@ class Request(msgspec.Struct, tag_field="type", omit_defaults=True):
 
 
 class Hello(Request, tag="hello"):
-    """First on every connection: a name for a new identity, or the token of an old one."""
+    """First on every connection. The answer is `welcome`."""
 
-    name: str | None = None
-    token: str | None = None
-    transfer: Key | None = None  # a one-time code from the identity's other device
-    ticket: Key | None = None  # alone: a new identity, with the name of this ticket's seat
+    name: str | None = None  # makes a new player
+    token: str | None = None  # is an old player, and wins over a name
+    transfer: Key | None = None  # a `transfer_code`, which gives an old player a further token
+    ticket: Key | None = None  # alone, in a room: a new player, with the name of this ticket's seat
 
 
 class Ping(Request, tag="ping"):
@@ -30,121 +33,140 @@ class Ping(Request, tag="ping"):
 
 
 class Create(Request, tag="create"):
-    """Make a room and become its host."""
+    """Lobby: make a room and become its host. The answer is `created`.
+
+    A server that has a password refuses with the reason password_needed or wrong_password.
+    """
 
     settings: dict[str, Any] = {}
-    ghosts: Key | None = None  # a replay's id: its deal, against its runs
+    ghosts: Key | None = None  # a replay's id: its terms outrank `settings`, its runs take seats
     password: Annotated[str, msgspec.Meta(max_length=256)] | None = None  # if the server has one
 
 
 class ListRooms(Request, tag="list_rooms"):
-    """Ask for the listed rooms."""
+    """Lobby: ask for `rooms`."""
 
 
 class Rename(Request, tag="rename"):
-    """Change one's name. A seat takes it at its next `join` between races."""
+    """Lobby: change one's name, and get `renamed`.
+
+    A seat takes the name at its next `join` between races.
+    """
 
     name: str
 
 
 class AskTransfer(Request, tag="transfer"):
-    """Ask for a one-time code that brings this identity to another device."""
+    """Lobby: ask for a `transfer_code`, which brings this identity to another device."""
 
 
 class AskPlayer(Request, tag="player"):
-    """Ask for a player's page, by default one's own."""
+    """Ask for a `player`, by default oneself."""
 
     player: PlayerId | None = None
-    skip: Annotated[int, msgspec.Meta(ge=0, le=10**9)] = 0
+    skip: Annotated[int, msgspec.Meta(ge=0, le=10**9)] = 0  # so many of the newest races
 
 
 class AskOutlook(Request, tag="plan"):
-    """Ask how a tournament of so many players would go."""
+    """Ask for the `plan` of a tournament of so many players.
+
+    If they cannot play it, a `bad_settings` error says why.
+    """
 
     settings: dict[str, Any]
     players: Annotated[int, msgspec.Meta(ge=0, le=limits.SEATS)]
 
 
 class Join(Request, tag="join"):
-    """Take a seat, or take it back."""
+    """Take a seat, or take it back from one's older connection.
+
+    The answer is `room`; then one's `board` in a race, or `results` after one; `progress`; `filed`
+    if it is; and `chat_history` if there is any.
+    """
 
     ticket: Key | None = None  # from a personal link
 
 
 class Watch(Request, tag="watch"):
-    """Enter without a seat."""
+    """Enter without a seat. The answer is as for `join`, with no `board`."""
 
 
 class Leave(Request, tag="leave"):
-    """Give up the seat, or stop watching. In a race it counts as `done`."""
+    """Give up the seat, or stop watching. Others get `room`. In a race it counts as `done`."""
 
 
 class Ready(Request, tag="ready"):
-    """Be ready for the next race, or stop being so."""
+    """Be ready for the next race or a rematch, or stop being so. All get `room`."""
 
     ready: bool = True
 
 
 class Play(Request, tag="move"):
-    """One move. `seq` counts the player's accepted moves in this race from 1."""
+    """One move. The answer is `ack`, once the move is stored."""
 
     race: Number
-    seq: Number
-    move: str
+    seq: Number  # counts the player's accepted moves in this race, from 1
+    move: str  # such as `3-7`, `w-f` or `d`
 
 
 class Done(Request, tag="done"):
-    """Stop playing. With `race`, a late copy cannot end the next race."""
+    """Stop playing. All get `results` once nobody is still playing."""
 
-    race: Number | None = None
+    race: Number | None = None  # with it, a late copy cannot end the next race
 
 
 class Sync(Request, tag="sync"):
-    """Ask for a player's board, by default one's own."""
+    """Ask for a player's `board`, by default one's own."""
 
     player: PlayerId | None = None
 
 
 class Follow(Request, tag="follow"):
-    """Get these players' boards now and as they change, in place of those followed before."""
+    """Get a `live_board` for each of these players, now and as it changes.
+
+    It lasts until the next countdown, and replaces the last `follow`.
+    """
 
     players: Annotated[list[PlayerId], msgspec.Meta(max_length=limits.FOLLOWED_BOARDS)]
 
 
 class AskTimelines(Request, tag="timelines"):
-    """Ask how the leaders' scores have grown so far."""
+    """Ask for `timelines`."""
 
 
 class Say(Request, tag="chat"):
-    """Say something to the room."""
+    """Say something. All who may hear it get `chat`."""
 
     text: str
 
 
 class AskHint(Request, tag="hint"):
-    """Ask for a move, when racing alone or against bots. It marks the result."""
+    """Ask for a move, as the one person in a race: `queued`, then `hint`. It marks the result."""
 
 
 class AskReview(Request, tag="review"):
-    """After a race, ask where one's game was lost."""
+    """After a race, ask where one's game was lost: `queued` if it is new, then `review`."""
 
 
 class Withdraw(Request, tag="withdraw"):
-    """Sit out a tournament's rounds, or come back."""
+    """Sit out a tournament's rounds. All get `table`."""
 
-    withdrawn: bool = True
+    withdrawn: bool = True  # false is a return, or a late entry
 
 
 class AskRounds(Request, tag="rounds"):
-    """Ask for the rounds of a tournament that have been played."""
+    """Ask for `rounds`."""
 
 
 class Start(Request, tag="start"):
-    """Host: start the countdown without waiting for everyone to be ready."""
+    """Host: start the countdown. In a tournament's break, call the next round now.
+
+    All get `room`, and after the countdown each player gets `board`.
+    """
 
 
 class Configure(Request, tag="configure"):
-    """Host: replace the settings, between races."""
+    """Host: replace all settings, between races. It makes everyone not ready."""
 
     settings: dict[str, Any]
 
@@ -160,7 +182,7 @@ class DealRandom(Request, tag="deal_random"):
 
 
 class Remove(Request, tag="remove"):
-    """Host: put someone out of the room for good."""
+    """Host: put a player, a bot or a spectator out of the room for good."""
 
     player: PlayerId
 
@@ -172,41 +194,44 @@ class HandOver(Request, tag="hand_over"):
 
 
 class Approve(Request, tag="approve"):
-    """Host: let a spectator see the boards as a caster, or no longer."""
+    """Host: let someone who is here see the boards as a caster, or no longer."""
 
     player: PlayerId
     approved: bool = True
 
 
 class End(Request, tag="end"):
-    """Host: end the race now, with results."""
+    """Host: end the race now, with `results`."""
 
 
 class Cancel(Request, tag="cancel"):
-    """Host: call off the countdown or the race, with no results."""
+    """Host: call off the countdown or the race, with no results and no seed."""
 
 
 class ReadRoster(Request, tag="roster"):
-    """Organiser: ask how a file is understood. It changes nothing."""
+    """Organiser: ask how a file is understood. The answer is `roster`, and nothing changes."""
 
-    file: bytes
-    column: Key | None = None
+    file: bytes  # base64 in JSON
+    column: Key | None = None  # a heading or a number, to settle an ambiguity
 
 
 class SetRoster(Request, tag="set_roster"):
-    """Organiser: close sign-up to these names. After the start, add the new ones."""
+    """Organiser: close sign-up to these names, in seeding order. With none, open it again.
+
+    Names that stay keep their links. After the start, the new ones are late entries.
+    """
 
     names: Annotated[list[str], msgspec.Meta(max_length=limits.SEATS)]
 
 
 class AskTickets(Request, tag="tickets"):
-    """Organiser: ask for the personal links that are unused; with `server`, as QR codes too."""
+    """Organiser: ask for `tickets`."""
 
-    server: Annotated[str, msgspec.Meta(max_length=200)] | None = None
+    server: Annotated[str, msgspec.Meta(max_length=200)] | None = None  # for QR codes to lead to
 
 
 class NewLink(Request, tag="new_link"):
-    """Organiser: issue a link that gives this seat to whoever opens it."""
+    """Organiser: give this seat a new ticket, which `tickets` then has."""
 
     player: PlayerId
 
@@ -218,7 +243,7 @@ class Pause(Request, tag="pause"):
 
 
 class AddTime(Request, tag="add_time"):
-    """Organiser: lengthen the round, or the break."""
+    """Organiser: lengthen the round, the break, or the wait for the start time."""
 
     seconds: Annotated[int, msgspec.Meta(ge=1, le=limits.LONGEST_RACE)]
 
@@ -228,7 +253,7 @@ class Void(Request, tag="void"):
 
 
 class Conclude(Request, tag="conclude"):
-    """Organiser: make the table final as it stands, between rounds."""
+    """Organiser: make the table final as it stands, between rounds. All get `standings`."""
 
 
 class Disqualify(Request, tag="disqualify"):
@@ -246,13 +271,13 @@ class Mute(Request, tag="mute"):
 
 
 class Announce(Request, tag="announce"):
-    """Organiser: say something to everyone, those racing included."""
+    """Organiser: say something in the `log` to everyone, those racing included."""
 
     text: str
 
 
 class Appoint(Request, tag="appoint"):
-    """Host: make someone a co-host, or no longer."""
+    """Host: make someone who is here a co-host, or no longer."""
 
     player: PlayerId
     appointed: bool = True
