@@ -35,6 +35,7 @@ class Seat:
         self.done = False
         self.acked = 0
         self._undo_rule = undo
+        self._deal = history.columns
         self._steps: list[_Step] = []
         self._sent = 0
         self._done_sent = False
@@ -142,10 +143,11 @@ class Seat:
         """Take the server's word for what is stored."""
         stored = [_Step(parse_move(text), revealed=cards) for text, cards in history.moves]
         ours = self._steps[: len(stored)]
-        if [step.move for step in stored] == [step.move for step in ours]:
+        is_our_deal, self._deal = history.columns == self._deal, history.columns
+        if is_our_deal and [step.move for step in stored] == [step.move for step in ours]:
             for index, step in enumerate(ours):
                 self._steps[index] = step._replace(revealed=stored[index].revealed)
-        else:  # they were played from elsewhere
+        else:  # they were played from elsewhere, or a failover has undone the deal
             self._steps = stored
             self._undone.clear()
         dealt = Board.as_seen(history.columns, history.stock, decks=self.game.decks)

@@ -1,8 +1,8 @@
 """Whose progress each viewer is told. In any field, a pulse costs a viewer only so many rows.
 
 Up to `_ROWS_A_PULSE` changed rows go to everyone: the leaders', and then those that have waited
-longest. A racer also gets at once those that matter to them: their own, their neighbours' in the
-ranking and their opponent's.
+longest. Each viewer also gets at once those that matter to them: their own, their neighbours' in
+the ranking, their opponent's, and those of the boards that they follow.
 """
 
 from collections.abc import Iterable
@@ -68,18 +68,21 @@ class Bars:
             leaders = (player for player in order[:_LEADERS] if player in told)
             told = dict.fromkeys(islice(dict.fromkeys(chain(leaders, told)), _ROWS_A_PULSE))
             self._stale = {player: None for player in self._stale if player not in told}
-            self._tell_each_racer(race, order, self._fresh - told.keys())
+            self._tell_each_viewer(race, order, self._fresh - told.keys())
         self._fresh.clear()
         rows = views.progress_rows(race, told)
         self._audience.tell(self._audience.everyone(), tell.Progress(race.number, rows))
 
-    def _tell_each_racer(self, race: Race, order: list[str], changed: set[str]) -> None:
+    def _tell_each_viewer(self, race: Race, order: list[str], changed: set[str]) -> None:
         tournament = self._room.tournament
         tables = tournament.pairing.tables if tournament and tournament.pairing else ()
         opponents = {one: other for table in tables for one, other in (table, table[::-1])}
         rows = {row.player: row for row in views.progress_rows(race, changed)}
-        for place, player in enumerate(order):
-            near = order[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS + 1]
-            theirs = [rows[one] for one in {*near, opponents.get(player, player)} if one in rows]
-            if theirs and (visitor := self._audience.seated.get(player)):
+        places = {player: place for place, player in enumerate(order)}
+        for visitor in self._audience.everyone() if rows else ():
+            wanted = visitor.following
+            if (place := places.get(visitor.player)) is not None:
+                near = order[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS + 1]
+                wanted = wanted.union(near, [opponents.get(visitor.player, visitor.player)])
+            if theirs := [rows[player] for player in wanted if player in rows]:
                 self._audience.answer(visitor, tell.Progress(race.number, theirs))

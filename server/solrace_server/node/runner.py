@@ -27,6 +27,7 @@ from solrace_server.room.state import Room
 log = logging.getLogger(__name__)
 
 UNAVAILABLE = Refusal(Code.UNAVAILABLE, "store_away")
+_FINAL = (events.Dealt, events.Finished, events.Cancelled)  # a failover must not undo these
 _WATCH_ONLY = (ask.Watch, ask.Leave, ask.Sync, ask.Follow, ask.AskTimelines, ask.AskRounds, ask.Say)
 
 
@@ -246,7 +247,7 @@ class Runner:
         for event in decided:
             self.room.apply(event)
             self.journal.record(event)
-            self.journal.final |= isinstance(event, events.Finished | events.Cancelled)
+            self.journal.final |= isinstance(event, _FINAL)
             self._news.report(event)
 
     def _commit_consequences(self) -> None:

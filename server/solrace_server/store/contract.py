@@ -25,7 +25,7 @@ class Append(NamedTuple):
     entry: bytes
     live: bool | None = None  # whether the room has work to do though nobody comes; None: as before
     lease: str = ""  # the writer's; a log is created without one
-    final: bool = False  # it must outlast a failover, since a seed is revealed next
+    final: bool = False  # it must outlast a failover, since a deal or its seed is shown next
 
 
 class Node(NamedTuple):

@@ -84,7 +84,7 @@ class RedisStore:
         except _FAILURES as error:
             raise self._failure(error) from None
         if 0 in answers[len(batches) :]:
-            log.warning("No replica confirmed the end of a race in time. A failover may undo it.")
+            log.warning("No replica confirmed a deal or a result in time. A failover may undo it.")
         return {room.decode() for refused in answers[: len(batches)] for room in refused}
 
     async def _replicated_homes(self, rooms: list[str]) -> list[dict[str, Any]]:
