@@ -29,6 +29,7 @@ _T = TypeVar("_T")
 _Answer = TypeVar("_Answer", bound=told.Message)
 _PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED)
 _LONGEST_PAUSE_SECONDS = 3.0  # between tries to reconnect
+_FOLLOW_GAP_SECONDS = 0.25  # a wall whose places keep changing must stay under the server's rate
 
 
 class Client(Mirror):
@@ -53,6 +54,7 @@ class Client(Mirror):
         self._clock_offset = 0.0
         self._connection: Connection | None = None
         self._seat_is_current = False  # reconciled on this connection
+        self._follow_gap: asyncio.TimerHandle | None = None
         self._listeners: list[Callable[[told.AnyMessage | None], None]] = []
         self._changed = asyncio.Event()
 
@@ -145,8 +147,11 @@ class Client(Mirror):
     def follow(self, players: Iterable[str]) -> None:
         """Keep `boards` up to date for these players, until the next race."""
         self.following = list(players)
-        if self._connection:
+        if self._connection and self._follow_gap is None:
             self._connection.send(ask.Follow(self.following))
+            self._follow_gap = asyncio.get_running_loop().call_later(
+                _FOLLOW_GAP_SECONDS, self._end_follow_gap, self.following
+            )
 
     def send(self, type: str, /, **fields: Any) -> None:
         """Send any other request of the protocol, such as `ready` or `chat`."""
@@ -191,7 +196,9 @@ class Client(Mirror):
                     if refusal.code not in _PASSING or not hasattr(self, "room"):
                         self.trouble = refusal
                         return
-                    self.trouble = self.trouble or refusal  # the cause, not the failed retries
+                    # The cause says more than a failed retry, unless the server itself said no.
+                    if self.trouble is None or refusal.code == Code.RATE_LIMITED:
+                        self.trouble = refusal
                 self._connection, self._seat_is_current = None, False
                 self._announce(None)
                 pause = 0.1 if was_online else min(pause * 2, _LONGEST_PAUSE_SECONDS)
@@ -231,6 +238,11 @@ class Client(Mirror):
                 self._hear_refused_move(self.seat, message, seq)
         self._send_moves()
         self._announce(message)
+
+    def _end_follow_gap(self, sent: list[str]) -> None:
+        self._follow_gap = None
+        if self.following is not sent:
+            self.follow(self.following)
 
     def _hear_refused_move(self, seat: Seat, error: told.Error, seq: int) -> None:
         if error.reason == "paused":

@@ -7,11 +7,11 @@ from itertools import zip_longest
 from solrace_cli.words import (
     command_name,
     duration,
-    exact_time,
     how_to_play,
     layout_of,
     local_time,
     racer_name,
+    reached_at,
 )
 from solrace_protocol.errors import printable
 from solrace_protocol.links import DEFAULT_PORT
@@ -64,7 +64,7 @@ def print_record(words: Catalogue, record: Record) -> None:
         sep=", ",
     )
     for run in record.players[:_LEADERS]:
-        score, time = f"{run.best}/{record.variant.cards}", exact_time(run.best_ms)
+        score, time = f"{run.best}/{record.variant.cards}", reached_at(run.best, run.best_ms)
         print(f"{run.rank:>3}  {score:>7}  {time:>9}  {racer_name(words, run)}")
     if len(record.players) > _LEADERS:
         print("  …")

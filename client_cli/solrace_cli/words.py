@@ -52,6 +52,10 @@ def exact_time(milliseconds: int) -> str:
     return f"{clock_face(milliseconds)}.{milliseconds % 1000 // 100}"
 
 
+def reached_at(best: int, best_ms: int) -> str:
+    return exact_time(best_ms) if best else "–"
+
+
 def local_time(at: int, shape: str = "%Y-%m-%d %H:%M") -> str:
     try:
         return datetime.fromtimestamp(at / 1000).strftime(shape)

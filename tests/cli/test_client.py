@@ -5,11 +5,16 @@ from pathlib import Path
 
 import pytest
 
+import solrace_cli.client
 from solrace_cli.client import Client, Lobby, Refusal
+from solrace_cli.mirror import Mirror
+from solrace_protocol.messages.to_client import Pong
 from solrace_protocol.rules.notation import Action
+from solrace_server.limits import Limits
 from tests.support.cards import WIN, WINNABLE
 from tests.support.processes import free_port
 from tests.support.relay import Relay
+from tests.support.wire import eventually
 
 
 async def test_the_bot_in_the_docs_races(site, tmp_path):
@@ -138,3 +143,57 @@ async def test_the_watch_only_link_is_a_way_in_to_watch(site):
         fan.follow([ann.player])
         await fan.until(lambda: fan.boards)
         assert code not in repr(fan.room) + fan.invitation
+
+
+async def test_a_personal_link_needs_no_name_and_also_seats_a_known_player(site):
+    code, olga = await site.room("Olga", tournament={"format": "series"})
+    await olga.send("set_roster", names=["Ann", "Bob"])
+    await olga.send("tickets")
+    first, second = (each["ticket"] for each in (await olga.expect("tickets"))["tickets"])
+    robert = await (await site.connect()).hello(name="Robert")
+    async with (
+        Client(f"{site.link(code)}#{first}") as ann,
+        Client(f"{site.link(code)}#{second}", token=robert.token) as bob,
+    ):
+        seats = {seat.player: seat.name for seat in bob.room.players}
+        assert seats == {ann.player: "Ann", robert.player: "Bob"}
+
+
+async def test_a_reconnect_that_is_rate_limited_is_tried_again(serve, clock):
+    site = await serve(clock, limits=Limits(wrong_codes_a_minute=1))
+    code, _ = await site.room("Bob")
+    async with (
+        Relay(site.url) as relay,
+        Client(f"{relay.url}/r/{code}", name="Fan", watch=True) as fan,
+    ):
+        for _ in range(2):
+            guesser = await (await site.connect("CCCCCC")).hello(token=fan.token)
+            refused = await guesser.expect("error")
+        assert refused["code"] == "rate_limited"
+        relay.cut()
+        relay.restore()
+        await fan.until(lambda: fan.trouble and fan.trouble.code == "rate_limited")
+        clock.advance(60_000)
+        await fan.until(lambda: fan.online)
+
+
+async def test_a_restless_wall_stays_under_the_servers_rate(serve, clock):
+    site = await serve(clock, limits=Limits(requests_in_10_seconds=10))
+    code, ann, bob = await site.race("Ann", "Bob")
+    async with Client(site.link(code), name="Fan", watch=True) as fan:
+        for _ in range(50):
+            fan.follow([ann.player])
+        fan.follow([bob.player])
+        await eventually(lambda: bob.player in fan.boards)
+        assert (await fan.request("ping", Pong)).now == clock.now()
+
+
+def test_the_documented_surface_exists():
+    page = (Path(__file__).parents[2] / "docs" / "client.md").read_text()
+    sections = re.findall(r"^### `(\w+)(.*?)(?=^#|\Z)", page, re.DOTALL | re.MULTILINE)
+    assert sorted(name for name, _ in sections) == solrace_cli.client.__all__
+    objects = {"Client": Client("localhost/r/CFH234"), "Lobby": Lobby("localhost")}
+    for name, text in sections:
+        for cell in re.findall(r"^\| (`.*?) \|", text, re.MULTILINE):
+            for member in re.findall(r"`(?:await )?(\w+)", cell):
+                assert member in {*dir(objects[name]), *Mirror.__annotations__}

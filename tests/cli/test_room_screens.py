@@ -1,10 +1,13 @@
 """Getting in, racing others, hosting, and what a bad link does, in the terminal."""
 
+import pytest
+import segno
 from textual import events
 
 from solrace_cli.profile import Profile
 from solrace_cli.tui.plan import Enter, Host, Menu
 from solrace_protocol.links import RoomLink
+from solrace_server.limits import Limits
 from solrace_server.net.server import Config, running
 from tests.support.cards import WIN, WINNABLE
 from tests.support.processes import free_port
@@ -29,7 +32,7 @@ async def test_from_the_menu_to_a_game_alone_and_back(terminal):
 async def test_a_race_with_chat_a_cut_link_results_and_a_rematch(terminal, site):
     code, bob = await site.room("[red]Bob", **WINNABLE)
     async with Relay(site.url) as relay, terminal(entering(relay, code)) as ann:
-        await ann.shows("[red]Bob (host)", f"/r/{code}")
+        await ann.shows("[red]Bob (host)", f"/r/{code}", "0 of 2 ready")
         await ann.press("t", *"hi", "enter", "r")
         assert (await bob.expect("chat"))["remark"]["text"] == "hi"
         await bob.send("ready")
@@ -41,7 +44,7 @@ async def test_a_race_with_chat_a_cut_link_results_and_a_rematch(terminal, site)
 
         relay.cut()
         await ann.press("A")
-        await ann.shows("Offline: 1 move queued", "1/52")
+        await ann.shows("Offline: 1 move queued", "1/52", "your moves are queued")
         relay.restore()
         await bob.expect(
             "progress", lambda m: any(r["name"] == "Ann" and r["best"] for r in m["players"])
@@ -221,3 +224,44 @@ async def test_a_servers_password_is_asked_for_once(terminal, tmp_path):
             await ann.shows("Ann (host)")
         async with terminal(Host({}), server=server.addresses.local) as ann:
             await ann.shows("Ann (host)")
+
+
+async def test_an_idle_room_ends_the_run_with_the_reason(terminal, serve, clock):
+    site = await serve(clock, limits=Limits(idle_minutes=1))
+    code, _ = await site.room("Bob")
+    async with terminal(entering(site, code)) as ann:
+        await ann.shows("r ready")
+        clock.advance(61_000)
+        assert "for a long time" in str(await eventually(lambda: ann.app.return_value))
+
+
+@pytest.mark.parametrize("no_colour", ["", "1"])
+async def test_the_invitations_qr_code_is_whole_in_80_by_24(
+    terminal, serve, monkeypatch, no_colour
+):
+    monkeypatch.setenv("NO_COLOR", no_colour)
+    site = await serve(public_url="http://192.168.100.100:8052")
+    code, _ = await site.room("Bob")
+    async with terminal(entering(site, code)) as ann:
+        await ann.click("# QR code")
+        await ann.shows("Scan this")
+        lines = [line[2:35] for line in ann.text().splitlines() if line[2:4] == "██"]
+    dark = [[sign not in inked for sign in line] for line in lines for inked in ("█▀", "█▄")]
+    code = segno.make_qr(f"http://192.168.100.100:8052/r/{code}", boost_error=False)
+    assert dark[:-1] == [list(map(bool, row)) for row in code.matrix_iter(border=2)]
+
+
+async def test_a_deal_is_chosen_by_its_number_and_then_no_longer(terminal, site):
+    async with terminal(Host({}), server=site.url) as ann:
+        await ann.click("o settings")
+        await ann.shows("Game settings")
+        assert "Deal number" not in ann.text()
+        await ann.choose("deal", "number")
+        await ann.choose("number", "77")
+        await ann.click("Save")
+        await ann.shows("open deal 77")
+        await ann.press("o")
+        await ann.shows("By its number")
+        await ann.choose("deal", "random")
+        await ann.click("Save")
+        await ann.shows("a random deal")

@@ -56,7 +56,10 @@ async def test_an_organiser_runs_an_event_from_the_roster_to_the_export(terminal
         await olga.press("escape", "n")
         await olga.click("from a file")
         (tmp_path / "roster.csv").write_text("Club\n\nName;Town\nАнна;A\n=1+1;B\n<Cat>;C", "utf-16")
-        await olga.enter(tmp_path / "roster.csv")
+        await olga.shows("suggested file")
+        olga.app.post_message(events.Paste(str(tmp_path / "ros")))
+        await eventually(lambda: olga.app.focused._suggestion)
+        await olga.press("right", "enter")
         await olga.shows("3 names", "players: 1, 3", "Анна", "row 6")
         await olga.click("Use these names")
         await olga.click("sheet of QR codes")
@@ -64,6 +67,15 @@ async def test_an_organiser_runs_an_event_from_the_roster_to_the_export(terminal
         await olga.shows("Saved", "link unopened")
         sheet = (tmp_path / "links.html").read_text()
         assert (sheet.count("<svg"), "<Cat>" in sheet, "<b>" in sheet) == (3, False, False)
+        await olga.press("n")
+        await olga.click("Personal links")
+        await olga.click("list of names and links")
+        await olga.enter(tmp_path / "links.txt")
+        await eventually((tmp_path / "links.txt").exists)
+        listed = dict(
+            line.split("\t") for line in (tmp_path / "links.txt").read_text().splitlines()
+        )
+        assert [name for name, link in listed.items() if link in sheet] == ["Анна", "=1+1", "<Cat>"]
 
         peers = []
         for code, ticket in re.findall(r"/r/(\w+)#(\w+)", sheet):
@@ -132,7 +144,7 @@ async def test_a_player_by_personal_link_always_knows_what_is_next(terminal, sit
         await anna.shows("You are checked in", "4 players")
         await olga.send("start")
         await anna.shows("0/52", "Round 1 of 2")
-        await eventually(lambda: re.search(r"1 Анна .* 1 Cat .* 1 Bob", anna.text()))
+        await eventually(lambda: re.search(r"1 Анна .* 1 Cat .*\n 1 Bob", anna.text()))
 
         await olga.send("pause")
         await anna.shows("Paused", "The boards are covered")

@@ -132,3 +132,19 @@ async def test_the_menu_shows_the_live_races_of_a_server_nearby(terminal, site):
         await ann.click("Bob leads with 1")
         await ann.shows("3 chart")
         assert RoomLink.parse(ann.room.client.invitation).code == code
+
+
+async def test_in_a_field_of_100_every_bar_catches_up_and_the_last_is_told_her_place(
+    terminal, site
+):
+    code, *peers = await site.room(*(f"P{n}" for n in range(99)), **WINNABLE)
+    async with terminal(entering(site, code)) as ann:
+        await ann.shows("0 of 100 ready")
+        await peers[0].send("start")
+        for peer in peers:
+            await peer.take_board()
+        for peer in peers:
+            await peer.offer(*moves_to(1))
+        await ann.shows("place 100 of 100")
+        await peers[0].send("end")
+        await ann.shows("You are in place 100 of 100, with 0/52")

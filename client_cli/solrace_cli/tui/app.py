@@ -44,7 +44,7 @@ class Solrace(App[SolraceError | None]):
         self._profile = Profile(plan.data)
         saved = self._profile.saved
         language = plan.language or saved.language or system_language()
-        self._look = Look(catalogue(language), colour, saved.four_colours)
+        self._look = Look(catalogue(language), colour, saved.four_colours, unicode)
         self._outings = Outings(self, self._look, self._profile, plan)
 
     def get_line_filters(self) -> Sequence[LineFilter]:

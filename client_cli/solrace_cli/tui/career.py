@@ -18,7 +18,7 @@ from solrace_cli.tui.pages import columns, grid
 from solrace_cli.tui.plan import Outing, Venue
 from solrace_cli.tui.watching.playback import Playback
 from solrace_cli.tui.watching.replay import ReplayScreen
-from solrace_cli.words import exact_time, local_time, plain_name
+from solrace_cli.words import exact_time, local_time, plain_name, reached_at
 from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal, printable
 from solrace_protocol.links import RaceLink
@@ -70,7 +70,10 @@ class Career:
             ]
             if page.more is not None:
                 options.append((self._say("player.older"), len(options)))
-            sheet = Sheet(plain_name(page.name), self._tallies(page), options, place)
+            title = plain_name(page.name)
+            if not self._venue.embedded:
+                title += printable(f" · {self._venue.url}/player/{page.player}")
+            sheet = Sheet(title, self._tallies(page), options, place)
             if (chosen := await self._show(sheet)) is None:
                 break
             if (place := chosen) < len(page.races):
@@ -105,7 +108,7 @@ class Career:
             self._game(race.game),
             self._say("web.place_of", place=race.rank, of=race.players),
             f"{race.best}/{GAMES[race.game].cards}" if race.game in GAMES else str(race.best),
-            exact_time(race.best_ms) if race.best else "–",
+            reached_at(race.best, race.best_ms),
             "" if race.rating is None else str(race.rating),
         )
 

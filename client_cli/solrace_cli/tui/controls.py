@@ -15,9 +15,10 @@ from solrace_cli.tui.dialogs import Chat, Choice, Page
 from solrace_cli.tui.host_tools import offer_host_tools
 from solrace_cli.tui.keyed import Control
 from solrace_cli.tui.lobby import invitation, remarks
-from solrace_cli.tui.pages import help_page, waste_page
+from solrace_cli.tui.pages import help_page, qr_page, waste_page
 from solrace_cli.tui.saving import save_record
 from solrace_cli.tui.settings_form import SettingsForm
+from solrace_cli.words import capital
 from solrace_protocol.errors import Refusal
 from solrace_protocol.links import RaceLink
 from solrace_protocol.messages.tables import Status
@@ -57,6 +58,10 @@ class Controls:
                 Control("t", "do.chat", self._chat),
                 Control(None, "do.invite", self._invite),
             ]
+        if client.reachable and self._look.unicode and not screen.alone:
+            inviting = screen.page == "lobby" and not client.results
+            qr = Control("#", "term.qr", self._show_qr, hinted=inviting)
+            controls.insert(1 if inviting else len(controls), qr)
         if client.room.tournament and client.runs_things:
             offer = screen.proceedings.organiser.offer_tools
             tools = Control("p", "term.organiser", offer, hinted=screen.page != "table")
@@ -101,7 +106,7 @@ class Controls:
         elif me and not client.watch_only and not self._screen.alone:
             label = "do.not_ready" if me.ready else "do.rematch" if client.results else "do.ready"
             controls.append(Control("r", label, partial(send, "ready", ready=not me.ready)))
-            controls.append(Control(None, "do.stand", self._stand_up))
+            controls.append(Control(None, "do.stand", self._screen.stand_up))
         if client.is_host:
             start = "do.again" if self._screen.alone else "do.start"
             controls.append(Control("s", start, partial(send, "start")))
@@ -169,16 +174,12 @@ class Controls:
 
     async def _add_bot(self) -> None:
         say = self._look.say
-        options = [(say(f"bot.{strength}").capitalize(), strength) for strength in Strength]
-        if strength := await self._screen.ask(Choice(say("do.add_bot").capitalize(), options)):
+        options = [(capital(say(f"bot.{strength}")), strength) for strength in Strength]
+        if strength := await self._screen.ask(Choice(capital(say("do.add_bot")), options)):
             self._client.send("add_bot", strength=strength)
 
     async def _save(self, link: RaceLink) -> None:
         await save_record(self._screen, await self._screen.wait_for(aside(load, link)))
-
-    def _stand_up(self) -> None:
-        self._client.send("leave")
-        self._client.send("watch")
 
     async def _configure(self) -> None:
         settings, save = self._client.room.settings, self._look.say("form.save")
@@ -206,6 +207,9 @@ class Controls:
         await self._screen.ask(
             Page(say("page.invite"), invitation(self._look, self._client), say("page.copied"))
         )
+
+    async def _show_qr(self) -> None:
+        await self._screen.ask(qr_page(self._look, self._client.invitation))
 
     async def _help(self) -> None:
         game, watching = self._client.room.settings.variant, self._screen.page == "wall"

@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.screen import ModalScreen
+from textual.suggester import Suggester
 from textual.widgets import Input, OptionList, Static
 
 from solrace_cli.tui.keys import key_of
@@ -126,16 +127,22 @@ class Options(OptionList):
 
 class Question(Dialog[str]):
     def __init__(
-        self, question: str, value: str = "", complaint: str = "", *, secret: bool = False
+        self,
+        question: str,
+        value: str = "",
+        complaint: str = "",
+        *,
+        secret: bool = False,
+        suggester: Suggester | None = None,
     ) -> None:
         super().__init__()
-        self._secret = secret
+        self._secret, self._suggester = secret, suggester
         self._question, self._value, self._complaint = question, value, complaint
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="window"):
             yield Static(self._question, classes="title", markup=False)
-            yield Input(self._value, password=self._secret, compact=True)
+            yield Input(self._value, password=self._secret, suggester=self._suggester, compact=True)
             yield Static(self._complaint, classes="complaint", markup=False)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:

@@ -10,7 +10,7 @@ from solrace_cli.client import Client
 from solrace_cli.tui import look as colours
 from solrace_cli.tui.look import Look
 from solrace_cli.tui.pages import grid
-from solrace_cli.words import command_name, exact_time, kind_of, room_rules
+from solrace_cli.words import command_name, kind_of, reached_at, room_rules
 from solrace_protocol.errors import printable
 from solrace_protocol.links import RaceLink
 from solrace_protocol.messages.to_client import RatingChange, Remark, Results, Seated, Standing
@@ -35,6 +35,21 @@ def between_races(look: Look, client: Client, *, alone: bool, embedded: bool) ->
     if not alone or len(client.room.players) > 1:
         parts += [_players(look, client), _spectators(look, client)]
     return Group(*parts)
+
+
+def lobby_notice(look: Look, client: Client) -> Text:
+    """One's own result, which a long table may hide, or else what the race waits for."""
+    standings = client.results.standings if client.results else []
+    people = [seat for seat in client.room.players if seat.online and not (seat.bot or seat.ghost)]
+    ready = sum(seat.ready for seat in people)
+    mine = next((row for row in standings[_FEW:] if row.player == client.player), None)
+    if mine and not any(seat.ready for seat in people if seat.player == client.player):
+        score = {"best": mine.best, "total": client.game.cards}
+        result = look.say("term.my_result", place=mine.rank, of=len(standings), **score)
+        return Text(result, f"bold {colours.ACCENT}")
+    if len(people) < 2:
+        return Text()
+    return Text(look.say("web.ready_count", ready=ready, of=len(people)), colours.QUIET)
 
 
 def invitation(look: Look, client: Client, *, brief: bool = False) -> Text:
@@ -112,7 +127,7 @@ def _results(look: Look, client: Client, results: Results) -> RenderableType:
             f"{row.rank}" + " ★" * (row.rank == 1 and row.best > 0),
             _name(look, client, row),
             f"{row.best}/{total}",
-            exact_time(row.best_ms) if row.best else "–",
+            reached_at(row.best, row.best_ms),
             str(row.moves),
             *([_rating(changes[row.player])] if row.player in changes else []),
         )

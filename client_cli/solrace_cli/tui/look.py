@@ -38,6 +38,7 @@ class Look:
     words: Catalogue
     colour: bool = True
     four_colours: bool = False
+    unicode: bool = True
 
     def say(self, key: str, /, **details: object) -> str:
         return self.words.say(key, **details)

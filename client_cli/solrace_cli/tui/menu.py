@@ -20,6 +20,7 @@ from solrace_cli.records import source_of
 from solrace_cli.tui import look as colours
 from solrace_cli.tui.dialogs import Choice, Options, Question
 from solrace_cli.tui.look import Look
+from solrace_cli.tui.paths import path_question, undropped
 from solrace_cli.tui.plan import Alone, Enter, Host, LookBack, Outing, Plan, Replay, following
 from solrace_cli.tui.settings_form import SettingsForm
 from solrace_cli.words import plain_name
@@ -153,13 +154,12 @@ class MenuScreen(Screen[Picked]):
         return None if lan is None else Host(settings, lan)
 
     async def _enter(self, *, watch: bool) -> Picked | None:
-        link = await self._read(
-            "menu.link", partial(parse_link, server=self._server or LOCAL_SERVER)
-        )
+        parse = partial(parse_link, server=self._server or LOCAL_SERVER)
+        link = await self._read("menu.link", parse)
         return following(link, watch=watch) if link else None
 
     async def _replay(self) -> Picked | None:
-        source = await self._read("term.which_replay", source_of)
+        source = await self._read("term.which_replay", source_of, is_path=True)
         return Replay(source) if source else None
 
     async def _look_back(self) -> Picked | None:
@@ -179,16 +179,19 @@ class MenuScreen(Screen[Picked]):
         server = await self._read("term.which_server", parse_server)
         return LookBack(server) if server else None
 
-    async def _read(self, question: str, parse: Callable[[str], _T]) -> _T | None:
-        text: str | None = ""
-        complaint = ""
-        while text := await self.app.push_screen_wait(
-            Question(self._look.say(question), text or "", complaint)
+    async def _read(
+        self, question: str, parse: Callable[[str], _T], *, is_path: bool = False
+    ) -> _T | None:
+        look, typed, complaint = self._look, "", ""
+        while answer := await self.app.push_screen_wait(
+            path_question(look, question, typed, complaint)
+            if is_path
+            else Question(look.say(question), typed, complaint)
         ):
             try:
-                return parse(text)
+                return parse(undropped(answer))
             except Refusal as refusal:
-                complaint = self._look.explain(refusal)
+                typed, complaint = answer, look.explain(refusal)
         return None
 
     async def _listed(self) -> Picked | None:

@@ -1,7 +1,8 @@
-"""Things to read: the help, the whole waste, and tables."""
+"""Things to read: the help, the whole waste, a QR code, and tables."""
 
 from collections.abc import Iterable
 
+import segno
 from rich.console import Group
 from rich.table import Table
 from rich.text import Text
@@ -11,6 +12,7 @@ from solrace_cli.tui.dialogs import Page
 from solrace_cli.tui.hand import COLUMN_KEYS
 from solrace_cli.tui.look import Look
 from solrace_cli.words import how_to_play
+from solrace_protocol.errors import printable
 from solrace_protocol.rules.cards import UNKNOWN, Pile
 from solrace_protocol.rules.games import Game
 
@@ -72,3 +74,19 @@ def waste_page(look: Look, waste: Pile) -> Page:
             body.append(f"{look.face(card):>3} ", f"bold {look.ink(card)} on {colours.PAPER}")
         body.append(" " if number % _WASTE_ROW else "\n\n")
     return Page(look.say("page.waste", count=len(waste)), body, look.say("page.close"))
+
+
+def qr_page(look: Look, link: str) -> Page:
+    """Two rows of the code to a line. The light squares are the ink, as terminals are dark."""
+    rows = [list(row) for row in segno.make_qr(link, boost_error=False).matrix_iter(border=2)]
+    rows.append(rows[0])  # a code has an odd number of rows, and its margin is light
+    lines = (
+        "".join("█▄▀ "[upper + 2 * lower] for upper, lower in zip(*rows[y : y + 2], strict=True))
+        for y in range(0, len(rows), 2)
+    )
+    code = Text("\n".join(lines), "#ffffff on #000000", no_wrap=True)
+    body = Table.grid(padding=(0, 2))
+    body.add_column(min_width=len(rows[0]))
+    body.add_column(overflow="fold")
+    body.add_row(code, Text(f"{look.say('term.scan')}\n\n{printable(link)}"))
+    return Page(look.say("page.invite"), body, look.say("term.esc_closes"))

@@ -15,7 +15,7 @@ from solrace_cli.tui import status
 from solrace_cli.tui.controls import Controls
 from solrace_cli.tui.dialogs import Chat, ChatLog
 from solrace_cli.tui.keyed import Control, KeyedScreen
-from solrace_cli.tui.lobby import between_races, remarks
+from solrace_cli.tui.lobby import between_races, lobby_notice, remarks
 from solrace_cli.tui.look import Look
 from solrace_cli.tui.plan import Outing
 from solrace_cli.tui.table import Table
@@ -135,6 +135,10 @@ class RoomScreen(KeyedScreen[Outing | bool]):
     def play(self, move: Move) -> None:
         self._notice = None
         self.client.act(lambda seat: seat.play(move))
+
+    def stand_up(self) -> None:
+        self.client.send("leave")
+        self.client.send("watch")
 
     async def replay(self, link: RaceLink) -> None:
         client = self.client
@@ -263,6 +267,8 @@ class RoomScreen(KeyedScreen[Outing | bool]):
         notice = self.fresh_notice() or status.standing_notice(look, client)
         if notice is None and (width < _SMALLEST[0] or height < _SMALLEST[1]):
             notice = Text(look.say("notice.too_small"), colours.QUIET)
+        if notice is None and self.page == "lobby":
+            notice = lobby_notice(look, client)
         self.fill("#notice", notice or Text())
         if self.page == "event":
             self.fill("#outlook", outlook(look, client, embedded=self.serves))

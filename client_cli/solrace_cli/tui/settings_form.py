@@ -15,6 +15,7 @@ from solrace_protocol.rules.games import GAMES, Build, Empty, Game
 from solrace_protocol.rules.line import UndoRule
 from solrace_protocol.settings import RANDOM, Boards, Difficulty, Finish, Settings
 
+_NUMBERED = "number"
 _RULES: dict[str, Iterable[Any]] = {
     "build": Build,
     "groups": (False, True),
@@ -50,11 +51,12 @@ class SettingsForm(Form):
                 yield Label(say("form.minutes"))
                 yield Input(f"{settings.time_limit / 60:g}", id="minutes", compact=True)
                 kind = RANDOM if settings.deal == RANDOM else settings.difficulty
-                yield from self.choice("deal", (*Difficulty, RANDOM), kind)
+                kinds = (*Difficulty, RANDOM, _NUMBERED)
+                yield from self.choice("deal", kinds, _NUMBERED if settings.open_deal else kind)
                 yield Label(say("form.number"), classes="number")
                 deal = settings.deal if settings.open_deal else ""
                 yield Input(
-                    deal, say("form.deal_hint"), id="number", classes="number", compact=True
+                    deal, say("term.deal_hint"), id="number", classes="number", compact=True
                 )
                 for name, choices in _RULES.items():
                     yield from self.choice(name, choices, getattr(settings.variant, name))
@@ -66,12 +68,15 @@ class SettingsForm(Form):
             yield from self.foot()
 
     def on_mount(self) -> None:
-        self.query(".deal, .number, .undo").set(display=not self._game_only)
+        self.query(".deal, .undo").set(display=not self._game_only)
+        self.query(".number").set(display=self._settings.open_deal and not self._game_only)
         self.query(".draw").set(display=self._game.redeal)
 
     def on_select_changed(self, event: Select.Changed) -> None:
         if event.select.id == "game" and event.value != self._game.id:
             self._take_defaults(GAMES[str(event.value)])
+        elif event.select.id == "deal":
+            self.query(".number").set(display=event.value == _NUMBERED and not self._game_only)
         elif event.select.id == "rated" and event.value:
             self._replace("#boards", Boards.EVERYONE, Boards.CASTERS)
         elif event.select.id == "boards" and event.value is Boards.EVERYONE:
@@ -92,10 +97,11 @@ class SettingsForm(Form):
         chosen = {select.id or "": select.value for select in self.query(Select)}
         rules = {name: chosen.pop(name) for name in _RULES}
         kind, number = chosen.pop("deal"), self.query_one("#number", Input).value.strip()
+        deals = {_NUMBERED: {"deal": number}, RANDOM: {"deal": RANDOM}}
         return {
             **chosen,
             "rules": {name: v for name, v in rules.items() if v != getattr(self._game, name)},
-            **({"deal": number or RANDOM} if number or kind == RANDOM else {"difficulty": kind}),
+            **deals.get(str(kind), {"difficulty": kind}),
             "time_limit": _seconds(number_in(self.query_one("#minutes", Input))),
             "countdown": self._settings.countdown,
             **({"delay": number_in(self.query_one("#delay", Input))} if self._shared else {}),

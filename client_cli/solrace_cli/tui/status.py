@@ -48,6 +48,8 @@ def headline(look: Look, client: Client, width: int, *, alone: bool, watching: b
     if watching and room.settings.delay and room.phase is Phase.RACING and client.sees_boards:
         delay = look.say("wall.delay", time=duration(look.words, room.settings.delay))
         parts.append(Text(delay, colours.ACCENT))
+    if watching and room.watching:
+        parts.append(Text(look.say("wall.watching", count=room.watching), colours.QUIET))
     if client.seat and room.phase is Phase.RACING:
         parts.append(Text(f"{client.seat.board.score}/{client.seat.game.cards}"))
         places = {row.player: rank for rank, row in ranked(client.progress.values())}
@@ -94,8 +96,8 @@ def standing_notice(look: Look, client: Client) -> Text | None:
     """What stays true, and is shown whenever there is nothing newer to say."""
     room, seat = client.room, client.seat
     if client.trouble:
-        cause = client.trouble.explain(look.words.language)
-        return Text(f"{cause} {look.say('notice.reconnecting')}", colours.BAD)
+        keys = ["notice.reconnecting", *["term.play_on"] * client.racing]
+        return Text(" ".join([look.explain(client.trouble), *map(look.say, keys)]), colours.BAD)
     if room.phase is Phase.COUNTDOWN and room.unproven:
         return Text(look.say("notice.unproven"), colours.ACCENT)
     if room.phase is not Phase.RACING or client.paused:

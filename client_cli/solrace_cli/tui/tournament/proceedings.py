@@ -114,7 +114,7 @@ class Proceedings:
         if state.status is Status.SIGNUP:
             label = "term.check_out" if seat.ready else "term.check_in"
             check_in = Control("r", label, partial(send, "ready", ready=not seat.ready))
-            stand = Control(None, "do.stand", self._stand_up)
+            stand = Control(None, "do.stand", self._screen.stand_up)
             return [check_in] * event.plan.check_in + [stand] * (not state.closed)
         enter = partial(send, "withdraw", withdrawn=False)
         if event.mine is None:
@@ -127,10 +127,6 @@ class Proceedings:
 
     def _show_tables(self, wanted: bool) -> None:
         self._wants_tables = wanted
-
-    def _stand_up(self) -> None:
-        self._client.send("leave")
-        self._client.send("watch")
 
     async def _withdraw(self) -> None:
         if await self._screen.agrees(self._screen.look.say("tournament.ask_withdraw")):

@@ -15,6 +15,7 @@ from solrace_cli.tui import look as colours
 from solrace_cli.tui.dialogs import Choice, Dialog, Finder, Page, Question, Sheet
 from solrace_cli.tui.look import Look
 from solrace_cli.tui.pages import columns
+from solrace_cli.tui.paths import path_question, undropped
 from solrace_cli.tui.saving import save_as
 from solrace_cli.tui.tournament.phrases import title_of
 from solrace_cli.tui.tournament.tickets import printable_sheet
@@ -76,14 +77,14 @@ async def _take_roster(screen: "RoomScreen", *, pasted: bool) -> None:
     while answer := await screen.ask(
         Paste(look, typed, complaint)
         if pasted
-        else Question(look.say("term.roster_path"), typed, complaint)
+        else path_question(look, "term.roster_path", typed, complaint)
     ):
         typed, complaint = answer, ""
         try:
             if pasted:
                 data = typed.encode(errors="replace")
-            else:  # a file that is dropped on a terminal comes in quotes
-                data = await aside(read_file, Path(typed.strip("'\"")), limits.ROSTER_BYTES)
+            else:
+                data = await aside(read_file, Path(undropped(typed)), limits.ROSTER_BYTES)
             if len(data) > limits.ROSTER_BYTES:
                 raise Refusal(
                     Code.BAD_SETTINGS, "roster_too_large", most=limits.ROSTER_BYTES // 10**6
@@ -149,19 +150,22 @@ async def offer_links(screen: "RoomScreen") -> None:
         screen.tell(Text(look.say("term.no_links")))
         return
     options = [
-        (look.say("term.save_sheet"), "."),
+        (look.say("term.save_sheet"), ".html"),
+        (look.say("term.save_links"), ".txt"),
         *((name, player) for player, (name, _) in links.items()),
     ]
     title = look.say("organiser.links") + (
         "" if client.reachable else f"\n{look.say('lobby.loopback')}"
     )
-    while player := await screen.ask(Finder(title, look.say("term.find"), options)):
-        if player in links:
-            await _show_link(screen, *links[player])
-        else:
-            sheet = await aside(printable_sheet, look.words, title_of(look, plan), links.values())
-            await save_as(screen, f"solrace-links-{client.room.room}.html", sheet)
-            return
+    while (chosen := await screen.ask(Finder(title, look.say("term.find"), options))) in links:
+        await _show_link(screen, *links[chosen])
+    if chosen == ".html":
+        content = await aside(printable_sheet, look.words, title_of(look, plan), links.values())
+    elif chosen == ".txt":
+        content = "".join(f"{name}\t{link}\n" for name, link in links.values()).encode()
+    else:
+        return
+    await save_as(screen, f"solrace-links-{client.room.room}{chosen}", content)
 
 
 async def issue_link(screen: "RoomScreen", player: str) -> None:

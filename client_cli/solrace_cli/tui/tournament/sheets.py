@@ -146,7 +146,12 @@ def one_round(look: Look, event: Event, width: int, shift: int) -> Lines:
     title = look.say("term.round_title", round=sheet.round, game=printable(sheet.game))
     mine = next((number for number, group in enumerate(groups) if event.me in group), None)
     return Lines(
-        Text(title), len(groups), lambda n: Text().join(map(side, groups[n])), mine, len(sheets) - 1
+        Text(title),
+        len(groups),
+        lambda n: Text().join(map(side, groups[n])),
+        mine,
+        len(sheets) - 1,
+        look.say("term.round_key") if peaks else "",
     )
 
 

@@ -18,6 +18,7 @@ def bars(look: Look, field: Field, width: int, rows: int, rival: str | None = No
     label = look.say("bot.ghost") if any(row.ghost for _, row in standing) else ""
     across = max(1, min(len(standing), (width + 2) // (_NARROWEST_BAR + len(label))))
     if rival:
+        across = min(across, 2)
         first = {field.me: 0, rival: 1}
         shown = sorted(standing, key=lambda entry: first.get(entry[1].player, 2))
         shown = shown[: across * rows]
