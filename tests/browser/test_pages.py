@@ -9,7 +9,6 @@ from tests.support.browser import DESKTOP, PHONE, SIDEWAYS
 
 AXE = Path(__file__).parent / "node_modules" / "axe-core" / "axe.min.js"
 
-
 DEVICES = {
     "phone-ru": {**PHONE, "locale": "ru-RU"},
     "sideways-dark-ru": {**SIDEWAYS, "color_scheme": "dark", "locale": "ru-RU"},
@@ -28,8 +27,26 @@ WALKS = [
 ]
 
 
+# A name may be any string, so it may break anywhere; but no ordinary word should have to.
+BROKEN_WORDS = """() => {
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    const [range, broken] = [new Range(), []];
+    while (texts.nextNode()) {
+        const text = texts.currentNode;
+        if (text.data.includes("://") || text.parentElement.closest(".seed, #announcer")) continue;
+        for (const { 0: word, index } of text.data.matchAll(/\\p{L}{4,}/gu)) {
+            range.setStart(text, index);
+            range.setEnd(text, index + word.length);
+            const lines = new Set([...range.getClientRects()].map(({ top }) => top));
+            if (lines.size > 1) broken.push(word);
+        }
+    }
+    return broken;
+}"""
+
+
 @pytest.mark.parametrize(("walk", "device"), WALKS)
-async def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways(site, visit, walk, device):
+async def test_axe_finds_nothing_serious_and_everything_fits(site, visit, walk, device):
     if not AXE.exists():
         pytest.skip("axe-core is not installed")
     check = """async () => [
@@ -42,6 +59,7 @@ async def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways(site, visi
         if not await tab.page.evaluate("'axe' in window"):
             await tab.page.evaluate(AXE.read_text() + "; null")
         assert await tab.page.evaluate(check) == [[], 0], name
+        assert await tab.page.evaluate(BROKEN_WORDS) == [], name
 
 
 async def test_every_card_and_pile_has_a_name(racing):

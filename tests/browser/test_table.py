@@ -217,3 +217,12 @@ async def test_a_draw_of_three_shows_three(racing, device):
     ann, _ = await racing(device, game="klondike", rules={"draw": 3})
     await ann.tap("stock", "stock")
     await expect(ann.page.locator('.card[data-place="w"]:not(.covered)')).to_have_count(3)
+
+
+async def test_the_menu_names_the_buttons_that_have_room_only_for_an_icon(racing):
+    ann, _ = await racing(SIDEWAYS, **THIEVES)
+    await ann.tap(12)
+    await ann.shows("1/104")
+    await ann.click("Menu")
+    await ann.page.locator("dialog").get_by_role("button", name="Undo").click()
+    await ann.shows("0/104")

@@ -75,6 +75,7 @@ async def test_a_whole_event_from_the_roster_to_the_export(site, visit):
 
     anna = await visit(links[0], **PHONE)
     await press(anna, "Take my seat", "Check in")
+    await olga.shows("Personal links opened: 1 of 4")
     code = anna.page.url.rpartition("/")[2]
     peers = []
     for link in links[1:]:
@@ -172,3 +173,23 @@ async def test_a_pause_covers_the_board_and_holds_a_move_that_crossed_it(site, v
     await ann.shows("1/52", "1 card ahead")
     await bob.send("end")
     await fan.shows("Ann wins the tournament")
+
+
+async def test_an_organiser_who_does_not_play_can_open_the_boards_to_themselves(site, visit):
+    olga = await visit(f"{site.url}/tournament/new")
+    await olga.page.get_by_text("More options").click()
+    await olga.page.get_by_role("textbox", name="Deal number").fill("1")
+    await expect(olga.page.get_by_role("combobox", name="Deal")).to_have_value(
+        "The one with this number"
+    )
+    await olga.click("Make the tournament")
+    await olga.enter_as("Olga")
+    code = olga.page.url.rpartition("/")[2].removesuffix("?watch")
+    for name in ("Ann", "Bob"):
+        await site.enter(code, name=name)
+    await olga.shows("Players · 2")
+    await press(olga, "Start now", "Watch the round")
+    await olga.shows("only casters")
+    await olga.click("Show me the boards")
+    await olga.watches("Ann", "Bob")
+    await expect(olga.page.get_by_role("button", name="Show me the boards")).to_be_hidden()

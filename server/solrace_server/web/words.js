@@ -28,7 +28,8 @@ export function say(key, details = {}) {
   const entry = entries[key];
   if (entry === undefined) throw new Error(`The catalogue has no ${key}`);
   const sentence = typeof entry === "string" ? entry : entry[plurals.select(Number(details.count))];
-  return sentence.replace(/\{(\w+)\}/g, (_, name) =>
+  const unbroken = sentence.replace("{count} ", "{count}\u00a0");
+  return unbroken.replace(/\{(\w+)\}/g, (_, name) =>
     String((name === "game" && entries[`game.${details.game}`]) || details[name]),
   );
 }

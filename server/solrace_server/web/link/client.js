@@ -6,7 +6,6 @@ import { Connection, refusalOf } from "./connection.js";
 import { Picture } from "./picture.js";
 
 const LONGEST_PAUSE_MS = 3000;
-const WORTH_RETRYING = ["unavailable", "rate_limited"];
 const NO_SEAT_TO_TAKE = ["roster_closed", "entries_closed"];
 
 export class Client extends Picture {
@@ -138,8 +137,9 @@ export class Client extends Picture {
     this.#connection = null;
     this.#following = [];
     this.online = this.#seatIsCurrent = false;
-    if (WORTH_RETRYING.includes(cause.code)) {
-      this.trouble ??= cause;
+    if (cause.isPassing) {
+      // A lost link says least: what the server last said is kept in its place.
+      if (!this.trouble || cause.reason !== "link_lost") this.trouble = cause;
       this.#retry = setTimeout(() => this.#connect(), this.#pauseMs * (0.5 + Math.random() / 2));
     } else {
       this.trouble = cause;

@@ -9,6 +9,7 @@ export async function fetchDocument(path, missing = "no_such_page") {
   };
   const response = await fetch(path).catch(lost);
   if (response.status === 404) throw new Refusal(missing, {}, "not_found");
+  if (response.status === 429) throw new Refusal("too_many_requests", {}, "rate_limited");
   if (!response.ok) throw new Refusal("store_away", {}, "unavailable");
   return response.status === 202 ? null : response.json().catch(lost);
 }

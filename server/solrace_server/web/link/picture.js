@@ -134,6 +134,7 @@ export class Picture {
       case "results":
         this.results = message;
         this.timelines = new Map(message.standings.map((row) => [row.player, row.timeline]));
+        this.#catchUpWith(message);
         this.#settleWith(message);
         break;
       case "filed":
@@ -198,6 +199,15 @@ export class Picture {
       const kept = saved?.race === race ? saved : { race, steps: [], done: false };
       const { settings } = this.room;
       this.seat = new Seat(variantOf(settings), settings.undo, history, kept);
+    }
+  }
+
+  /** In a large field, rows of `progress` may be behind. @param {Results} results */
+  #catchUpWith({ standings }) {
+    for (const { player, best, best_ms } of standings) {
+      const row = this.progress.get(player);
+      if (row && row.best !== best)
+        this.progress.set(player, { ...row, score: best, best, best_ms });
     }
   }
 

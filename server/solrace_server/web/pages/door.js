@@ -55,8 +55,7 @@ export async function orExplained(build) {
     return await build();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const passing = error.code === "unavailable";
-    const retry = passing && button(say("web.try_again"), reopen, "primary");
-    return { element: shut(say(passing ? "status.offline" : "web.not_found"), error, retry) };
+    const retry = error.isPassing && button(say("web.try_again"), reopen, "primary");
+    return { element: shut(say(retry ? "web.not_now" : "web.not_found"), error, retry) };
   }
 }

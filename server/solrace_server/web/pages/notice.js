@@ -12,12 +12,15 @@ import { clockFace, explain, say } from "../words.js";
 const known = new WeakMap();
 
 /** Why the client is offline, if it is. @param {import("../link/client.js").Client} client */
-export function troubleOf({ trouble, seat }) {
+export function troubleOf({ trouble, seat, results }) {
   if (!trouble) return "";
-  const cause = seat?.pending
+  const queue = seat?.pending
     ? `${say("status.queued", { count: seat.pending })}.`
-    : explain(trouble);
-  return `${cause} ${say("notice.reconnecting")}`;
+    : seat?.playing && !results && say("web.play_on");
+  const isPlain = trouble.reason === "link_lost" && seat?.pending;
+  return [!isPlain && explain(trouble), queue, say("notice.reconnecting")]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** @param {import("./room.js").RoomPage} page @returns {Notice | null} */

@@ -8,7 +8,7 @@ import { Hand } from "../table/hand.js";
 import { listenToPiles, tableAction } from "../table/keyboard.js";
 import { listenToPointer } from "../table/pointer.js";
 import { Table } from "../table/table.js";
-import { describeMove, inALine, label, roomRules, roundLine, say } from "../words.js";
+import { clockFace, describeMove, inALine, label, roomRules, roundLine, say } from "../words.js";
 import { Bars, standingIn } from "./bars.js";
 import { Chat } from "./chat.js";
 import { clockElement, secondsToStart, setClock } from "./clock.js";
@@ -95,7 +95,7 @@ export class Race {
     redraw(this.#curtain, [count, looking, offer, paused, rival], () => [
       paused && h("p", { class: "pause" }, say("tournament.paused")),
       paused && h("p", {}, say("tournament.paused_about")),
-      count ? h("p", { class: "count" }, count) : null,
+      count ? countdown(count) : null,
       looking && h("p", { class: "looking" }, looking),
       offer && button(label("do.deal_random"), () => this.page.send("deal_random"), "primary"),
       count && rival
@@ -173,3 +173,9 @@ export class Race {
     setText(this.#gap, lead ? say(gap, { count: Math.abs(lead) }) : say("race.level"));
   }
 }
+
+/** @param {number} seconds */
+const countdown = (seconds) =>
+  seconds < 60
+    ? h("p", { class: "count" }, seconds)
+    : h("p", { class: "count long" }, clockFace(seconds * 1000));

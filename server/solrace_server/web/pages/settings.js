@@ -8,6 +8,7 @@ import { choice, labelled, tiles } from "./fields.js";
 
 export const LIMITS = [3, 5, 10, 15, 20, 25, 30, 35, 45, 60, 90].map((minutes) => minutes * 60);
 const DELAYS = [0, 10, 30, 60, 120, 300, 600]; // seconds
+const DEALS = ["any", "easier", "harder", "random"];
 /** @type {Record<keyof Rules, (string | number | boolean)[]>} */
 const RULES = {
   build: ["suit", "any", "alternate"],
@@ -51,8 +52,12 @@ export function settingsFields(settings) {
     placeholder: say("form.deal_hint"),
     maxlength: 32,
     autocomplete: "off",
-    oninput: () => Object.assign(settings, chosenDeal()),
+    oninput: () => {
+      Object.assign(settings, chosenDeal());
+      drawDealKind();
+    },
   });
+  const dealKind = h("div");
   let kind = settings.deal === "random" ? "random" : settings.difficulty;
 
   /** A number or a seed, if one is typed, outranks the kind of deal. */
@@ -61,12 +66,21 @@ export function settingsFields(settings) {
     return named ? { deal: named, difficulty: "any" } : { deal: "winnable", difficulty: kind };
   }
 
-  const dealField = () =>
-    field("deal", ["any", "easier", "harder", "random"], kind, (value) => {
-      kind = String(value);
+  function drawDealKind() {
+    const isNamed = Boolean(deal.value.trim());
+    /** @type {[string, string][]} */
+    const options = DEALS.map((option) => [option, say(`choice.deal_${option}`)]);
+    if (isNamed) options.push(["named", say("web.deal_named")]);
+    /** @param {string} value */
+    const choose = (value) => {
+      kind = value;
       deal.value = "";
       change(chosenDeal());
-    });
+    };
+    redraw(dealKind, [kind, isNamed], () => [
+      choice(say("form.deal"), options, isNamed ? "named" : kind, choose),
+    ]);
+  }
 
   /** @param {Partial<Settings>} changes */
   function change(changes) {
@@ -89,9 +103,10 @@ export function settingsFields(settings) {
       ...ruleFields(game),
       ...roomFields(),
       settings.boards !== "nobody" && secondsField("delay", DELAYS),
-      dealField(),
+      dealKind,
       labelled(say("form.number"), deal),
     ]);
+    drawDealKind();
   }
 
   function variantField() {

@@ -80,8 +80,12 @@ export class Toolbar {
     return h("button", attributes, icon(outline), h("span", {}, text));
   }
 
+  /** Where the buttons have room only for their icons, the menu names them too. */
   #openMenu() {
-    const listed = this.controls.filter((control) => !control.icon && !control.idle);
+    const isWordless = (this.element.querySelector("span")?.offsetWidth ?? 0) <= 1;
+    const listed = this.controls.filter(
+      (control) => (!control.icon || isWordless) && !control.idle && control.id !== "menu",
+    );
     openChoices(
       label("do.menu"),
       listed.map(({ id, text }) => [text, () => this.run(id)]),

@@ -7,4 +7,9 @@ export class Refusal extends Error {
     this.details = details;
     this.code = code;
   }
+
+  /** The same request may work in a moment. */
+  get isPassing() {
+    return this.code === "unavailable" || this.code === "rate_limited";
+  }
 }

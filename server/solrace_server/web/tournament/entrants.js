@@ -30,19 +30,16 @@ export function entrantsBody(client, { check_in }, manage) {
   /** @param {Seated} seat */
   const badgeOf = ({ unclaimed, online, ready }) => {
     if (check_in && ready) return h("span", { class: "badge ready" }, say("tournament.checked_in"));
-    const lack = unclaimed ? "tournament.unclaimed" : !online && "state.offline";
-    return lack && h("span", { class: "badge" }, say(lack));
+    return !unclaimed && !online && h("span", { class: "badge" }, say("state.offline"));
   };
+  /** @param {Seated} seat */
+  const notesOn = ({ player, unclaimed }) =>
+    inALine(rolesOf(client, player), unclaimed && say("tournament.unclaimed"));
   const rows = players.map((seat) =>
     h(
       "li",
       { class: seat.player === client.player ? "me" : undefined },
-      h(
-        "div",
-        {},
-        h("strong", {}, person(seat.name)),
-        h("small", {}, rolesOf(client, seat.player)),
-      ),
+      h("div", {}, h("strong", {}, person(seat.name)), h("small", {}, notesOn(seat))),
       badgeOf(seat),
       manage && moreButton(seat, () => manage(seat)),
     ),

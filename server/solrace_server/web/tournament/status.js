@@ -55,7 +55,7 @@ export function ownNews(client, state, ledger) {
   const mine = ledger.byPlayer.get(player);
   if (!client.code) return [];
   if (!mine) {
-    if (client.runsThings && !me) return [];
+    if (client.runsThings && !me) return linksOpened(client.room, state);
     if (!me && state.closed && state.status !== "over") return [say("web.by_personal_link")];
     if (state.status === "running" && !state.late_entry) return [say("refusal.entries_closed")];
     if (state.status !== "signup" || !me) return [];
@@ -70,6 +70,13 @@ export function ownNews(client, state, ledger) {
     ? [lastResult(ledger, player), say("tournament.standing", place), ...ties(ledger, mine)]
     : [];
   return [state.status !== "over" && next, ...past].filter((line) => line !== false && line !== "");
+}
+
+/** @param {RoomState} room @param {TournamentState} state */
+function linksOpened({ players }, { status, closed }) {
+  const count = players.filter((seat) => !seat.unclaimed).length;
+  const opened = say("web.links_opened", { count, of: players.length });
+  return status === "signup" && closed ? [opened] : [];
 }
 
 /** @param {Client} client @param {Ledger} ledger */

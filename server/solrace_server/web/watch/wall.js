@@ -1,6 +1,6 @@
 // A room as a spectator sees it. The server is asked only for the boards that are in sight.
 
-import { h, oncePerFrame, setText } from "../dom.js";
+import { button, h, oncePerFrame, setText } from "../dom.js";
 import { cardsIn } from "../games.js";
 import { standingIn } from "../pages/bars.js";
 import { COLOURS } from "../pages/chart.js";
@@ -22,6 +22,11 @@ export class Wall {
   #clock = clockElement();
   #facts = h("small");
   #notice = h("p", { class: "aside", role: "status" });
+  #castMyself = button(
+    say("web.cast_myself"),
+    () => this.page.send("approve", { player: this.page.client.player }),
+    "primary",
+  );
   /** @type {WeakMap<Snapshot, import("./trace.js").Sight>} */
   #sights = new WeakMap();
   /** Dead ends and stops have no timeline, so only those seen from here are known. @type {import("./ticker.js").Happening[]} */
@@ -46,7 +51,7 @@ export class Wall {
     /** @type {Desk} */
     this.desk = new Desk(game, () => this.update(), {
       hud: [h("h1", {}, say(`game.${game.id}`), this.#facts), this.#clock],
-      below: [this.#notice],
+      below: [this.#castMyself, this.#notice],
       rail: [
         this.toolbar.element,
         h("div", { class: "chat-home" }, !page.alone && this.chat.element),
@@ -119,6 +124,8 @@ export class Wall {
         .join(" "),
     );
     this.#notice.classList.toggle("grave", Boolean(notice?.grave));
+    const mayCast = boards === "casters" && client.runsThings && !client.isInRound;
+    this.#castMyself.hidden = !mayCast || seesBoards || client.isCaster;
   }
 
   #elapsed() {
