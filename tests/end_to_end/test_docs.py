@@ -11,7 +11,7 @@ from solrace_protocol.messages.codecs import MESSAGES, REQUESTS
 from solrace_protocol.settings import Settings
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def table(heading):

@@ -188,3 +188,12 @@ def test_over_any_bad_link_the_seat_ends_with_the_servers_board(game, seed, undo
         seat.acknowledge(ack)
     exchange(seat, driven)
     assert_agrees(seat, driven)
+
+
+def test_moves_are_dropped_when_a_failover_deals_the_same_race_again():
+    seat = seat_in(started_race(ANN, **THIEVES))
+    seat.play(parse_move("12-f"))
+    dealt_again = started_race(ANN, **{**THIEVES, "deal": "2"})
+    seat.reconcile(history(dealt_again))
+    assert not list(seat.outgoing())
+    assert_agrees(seat, dealt_again)

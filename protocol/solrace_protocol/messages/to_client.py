@@ -247,7 +247,7 @@ class Progress(Message, tag="progress"):
     """Everyone's row at first, then those that changed, at most ten times a second.
 
     Above 64 players, 40 rows go out at a time: the leaders', then those that have waited longest. A
-    racer gets their own, their neighbours' and their opponent's without waiting.
+    viewer's own row, their neighbours', their opponent's and those that they follow do not wait.
     """
 
     race: int

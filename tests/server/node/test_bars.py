@@ -43,6 +43,15 @@ async def test_a_racer_hears_at_once_of_themselves_and_their_neighbours(field, c
     assert rows_in(await racers[80].drain()).keys() >= {racer.player for racer in racers[78:83]}
 
 
+async def test_a_spectator_hears_at_once_of_those_whom_they_follow(field, clock):
+    fan, racers = field
+    await fan.send("follow", players=[racers[80].player])
+    await fan.drain()
+    clock.advance(200)
+    rows = rows_in(await fan.drain())
+    assert (racers[80].player in rows, racers[81].player in rows) == (True, False)
+
+
 async def test_the_end_of_the_race_brings_every_row_up_to_date(field):
     fan, racers = field
     await racers[0].send("end")
