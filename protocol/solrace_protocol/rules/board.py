@@ -1,7 +1,7 @@
 """Where every card lies. Boards are immutable, so a history of them shares its piles."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Self
 
 import msgspec
 
@@ -40,9 +40,6 @@ class Board(msgspec.Struct, frozen=True, gc=False):
             waste=tuple(waste),
             foundations=tuple(heights),
         )
-
-    def _replace(self, **changes: Any) -> Self:
-        return msgspec.structs.replace(self, **changes)
 
     @property
     def decks(self) -> int:

@@ -1,7 +1,6 @@
 """Takes each connection where it is going: to plain HTTP, to a session, or on to another node."""
 
 import asyncio
-import itertools
 import logging
 import re
 from http import HTTPStatus
@@ -22,6 +21,7 @@ from solrace_server.net.session import Session
 from solrace_server.node.audience import Farewell
 from solrace_server.node.leases import Elsewhere
 from solrace_server.node.rooms import Rooms
+from solrace_server.node.routines import routine
 from solrace_server.node.runner import UNAVAILABLE
 from solrace_server.node.services import Services
 from solrace_server.store.contract import LEASE_MS, StoreError
@@ -49,7 +49,10 @@ class Edge:
         self._connections: dict[Connection, Guest | None] = {}  # and whose count each is in
         self._answering: set[asyncio.Task[None]] = set()
         self._all_left = asyncio.Event()
-        self._keeping_alive = asyncio.create_task(self._keep_alive())
+        self._routines = [
+            routine(self._keep_alive, every=_TICK_SECONDS),
+            routine(self._forget_idle_guests, every=60),
+        ]
         services.metrics.gauge("connections", "Open connections", self._connections.__len__)
         services.metrics.gauge("hops", "Those passed on to another node", self._hops.__len__)
 
@@ -79,7 +82,7 @@ class Edge:
 
     async def close(self) -> None:
         self._hops.close()
-        for task in (self._keeping_alive, *self._answering):
+        for task in (*self._routines, *self._answering):
             task.cancel()
         for connection in list(self._connections):
             if connection.is_open:
@@ -184,15 +187,14 @@ class Edge:
 
     async def _keep_alive(self) -> None:
         """One timer for all: it pings the silent, and drops those who stay so."""
-        for tick in itertools.count():
-            await asyncio.sleep(_TICK_SECONDS)
-            for connection in list(self._connections):
-                if connection.is_held or connection in self._hops:
-                    continue
-                connection.silence += 1
-                if connection.silence >= _GIVE_UP_AFTER:
-                    connection.abort()
-                elif connection.silence == _PING_AFTER:
-                    connection.ping()
-            if tick % 30 == 0:
-                self._guests.forget_idle(self._services.clock.now())
+        for connection in list(self._connections):
+            if connection.is_held or connection in self._hops:
+                continue
+            connection.silence += 1
+            if connection.silence >= _GIVE_UP_AFTER:
+                connection.abort()
+            elif connection.silence == _PING_AFTER:
+                connection.ping()
+
+    async def _forget_idle_guests(self) -> None:
+        self._guests.forget_idle(self._services.clock.now())

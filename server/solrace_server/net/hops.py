@@ -15,7 +15,8 @@ from websockets.http11 import Request
 
 from solrace_server.net.connection import BACKLOG_BYTES, Connection
 from solrace_server.node.leases import Leases
-from solrace_server.store.contract import Item, Store, StoreError
+from solrace_server.node.routines import routine
+from solrace_server.store.contract import Item, Store
 
 HEADER = "Solrace-Hop"
 _SHELF = "nodes:secret"
@@ -32,7 +33,7 @@ class Hops:
         self._store = store
         self._leases = leases
         self._open: dict[Connection, tuple[str, str]] = {}  # each one's room, and its owner
-        self._looking = asyncio.create_task(self._look_for_new_owners())
+        self._looking = routine(self._look_for_new_owners, every=_PATIENCE_SECONDS)
 
     def __len__(self) -> int:
         return len(self._open)
@@ -88,15 +89,12 @@ class Hops:
 
     async def _look_for_new_owners(self) -> None:
         """An owner that has frozen closes nothing, so its clients would wait for it in vain."""
-        while True:
-            await asyncio.sleep(_PATIENCE_SECONDS)
-            with suppress(StoreError):
-                hops = dict(self._open)
-                rooms = {room for room, _ in hops.values()}
-                owners = {room: await self._leases.owner(room) for room in rooms}
-                for connection, (room, owner) in hops.items():
-                    if owners[room] != owner:
-                        connection.transport.abort()
+        hops = dict(self._open)
+        rooms = {room for room, _ in hops.values()}
+        owners = {room: await self._leases.owner(room) for room in rooms}
+        for connection, (room, owner) in hops.items():
+            if owners[room] != owner:
+                connection.transport.abort()
 
     async def _sign(self, claim: str, request: Request) -> str:
         """It is read each time, since a failover or a restore may have replaced it."""

@@ -53,7 +53,7 @@ async def running(config: Config, clock: Clock | None = None) -> AsyncIterator[R
         services.metrics.gauge("rooms", "Rooms in memory", rooms.__len__)
         services.metrics.gauge("store_away", "1 in an outage", lambda: rooms.leases.store_is_away)
         janitor = Janitor(services, rooms, config.keep_days)
-        stack.callback(asyncio.create_task(janitor.run()).cancel)
+        stack.callback(janitor.start().cancel)
 
         loop = asyncio.get_running_loop()
         server = await loop.create_server(lambda: Connection(edge), sock=listener, backlog=4096)

@@ -23,7 +23,7 @@ class Directory:
     def listed(self, ours: Iterable[Listing]) -> list[Listing]:
         return _foremost({row.room: row for row in (*self._theirs, *ours)}.values())
 
-    async def exchange(self, ours: Iterable[Listing], now: int) -> None:
+    async def exchange(self, ours: list[Listing], now: int) -> None:
         theirs: list[Listing] = []
         changes: list[Item] = []
         for node, post in await self._store.top(_POSTS, _MOST_NODES):

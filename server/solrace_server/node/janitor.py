@@ -4,15 +4,13 @@ Any node may do this at any time: each step is safe to repeat.
 """
 
 import asyncio
-import logging
 
 from solrace_protocol.errors import Code, Refusal
 from solrace_server.node.leases import Elsewhere
 from solrace_server.node.rooms import LOBBIES, Rooms
+from solrace_server.node.routines import routine
 from solrace_server.node.services import Services
-from solrace_server.store.contract import Item, StoreError
-
-log = logging.getLogger(__name__)
+from solrace_server.store.contract import Item
 
 _USED = "used-rooms"  # those that outlast an idle lobby, the longest untouched on top
 _PAUSE_SECONDS = 60
@@ -25,15 +23,8 @@ class Janitor:
         self._rooms = rooms
         self._keep_ms = None if keep_days is None else round(keep_days * 24 * 3600_000)
 
-    async def run(self) -> None:
-        while True:
-            await asyncio.sleep(_PAUSE_SECONDS)
-            try:
-                await self.tidy()
-            except StoreError:
-                pass
-            except Exception:
-                log.exception("Tidying up failed")
+    def start(self) -> asyncio.Task[None]:
+        return routine(self.tidy, every=_PAUSE_SECONDS, after=_PAUSE_SECONDS)
 
     async def tidy(self) -> None:
         now = self._services.clock.now()

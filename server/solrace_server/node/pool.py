@@ -14,7 +14,8 @@ import msgpack
 
 from solrace_protocol.rules.games import BIG_BAKERS_DOZEN, SIXTY_THIEVES, Game
 from solrace_protocol.settings import Difficulty, Settings
-from solrace_server.node.worker import Worker, WorkerFailed
+from solrace_server.node.routines import routine
+from solrace_server.node.worker import Worker
 from solrace_server.solver.proofs import Proof, prove
 from solrace_server.store.contract import Item, Store, StoreError
 
@@ -24,7 +25,6 @@ log = logging.getLogger(__name__)
 _CHOICE = 3
 # Some options are never winnable. After this many misses in a row, only a waiting room gets more.
 _MISSES_BEFORE_GIVING_UP = 1000
-_RETRY_SECONDS = 1
 
 
 def fresh_seed() -> str:
@@ -57,7 +57,7 @@ class Pool:
         self._candidates: defaultdict[Kind, list[Proof]] = defaultdict(list)
         self._misses: Counter[Kind] = Counter()
         self._has_work = asyncio.Event()
-        self._searching = asyncio.create_task(self._search())
+        self._searching = routine(self._search)
 
     @property
     def idle(self) -> bool:
@@ -87,19 +87,15 @@ class Pool:
         await self._worker.close()
 
     async def _search(self) -> None:
-        while True:
-            try:
-                self._waiting = deque(entry for entry in self._waiting if not entry[1].done())
-                if self._waiting:
-                    self._waiting.rotate(-1)
-                    await self._search_for_room(*self._waiting[-1])
-                elif self._short:
-                    await self._fill()
-                else:
-                    self._has_work.clear()
-                    await self._has_work.wait()
-            except (StoreError, WorkerFailed):
-                await asyncio.sleep(_RETRY_SECONDS)
+        self._waiting = deque(entry for entry in self._waiting if not entry[1].done())
+        if self._waiting:
+            self._waiting.rotate(-1)
+            await self._search_for_room(*self._waiting[-1])
+        elif self._short:
+            await self._fill()
+        else:
+            self._has_work.clear()
+            await self._has_work.wait()
 
     async def _search_for_room(self, kind: Kind, found: asyncio.Future[Proof]) -> None:
         if proof := await self._take_stored(kind) or await self._try_a_seed(kind):

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import re
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
@@ -17,6 +17,7 @@ from solrace_server.node.audience import Visitor
 from solrace_server.node.commits import GroupCommit, Journal
 from solrace_server.node.directory import Directory
 from solrace_server.node.leases import Elsewhere, Leases
+from solrace_server.node.routines import routine
 from solrace_server.node.runner import Runner
 from solrace_server.node.services import Services
 from solrace_server.room.events import Event, Opened, decode_entry, encode_entry
@@ -46,7 +47,7 @@ class Rooms:
         self._orphans: set[str] = set()
         self._has_orphans = asyncio.Event()
         self._is_closing = False
-        self._chores = [asyncio.create_task(chore) for chore in (self._beat(), self._adopt())]
+        self._routines = [routine(self._beat, every=_BEAT_SECONDS), routine(self._adopt)]
 
     def __len__(self) -> int:
         return len(self._running)
@@ -97,41 +98,38 @@ class Rooms:
     async def close(self) -> None:
         """What is under way is stored and acknowledged, and then the rooms are anyone's to take."""
         self._is_closing = True
-        for chore in self._chores:
-            chore.cancel()
-        await asyncio.wait(self._chores)
+        for task in self._routines:
+            task.cancel()
+        await asyncio.wait(self._routines)
         for runner in list(self._running.values()):
             runner.stop()
         await self._commits.drain()
         with suppress(StoreError):
             await self.leases.retire()
 
-    def _own_listings(self) -> Iterator[Listing]:
-        return filter(None, (runner.listing() for runner in self._running.values()))
+    def _own_listings(self) -> list[Listing]:
+        return [listing for runner in self._running.values() if (listing := runner.listing())]
 
     async def _beat(self) -> None:
-        while True:
-            with suppress(StoreError):  # the leases have reported it
-                self._orphans = await self.leases.beat() - self._unreadable
-                if self._orphans:
-                    self._has_orphans.set()
-                if self._store.shared:
-                    await self._directory.exchange(self._own_listings(), self._services.clock.now())
-            await asyncio.sleep(_BEAT_SECONDS)
+        self._orphans = await self.leases.beat() - self._unreadable
+        if self._orphans:
+            self._has_orphans.set()
+        if self._store.shared:
+            await self._directory.exchange(self._own_listings(), self._services.clock.now())
 
     async def _adopt(self) -> None:
         """A race ends on time and is filed, though nobody has come back since its node died."""
-        while await self._has_orphans.wait():
-            while self._orphans:
-                code = self._orphans.pop()
-                try:
-                    await self.enter(code, None)
-                except (StoreError, Elsewhere):
-                    pass
-                except Exception:
-                    log.exception("A room could not be loaded")
-                    self._unreadable.add(code)
-            self._has_orphans.clear()
+        await self._has_orphans.wait()
+        while self._orphans:
+            code = self._orphans.pop()
+            try:
+                await self.enter(code, None)
+            except (StoreError, Elsewhere):
+                pass
+            except Exception:
+                log.exception("A room could not be loaded")
+                self._unreadable.add(code)
+        self._has_orphans.clear()
 
     async def _load(self, code: str) -> Runner:
         if not _CODE.fullmatch(code):

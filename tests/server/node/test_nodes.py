@@ -1,5 +1,6 @@
 """Two nodes on one Redis, in this process. tests/end_to_end kills real ones."""
 
+import asyncio
 import logging
 
 import pytest
@@ -73,6 +74,28 @@ async def test_a_node_that_has_lost_its_lease_writes_nothing(nodes, redis):
     await ann.offer("d")
     assert (await ann.expect("error"))["code"] == "unavailable"
     assert (await (await other.enter(code, token=ann.token)).take_board())["seq"] == 0
+
+
+async def test_a_room_that_opens_during_a_beat_does_not_stop_the_beats(
+    serve, redis, monkeypatch, caplog
+):
+    site = await serve(redis=redis.url, pool=0)
+    await site.room("Ann", listed=True)
+    store, gate, beats = site.server.services.store, asyncio.Event(), []
+    top = store.top
+
+    async def held_up(shelf, *arguments, **options):
+        if shelf == "nodes:listings":
+            beats.append(shelf)
+            await gate.wait()
+        return await top(shelf, *arguments, **options)
+
+    monkeypatch.setattr(store, "top", held_up)
+    await eventually(lambda: beats)
+    await site.room("Bob", listed=True)
+    gate.set()
+    await eventually(lambda: len(beats) > 1)
+    assert "failed" not in caplog.text
 
 
 @pytest.mark.parametrize("fault", ["down", "full"])
