@@ -35,7 +35,7 @@ def report(line, probes):
     best = [best_move(game, board, source) for source in sources(board)]
     safe = safe_move(game, board)
     return {
-        "board": list(board),
+        "board": msgspec.structs.astuple(board),
         "legal": list(map(str, legal_moves(game, board))),
         "refusals": list(map(refusal, probes)),
         "best": [move and str(move) for move in best],
@@ -100,7 +100,8 @@ async def test_auto_collect(page):
     }"""
     orders = map(collect_order, boards)
     expected = [None if order is None else len(order) for order in orders]
-    assert await page.evaluate(script, json.dumps(boards)) == expected
+    given = json.dumps([msgspec.structs.astuple(board) for board in boards])
+    assert await page.evaluate(script, given) == expected
 
 
 async def test_sha256(page):

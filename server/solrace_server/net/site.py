@@ -25,6 +25,7 @@ _IMPORT = re.compile(r'^import [^;]*? from "(.+)";', re.MULTILINE)
 _SECTION = re.compile(rb'["`](\w+)\.')
 _CSS_IMPORT = re.compile(rb'@import "(.+)";')
 _JSDOC = re.compile(rb"/\*\*\s.*?\*/", re.DOTALL)
+_MARGIN = re.compile(rb"^ *(//.*)?", re.MULTILINE)  # indentation, and a comment on its own line
 _TYPES = {
     ".css": "text/css; charset=utf-8",
     ".html": "text/html; charset=utf-8",
@@ -87,8 +88,8 @@ def qr_code(link: str) -> File:
 
 
 def _lean(path: Path) -> bytes:
-    """A style sheet holds those that it imports. JSDoc is only for tsc; its lines stay, empty."""
-    source = path.read_bytes()
+    """A style sheet holds those that it imports. A script keeps its line numbers."""
+    source = _MARGIN.sub(b"", path.read_bytes())
     if path.suffix == ".css":
         return _CSS_IMPORT.sub(lambda found: _lean(path.with_name(found[1].decode())), source)
     return _JSDOC.sub(lambda comment: b"\n" * comment[0].count(b"\n"), source)

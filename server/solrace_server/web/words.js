@@ -91,6 +91,13 @@ export const timeOfDay = (at) =>
 /** What a racer is, if not a person. @param {Racer} racer */
 export const kindOf = ({ bot, ghost }) => (ghost ? say("bot.ghost") : bot ? say(`bot.${bot}`) : "");
 
+/** A ghost bears a person's name, so a sentence says which is meant. @param {Racer} racer */
+export const nameOf = ({ name, ghost }) => (ghost ? `${name} (${say("bot.ghost")})` : name);
+
+/** What a countdown waits for, if it does. @param {RoomState} room */
+export const lookingLine = ({ looking, random_offered }) =>
+  looking ? say(random_offered ? "notice.no_winnable_deal" : "notice.looking") : "";
+
 /** Which round it is, in a tournament. @param {RoomState} room */
 export const roundLine = ({ tournament }) =>
   tournament

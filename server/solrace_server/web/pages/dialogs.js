@@ -2,7 +2,7 @@
 
 import { button, h } from "../dom.js";
 import { howToPlay, say } from "../words.js";
-import { nameFilter } from "./fields.js";
+import { complaintLine, form, nameFilter, submitTo } from "./fields.js";
 
 const SEARCH_FROM = 16; // choices
 
@@ -35,6 +35,20 @@ export function openDialog(title, ...content) {
 
 export function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
+/**
+ * It closes once `submit` has gone through, and stays open with the cause if that is refused.
+ * @param {string} title @param {string} action @param {() => Promise<unknown>} submit @param {import("../dom.js").Child[]} fields
+ */
+export function openForm(title, action, submit, ...fields) {
+  const complaint = complaintLine();
+  const send = () => submitTo(complaint, () => submit().then(() => dialog.close()));
+  const dialog = openDialog(
+    title,
+    form("stack", send, ...fields, complaint, h("button", { class: "primary" }, action)),
+  );
+  return dialog;
 }
 
 /** A list of things to do, each of which closes it. @param {string} title @param {[string, () => unknown][]} choices */

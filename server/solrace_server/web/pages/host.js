@@ -1,10 +1,8 @@
 // The host's tools.
 
-import { h } from "../dom.js";
 import { isPerson } from "../games.js";
 import { label, say } from "../words.js";
-import { confirmThen, openChoices, openDialog } from "./dialogs.js";
-import { complaintLine, form, submitTo } from "./fields.js";
+import { confirmThen, openChoices, openDialog, openForm } from "./dialogs.js";
 import { watchLinks } from "./invitation.js";
 import { settingsFields } from "./settings.js";
 
@@ -75,18 +73,10 @@ export function openBots(page) {
   );
 }
 
-/** The form stays open, with the cause, if the server refuses the settings. @param {RoomPage} page */
+/** @param {RoomPage} page */
 export function openSettings(page) {
   const settings = structuredClone(page.client.room.settings);
-  const complaint = complaintLine();
-  const save = async () => {
-    await page.client.ask("configure", { settings });
-    dialog.close();
-  };
-  const submit = h("button", { class: "primary" }, say("form.save"));
-  const dialog = openDialog(
-    label("form.title"),
-    form("stack", () => submitTo(complaint, save), ...settingsFields(settings), complaint, submit),
-  );
+  const save = () => page.client.ask("configure", { settings });
+  const dialog = openForm(label("form.title"), say("form.save"), save, ...settingsFields(settings));
   dialog.classList.add("wide");
 }

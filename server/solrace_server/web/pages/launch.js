@@ -5,8 +5,8 @@ import { askLobby } from "../link/connection.js";
 import { changeTastes, identityOf, rememberVisit, tastes } from "../memory.js";
 import { goTo } from "../navigation.js";
 import { say } from "../words.js";
-import { openDialog } from "./dialogs.js";
-import { complaintLine, form, labelled, submitTo } from "./fields.js";
+import { openForm } from "./dialogs.js";
+import { labelled } from "./fields.js";
 import { askName } from "./name.js";
 
 /** @typedef {{settings: Partial<Settings>, ghosts?: string}} Wish */
@@ -31,17 +31,8 @@ async function make(name, wish, visit, query = "") {
 /** @param {(password: string) => Promise<void>} create */
 function askPassword(create) {
   const input = h("input", { type: "password", required: true, autocomplete: "current-password" });
-  const complaint = complaintLine();
-  openDialog(
-    say("form.create"),
-    form(
-      "stack",
-      () => submitTo(complaint, () => create(input.value)),
-      labelled(say("web.password"), input),
-      complaint,
-      h("button", { class: "primary" }, say("web.continue")),
-    ),
-  );
+  const field = labelled(say("web.password"), input);
+  openForm(say("form.create"), say("web.continue"), () => create(input.value), field);
 }
 
 /** It needs no name, and starts by itself. @param {Wish} wish */

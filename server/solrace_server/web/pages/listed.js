@@ -72,7 +72,11 @@ function row({ room, host_name, players, settings }, facts, watchAt, more) {
       h("small", {}, person(host_name), ` · ${all}`),
       more,
     ),
-    link(`/r/${room}`, say("web.join"), { "data-id": room }),
-    link(watchAt, say("web.watch"), { "data-id": `${room}-watch` }),
+    h(
+      "span",
+      { class: "row" },
+      link(`/r/${room}`, say("web.join"), { "data-id": room }),
+      link(watchAt, say("web.watch"), { "data-id": `${room}-watch` }),
+    ),
   );
 }

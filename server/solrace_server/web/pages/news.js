@@ -1,7 +1,7 @@
 // The race's news for those who are not looking at it: screen readers, a hidden tab, the speakers.
 
 import { announce } from "../dom.js";
-import { clockFace, say } from "../words.js";
+import { clockFace, lookingLine, nameOf, say } from "../words.js";
 import { standingIn } from "./bars.js";
 import { secondsToStart } from "./clock.js";
 import { verdict } from "./results.js";
@@ -23,10 +23,7 @@ export class News {
     document.title = `${document.hidden && headline ? headline : say(`game.${room.settings.game}`)} · solrace`;
 
     const count = room.starts_at ? secondsToStart(client) : 0;
-    this.#report(
-      "deal",
-      room.looking ? say(room.random_offered ? "notice.no_winnable_deal" : "notice.looking") : "",
-    );
+    this.#report("deal", lookingLine(room));
     if (this.#report("count", count && count <= 5 ? say("lobby.countdown", { count }) : ""))
       beep(440);
     if (this.#report("start", room.phase === "racing" ? say("race.go") : "")) beep(880, 0.5);
@@ -40,7 +37,7 @@ export class News {
 
     const standing = standingIn(client);
     const [leader] = standing;
-    this.#report("lead", leader.best ? say("race.leader", { name: leader.name }) : "");
+    this.#report("lead", leader.best ? say("race.leader", { name: nameOf(leader) }) : "");
     for (const { player, name, state } of standing.slice(0, 8)) {
       this.#report(player, state && `${name}: ${say(`state.${state}`)}`);
     }

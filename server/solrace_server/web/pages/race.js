@@ -8,7 +8,16 @@ import { Hand } from "../table/hand.js";
 import { listenToPiles, tableAction } from "../table/keyboard.js";
 import { listenToPointer } from "../table/pointer.js";
 import { Table } from "../table/table.js";
-import { clockFace, describeMove, inALine, label, roomRules, roundLine, say } from "../words.js";
+import {
+  clockFace,
+  describeMove,
+  inALine,
+  label,
+  lookingLine,
+  roomRules,
+  roundLine,
+  say,
+} from "../words.js";
 import { Bars, standingIn } from "./bars.js";
 import { Chat } from "./chat.js";
 import { clockElement, secondsToStart, setClock } from "./clock.js";
@@ -89,8 +98,7 @@ export class Race {
     const paused = client.isPaused;
     const rival = room.players.find(({ player }) => player === client.rival)?.name;
     const count = !paused && room.starts_at && secondsToStart(client);
-    const looking =
-      room.looking && say(room.random_offered ? "notice.no_winnable_deal" : "notice.looking");
+    const looking = lookingLine(room);
     const offer = room.random_offered && client.runsThings;
     redraw(this.#curtain, [count, looking, offer, paused, rival], () => [
       paused && h("p", { class: "pause" }, say("tournament.paused")),

@@ -2,7 +2,7 @@ import { button, h } from "../dom.js";
 import { cardsIn, GAMES } from "../games.js";
 import { link, NEW_TAB } from "../navigation.js";
 import { commitment } from "../rules/commitment.js";
-import { canSay, kindOf, label, say, splitTime } from "../words.js";
+import { canSay, kindOf, label, nameOf, say, splitTime } from "../words.js";
 import { chart, seriesOf } from "./chart.js";
 import { cardsOutOf, listing, personLink } from "./listing.js";
 import { copyButton } from "./sharing.js";
@@ -16,9 +16,10 @@ export function verdict({ standings, game }, viewer) {
     return best === total ? say("race.solved") : say("web.reached", { best, total });
   }
   if (winners.length !== 1) return say(winners.length ? "web.dead_heat" : "web.no_winner");
-  const [{ player, name, ghost }] = winners;
-  if (player === viewer) return say("web.you_won");
-  return say("web.winner", { name: ghost ? `${name} (${say("bot.ghost")})` : name });
+  const [winner] = winners;
+  return winner.player === viewer
+    ? say("web.you_won")
+    : say("web.winner", { name: nameOf(winner) });
 }
 
 /** @param {import("./room.js").RoomPage} page @param {Results} results */

@@ -4,8 +4,8 @@ import { button, h } from "../dom.js";
 import { askLobby } from "../link/connection.js";
 import { changeTastes, identityOf, rememberIdentity, tastes, tokenOf } from "../memory.js";
 import { goTo, reopen } from "../navigation.js";
-import { closeDialogs, openDialog } from "../pages/dialogs.js";
-import { complaintLine, form, labelled, submitTo } from "../pages/fields.js";
+import { closeDialogs, openDialog, openForm } from "../pages/dialogs.js";
+import { labelled } from "../pages/fields.js";
 import { askName } from "../pages/name.js";
 import { copyButton } from "../pages/sharing.js";
 import { Refusal } from "../rules/refusal.js";
@@ -77,22 +77,12 @@ export function openTransferIn() {
     spellcheck: "false",
     placeholder: "XXXX-XXXX-XXXX",
   });
-  const complaint = complaintLine();
   const redeem = async () => {
     const identity = { name: "", transfer: input.value };
     const { asker } = await askLobby(identity, { type: "ping" }, "pong");
     changeTastes({ name: identity.name });
     goTo(`/player/${asker}`);
   };
-  openDialog(
-    say("web.transfer_in"),
-    form(
-      "stack",
-      () => submitTo(complaint, redeem),
-      labelled(say("web.transfer_code"), input),
-      note(say("web.transfer_in_about")),
-      complaint,
-      h("button", { class: "primary" }, say("web.continue")),
-    ),
-  );
+  const fields = [labelled(say("web.transfer_code"), input), note(say("web.transfer_in_about"))];
+  openForm(say("web.transfer_in"), say("web.continue"), redeem, ...fields);
 }

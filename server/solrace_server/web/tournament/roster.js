@@ -42,6 +42,9 @@ export function openRoster(page) {
       columnField.hidden = !roster?.column && !column.value;
       column.placeholder = roster?.column ?? "";
       put(preview, ...(roster ? previewOf(roster) : []));
+      // On a small screen it is out of sight; but someone who types must keep their field in view.
+      if (!dialog.querySelector("textarea:focus") && !column.value)
+        preview.scrollIntoView({ block: "nearest" });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (turn !== reads) return;
@@ -79,9 +82,9 @@ export function openRoster(page) {
     const unseats = !tournament?.closed && players.length > 0;
     return [
       h("h3", { role: "status" }, title),
-      h("ol", { class: "roster", tabindex: 0, "aria-label": title }, ...names),
       skipped.length > 0 && h("p", { class: "warning" }, say("web.roster_skipped", { rows })),
       unseats && h("p", { class: "warning" }, say("web.roster_unseats")),
+      h("ol", { class: "roster", tabindex: 0, "aria-label": title }, ...names),
       button(
         say(signup ? "web.roster_use" : "web.roster_add"),
         adopt(found.map(({ name }) => name)),

@@ -1,7 +1,7 @@
 // What is next, for everyone and for one player. Nothing here touches the page.
 
 import { Refusal } from "../rules/refusal.js";
-import { clockFace, explain, inALine, say, timeOfDay } from "../words.js";
+import { clockFace, explain, inALine, lookingLine, say, timeOfDay } from "../words.js";
 import { lengthText, pointsText, tiebreakText } from "./ledger.js";
 
 /** @typedef {import("../link/client.js").Client} Client */
@@ -28,7 +28,7 @@ export function headline(client, { status, round, next_at, closed, problem }) {
   const clock = until ? clockFace(until - client.now() + 999) : "";
   if (client.isPaused) return { text: say("tournament.paused"), clock };
   if (status === "over") return { text: winnerLine(table?.rows ?? []), clock: "" };
-  if (room.looking) return { text: say("notice.looking"), clock: "" };
+  if (room.looking) return { text: lookingLine(room), clock: "" };
   if (room.phase === "racing") return { text: say("tournament.round_on", { round }), clock };
   const [timed, untimed] =
     status === "running"

@@ -1,8 +1,8 @@
 // The organiser's tools. The hall shows them as buttons, and the table and the wall as a menu.
 
 import { h } from "../dom.js";
-import { confirmThen, openChoices, openDialog } from "../pages/dialogs.js";
-import { complaintLine, form, labelled, submitTo } from "../pages/fields.js";
+import { confirmThen, openChoices, openForm } from "../pages/dialogs.js";
+import { labelled } from "../pages/fields.js";
 import { duration, label, say } from "../words.js";
 import { openPlan } from "./form.js";
 import { openLinks } from "./links.js";
@@ -103,19 +103,7 @@ function openAddTime(page) {
 /** @param {RoomPage} page */
 function openAnnounce(page) {
   const input = h("input", { required: true, maxlength: ANNOUNCEMENT_LENGTH, autocomplete: "off" });
-  const complaint = complaintLine();
-  const announce = async () => {
-    await page.client.ask("announce", { text: input.value });
-    dialog.close();
-  };
-  const dialog = openDialog(
-    say("organiser.announce"),
-    form(
-      "stack",
-      () => submitTo(complaint, announce),
-      labelled(say("web.announce_about"), input),
-      complaint,
-      h("button", { class: "primary" }, say("web.send")),
-    ),
-  );
+  const announce = () => page.client.ask("announce", { text: input.value });
+  const field = labelled(say("web.announce_about"), input);
+  openForm(say("organiser.announce"), say("web.send"), announce, field);
 }

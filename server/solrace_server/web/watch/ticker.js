@@ -1,7 +1,7 @@
 // What has happened in a race: lead changes, wins, dead ends.
 
 import { h, redraw } from "../dom.js";
-import { clockFace, say } from "../words.js";
+import { clockFace, nameOf, say } from "../words.js";
 
 const LINES = 30;
 
@@ -36,7 +36,7 @@ export class Ticker {
     /** @param {Happening} happening */
     const words = ({ ms, kind, player }) => {
       const row = standing.find((other) => other.player === player);
-      const name = row?.ghost ? `${row.name} (${say("bot.ghost")})` : (row?.name ?? "");
+      const name = row ? nameOf(row) : "";
       return [h("time", {}, clockFace(ms)), h("span", {}, say(`ticker.${kind}`, { name }))];
     };
     redraw(this.element, newest, () =>
