@@ -127,3 +127,35 @@ async def test_bars_that_progress_left_behind_are_right_after_the_results(site, 
     await fan.page.locator(".results button.link").click()
     await fan.watches("Bob", "Ann")
     await expect(fan.board_of("Bob").locator(".bar strong")).to_have_text("3")
+
+
+async def test_moves_are_dropped_if_a_failover_deals_the_race_again(site, visit):
+    """The link goes on to another room, which is in the same race with other cards."""
+    first, bob = await site.room("Bob", deal="1")
+    second, cat = await site.room("Cat", deal="2")
+    ann = await (await visit(site.link(second))).enter_as("Ann")
+    await cat.send("start")
+    await cat.take_board()
+    await ann.page.goto(site.link(first))
+    await ann.shows("Bob")
+    await bob.send("start")
+    await ann.is_dealt()
+    await ann.tap(12)
+    await ann.shows("1/104")
+
+    await ann.page.evaluate(
+        """([first, second]) => {
+            window.WebSocket = class extends WebSocket {
+                constructor(url, protocol) { super(url.replace(first, second), protocol); }
+            };
+            dispatchEvent(new Event("offline"));
+        }""",
+        [first, second],
+    )
+    await ann.shows("Cat", "0/104")
+    assert await ann.pile(12) == cat.board["columns"][11]
+    await ann.tap("stock")
+    await expect(ann.page.locator('.card[data-place=w]:not([data-card="??"])')).to_have_count(1)
+    await cat.send("end")
+    standings = (await cat.expect("results"))["standings"]
+    assert {row["name"]: row["moves"] for row in standings} == {"Ann": 1, "Cat": 0}

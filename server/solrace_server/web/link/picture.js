@@ -190,13 +190,15 @@ export class Picture {
     return promise?.race === race ? promise.commitment : undefined;
   }
 
-  /** @param {number} race @param {LineHistory} history */
+  /** After a failover a race may be dealt again. Moves made on other cards are dropped. @param {number} race @param {LineHistory} history */
   #learnOwnBoard(race, history) {
-    if (this.seat) {
+    const deal = history.columns.join();
+    if (this.seat?.deal === deal) {
       this.seat.reconcile(history);
     } else {
       const { seat: saved } = visitTo(this.place);
-      const kept = saved?.race === race ? saved : { race, steps: [], done: false };
+      const isThisOne = saved?.race === race && (saved.deal ?? deal) === deal;
+      const kept = { race, steps: [], done: false, ...(isThisOne && saved), deal };
       const { settings } = this.room;
       this.seat = new Seat(variantOf(settings), settings.undo, history, kept);
     }

@@ -8,7 +8,7 @@ import { Refusal } from "../rules/refusal.js";
 
 /**
  * @typedef {{move: Move, automatic?: boolean, revealed?: Pile}} Step
- * @typedef {{race: number, steps: Step[], done: boolean}} Kept what outlives a reload
+ * @typedef {{race: number, deal?: string, steps: Step[], done: boolean}} Kept what outlives a reload
  */
 
 export class Seat {
@@ -29,6 +29,7 @@ export class Seat {
   constructor(game, undo, history, kept) {
     this.game = game;
     this.race = kept.race;
+    this.deal = kept.deal;
     this.done = kept.done;
     this.#steps = kept.steps;
     this.line = this.#stored = new Line(game, undo, boardAsSeen(history, game.decks));
@@ -53,7 +54,7 @@ export class Seat {
 
   /** @returns {Kept} */
   get kept() {
-    return { race: this.race, steps: this.#steps, done: this.done };
+    return { race: this.race, deal: this.deal, steps: this.#steps, done: this.done };
   }
 
   /** @param {Move} move */

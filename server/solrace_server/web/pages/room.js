@@ -112,12 +112,17 @@ export class RoomPage {
 
   /** The address says which, so that a reload keeps it. @param {boolean} seated */
   takeSeat(seated) {
+    /** @param {boolean} watching */
+    const note = (watching) =>
+      history.replaceState(null, "", `/r/${this.code}${watching ? "?watch" : ""}`);
+    note(!seated); // the room shows the change before the request's answer has come
     this.client.sit(seated).then(
-      () => {
-        history.replaceState(null, "", `/r/${this.code}${seated ? "" : "?watch"}`);
-        this.update();
+      () => this.update(),
+      (refusal) => {
+        if (this.client.closed) return; // the address may be another page's by now
+        note(this.client.isWatching);
+        this.tell(explain(refusal));
       },
-      (refusal) => this.tell(explain(refusal)),
     );
   }
 
