@@ -91,7 +91,8 @@ def main() -> int:
     if options.players < 6:
         parser.error("a tournament and a race need 6 players")
     # So that `timeout` and the like leave no nodes behind.
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: signal.raise_signal(signal.SIGINT))
     process.allow_connections(2 * options.players)
     with tempfile.TemporaryDirectory() as scratch:
         report = process.run(drill(options, (options.keep or Path(scratch)).absolute()))

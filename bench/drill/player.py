@@ -16,6 +16,8 @@ from solrace_protocol.rules.notation import Action, Move
 from solrace_protocol.seat import Seat
 
 _MOVES_A_SECOND = 1.5
+# The rest of a race is for resending: a move that comes after its end is rightly refused.
+_PLAYING_MS = 8000
 
 
 @dataclass
@@ -52,8 +54,7 @@ class Player(Client):
             if not self.racing:
                 continue
             assert self.room.zero_at is not None
-            # The rest of the race is for resending: a move that is too late is rightly refused.
-            is_early = self.now() - self.room.zero_at < self.room.settings.time_limit * 400
+            is_early = self.now() - self.room.zero_at < _PLAYING_MS
             if is_early and not self.is_leaving:
                 self.act(self._move)
             elif self.says_done or self.is_leaving:

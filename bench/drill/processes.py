@@ -46,7 +46,10 @@ class Process:
         plain = {key: value for key, value in os.environ.items() if not key.startswith("SOLRACE_")}
         with self.log.open("ab") as log:
             start, words = log.tell(), [str(word) for word in command]
-            self.running = subprocess.Popen(words, stdout=log, stderr=log, env=plain)  # noqa: ASYNC220
+            # A session of its own, as a service has: Linux shares out a busy CPU by session.
+            self.running = subprocess.Popen(  # noqa: ASYNC220
+                words, stdout=log, stderr=log, env=plain, start_new_session=True
+            )
 
         def said() -> str:
             return self.log.read_bytes()[start:].decode(errors="replace")

@@ -11,9 +11,11 @@ _NAME = "drill"
 
 
 class _Server(Process):
+    def connection(self) -> Any:
+        return Redis("127.0.0.1", self.port, socket_timeout=10, decode_responses=True)
+
     def call(self, *command: object) -> Any:
-        redis: Any = Redis("127.0.0.1", self.port, socket_timeout=10, decode_responses=True)
-        with redis:
+        with self.connection() as redis:
             return redis.execute_command(*command)
 
 
@@ -68,7 +70,10 @@ class Redises:
         return True
 
     def _is_in_step(self) -> bool:
+        """A replica counts as online up to a second before it is sent anything new."""
         try:
-            return "online" in str(self.master.call("INFO", "replication"))
+            with self.master.connection() as redis:
+                redis.incr("drill")
+                return bool(redis.wait(1, 20))
         except RedisError:
             return False

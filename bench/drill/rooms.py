@@ -13,7 +13,7 @@ from .player import Player
 
 _AT_A_TABLE = 8
 _GAMES = ("sixty-thieves", "klondike", "big-bakers-dozen", "forty-thieves")
-_TERMS = {"deal": "random", "countdown": 0.5, "time_limit": 20}
+_TERMS = {"deal": "random", "countdown": 0.5, "time_limit": 40}
 _SWISS = {**_TERMS, "tournament": {"format": "swiss", "break": 2}}
 
 
