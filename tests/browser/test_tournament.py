@@ -3,6 +3,7 @@
 import asyncio
 import json
 
+import pytest
 import segno
 from playwright.async_api import expect
 
@@ -193,3 +194,24 @@ async def test_an_organiser_who_does_not_play_can_open_the_boards_to_themselves(
     await olga.click("Show me the boards")
     await olga.watches("Ann", "Bob")
     await expect(olga.page.get_by_role("button", name="Show me the boards")).to_be_hidden()
+
+
+@pytest.mark.parametrize(
+    ("cards", "reason"),
+    [(0, "A dead heat goes to the higher seed."), (1, "Whoever got there sooner won.")],
+)
+async def test_a_table_lost_on_equal_cards_says_why(timed_site, clock, visit, cards, reason):
+    code, bob = await timed_site.room("Bob", tournament={"format": "knockout"}, **WINNABLE)
+    ann = await (await visit(timed_site.link(code))).enter_as("Ann")
+    await bob.send("start")
+    await bob.take_board()
+    await ann.is_dealt()
+    if cards:
+        await bob.play(*moves_to(cards))
+        clock.advance(1000)
+        await ann.tap(1)
+        await ann.click("Chat")
+        await ann.page.keyboard.type("moved\n")  # it reaches the server after the move
+        await bob.expect("chat")
+    await bob.send("end")
+    await ann.shows(f"You lost round 1 to Bob, {cards} to {cards}. {reason}")

@@ -6,6 +6,7 @@ import { lengthText, pointsText, tiebreakText } from "./ledger.js";
 
 /** @typedef {import("../link/client.js").Client} Client */
 /** @typedef {import("./ledger.js").Ledger} Ledger */
+/** @typedef {NonNullable<RoundSheet["scores"]>[string]} Score */
 
 /** The format, how far it is, and when it ends at the latest. @param {Plan} plan @param {TournamentState} state */
 export function planLine(plan, { status, round, rounds, entrants, ends_by, longest_ms }) {
@@ -98,7 +99,16 @@ function lastResult(ledger, player) {
   const lost = ledger.isAhead(sheet, rival, player);
   const outcome = ledger.isAhead(sheet, player, rival) ? "won" : lost ? "lost" : "drawn";
   const details = { round: sheet.round, name: ledger.nameOf(rival), mine, theirs };
-  return say(`tournament.last_${outcome}`, details);
+  const result = say(`tournament.last_${outcome}`, details);
+  const why = outcome !== "drawn" && decider(sheet.scores?.[player], sheet.scores?.[rival]);
+  return why ? `${result} ${say(why)}` : result;
+}
+
+/** What decided a table, if the cards did not. @param {Score} [mine] @param {Score} [theirs] */
+function decider(mine, theirs) {
+  if (mine?.forfeit || theirs?.forfeit) return "web.decided_by_forfeit";
+  if (mine?.best !== theirs?.best) return "";
+  return mine?.best_ms === theirs?.best_ms ? "web.decided_by_seed" : "web.decided_by_time";
 }
 
 /** Why the neighbours on equal points stand where they do. @param {Ledger} ledger @param {TableRow} mine */
