@@ -337,6 +337,12 @@ Event: TypeAlias = (
 )
 
 
+class _Entry(msgspec.Struct, array_like=True):
+    """msgspec studies a struct once, but a bare union of all events at every call."""
+
+    events: list[Event]
+
+
 def encode_entry(events: Sequence[Event]) -> bytes:
     """One entry of a log: the events that were stored together."""
     return _packer.pack((FORMAT, msgspec.to_builtins(events)))
@@ -346,4 +352,4 @@ def decode_entry(entry: bytes) -> list[Event]:
     version, events = msgpack.unpackb(entry)
     if version > FORMAT:
         raise Refusal(Code.UNAVAILABLE, "newer_room")
-    return msgspec.convert(events, list[Event])
+    return msgspec.convert([events], _Entry).events
