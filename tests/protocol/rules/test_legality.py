@@ -101,3 +101,20 @@ def test_a_draw_or_a_gap_is_a_way_out_too():
     assert not is_dead_end(KLONDIKE, board("9H / 2S", waste="5C", decks=1))
     assert not is_dead_end(SIXTY_THIEVES, board("9H 2S /"))
     assert is_dead_end(replace(SIXTY_THIEVES, empty=Empty.KINGS), board("9H 2S /"))
+
+
+@pytest.mark.parametrize(
+    ("game", "move", "why"),
+    [
+        (SIXTY_THIEVES, "1-2", "7♥ can't go on 9♥: a card goes on one a rank higher."),
+        (SIXTY_THIEVES, "3-f", "3♠ can't go up yet: 2♠ has to go first."),
+        (JOSEPHINE, "1-2x2", None),
+    ],
+)
+def test_near_misses(game, move, why):
+    line = Line(game, UndoRule.OFF, board("8H 7H / 9H / 3S", up="AS 3S"))
+    if why is None:
+        assert line.play(parse_move(move)).board.columns[1] == ("9H", "8H", "7H")
+    else:
+        with pytest.raises(IllegalMove, match=why):
+            line.check(parse_move(move))

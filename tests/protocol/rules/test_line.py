@@ -90,3 +90,8 @@ def test_there_is_nothing_to_undo_at_the_deal_or_after_a_restart():
 def test_the_undo_rules(undo, moves, may_undo, may_restart):
     line = played(SIXTY_THIEVES, undo, "1", moves)
     assert (line.allows(Action.UNDO), line.allows(Action.RESTART)) == (may_undo, may_restart)
+
+
+def test_a_lines_moves_leave_out_what_was_taken_back():
+    line = played(SIXTY_THIEVES, UndoRule.UNLIMITED, "1", "d r 12-f d u d")
+    assert list(map(str, line.moves())) == ["12-f", "d"]

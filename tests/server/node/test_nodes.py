@@ -8,6 +8,7 @@ from websockets.exceptions import ConnectionClosed
 
 from solrace_server.limits import Limits
 from solrace_server.net.hops import HEADER
+from solrace_server.room.events import Dealt, Finished, Moved, decode_entry
 from tests.support.cards import WINNABLE
 from tests.support.redises import Cluster, RedisProcess
 from tests.support.wire import eventually, http
@@ -148,3 +149,19 @@ async def test_metrics_are_for_the_token_only_and_hold_no_secret(serve, tmp_path
         *text.splitlines()
     }
     assert not [secret for secret in (code, ann.token, ann.player) if secret in text]
+
+
+async def test_the_deal_and_the_end_of_a_race_must_outlast_a_failover(site, monkeypatch):
+    store, finals = site.server.services.store, []
+    append = store.append
+
+    async def noting(appends):
+        finals.extend(type(e) for one in appends if one.final for e in decode_entry(one.entry))
+        return await append(appends)
+
+    monkeypatch.setattr(store, "append", noting)
+    _, ann = await site.race("Ann")
+    await ann.play("d")
+    await ann.send("done")
+    await ann.expect("results")
+    assert [kind in finals for kind in (Dealt, Moved, Finished)] == [True, False, True]

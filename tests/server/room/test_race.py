@@ -5,7 +5,7 @@ from solrace_protocol.messages import to_server as ask
 from solrace_server.limits import Limits
 from solrace_server.room import events, views
 from tests.support.cards import WIN, moves_to
-from tests.support.rooms import ANN, BOB, CAT, DAN, started_race
+from tests.support.rooms import ANN, BOB, CAT, DAN, Driven, started_race
 
 MINUTE = 60_000
 
@@ -168,3 +168,19 @@ def test_a_cancelled_race_stays_cancelled_when_its_time_comes(countdown):
     driven.ask(ANN, ask.Cancel())
     driven.wait(60 * MINUTE)
     assert (driven.room.phase, driven.race) == ("lobby", None)
+
+
+def test_a_race_alone_is_not_rated():
+    driven = started_race(ANN, deal="random", boards="nobody", rated=True)
+    assert not driven.race.rated
+
+
+def test_a_round_that_only_one_turned_up_for_is_not_rated():
+    driven = Driven(ANN, BOB, rated=True, tournament={"format": "series"})
+    driven.connect(BOB, online=False)
+    driven.ask(ANN, ask.Start())
+    race = driven.race
+    assert race.rated
+    driven.ask(ANN, ask.Done())
+    driven.wait(2 * 60_000)
+    assert (race.ending, race.rated) == ("all_done", False)

@@ -67,3 +67,12 @@ def test_a_dead_end_shows_in_the_progress():
     while not views.progress_rows(driven.race, ["ann"])[0].stuck:
         driven.play(ANN, str(next(legal_moves(racer.line.game, racer.line.board))))
     assert not list(legal_moves(racer.line.game, racer.line.board))
+
+
+@pytest.mark.parametrize("solution", [None, ["1-f", "12-f"]])
+def test_the_results_and_the_record_have_the_solution_if_there_is_one(solution):
+    driven = started_race(ANN)
+    driven.race.solution = solution or []
+    driven.ask(ANN, ask.Done())
+    assert views.results(driven.race).solution == solution
+    assert views.record(driven.room, driven.race).solution == solution

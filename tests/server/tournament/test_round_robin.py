@@ -45,3 +45,15 @@ def test_then_by_the_points_of_those_beaten_and_half_of_those_held():
         (3, "c", 1.5, 0.5, 1 + 1.5 / 2, None),
         (4, "d", 1, 0, 1.5, None),
     ]
+
+
+def test_a_win_over_someone_disqualified_breaks_no_tie():
+    history = played(event(Format.ROUND_ROBIN, "abcd"), "ad bc", a=2, d=1, b=2, c=1)
+    history = played(history, "ac db", a=1, c=2, d=2, b=1)
+    rows = standings(replace(history, disqualified=frozenset("d")))
+    assert {row.player: dict(row.tiebreaks)["head_to_head"] for row in rows} == {
+        "a": 0,
+        "b": 1,
+        "c": 1,
+        "d": 0,
+    }

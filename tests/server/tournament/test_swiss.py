@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from solrace_protocol.plan import Format
 from solrace_server.tournament.formats import is_over, pair, round_points, standings
 from solrace_server.tournament.history import Pairing, Run
+from solrace_server.tournament.swiss_field import Field
 from tests.server.tournament.events import (
     FORFEIT,
     byes,
@@ -161,3 +162,21 @@ def test_no_rematch_or_second_bye_comes_sooner_than_it_must(size, rng):
             used = {*map(frozenset, tables), *(frozenset((player, BYE)) for player in sitting_out)}
             assert used <= unmet
             assert clean_rounds(players, unmet - used, possible - 1) == possible - 1
+
+
+def test_in_a_field_too_large_to_weigh_every_pair_the_halves_still_meet():
+    tables = pair(event(Format.SWISS, 128)).tables
+    assert tables == tuple((str(seed), str(seed + 64)) for seed in range(1, 65))
+
+
+def test_a_shortlist_that_pairs_nobody_does_not_force_a_rematch(monkeypatch):
+    monkeypatch.setattr("solrace_server.tournament.swiss_field._SHORTLIST", 0)
+    history = play_round(event(Format.SWISS, 4, 2))
+    assert Field(history, dict.fromkeys(history.seeds, 0.0)).best() is not None
+
+
+def test_the_last_round_gives_nothing_up_for_rounds_that_will_not_be_played():
+    for seed in range(20):
+        history = play_round(play_round(event(Format.SWISS, 6, 3), chance(seed)), chance(seed))
+        field = Field(history, {row.player: row.points for row in standings(history)})
+        assert pair(history) == field.pairing(field.best())
