@@ -170,8 +170,10 @@ def test_a_cancelled_race_stays_cancelled_when_its_time_comes(countdown):
     assert (driven.room.phase, driven.race) == ("lobby", None)
 
 
-def test_a_race_alone_is_not_rated():
-    driven = started_race(ANN, deal="random", boards="nobody", rated=True)
+def test_a_race_is_not_rated_if_the_only_rival_leaves_in_the_countdown():
+    driven = started_race(ANN, BOB, deal="random", boards="nobody", rated=True, countdown=5)
+    driven.ask(BOB, ask.Leave())
+    driven.wait(5000)
     assert not driven.race.rated
 
 

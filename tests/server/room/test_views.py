@@ -76,3 +76,11 @@ def test_the_results_and_the_record_have_the_solution_if_there_is_one(solution):
     driven.ask(ANN, ask.Done())
     assert views.results(driven.race).solution == solution
     assert views.record(driven.room, driven.race).solution == solution
+
+
+@pytest.mark.parametrize(("player", "reason"), [("dan", "not_in_race"), ("eve", "no_such_player")])
+def test_a_board_that_is_not_there_is_refused_for_the_right_reason(player, reason):
+    driven = started_race(ANN)
+    with pytest.raises(Refusal) as refused:
+        views.board(driven.room, "dan", player, driven.now)
+    assert refused.value.reason == reason
