@@ -9,6 +9,7 @@ from websockets.exceptions import ConnectionClosed
 from solrace_server.limits import Limits
 from solrace_server.net.hops import HEADER
 from solrace_server.room.events import Dealt, Finished, Moved, decode_entry
+from solrace_server.store.contract import Append
 from tests.support.cards import WINNABLE
 from tests.support.redises import Cluster, RedisProcess
 from tests.support.wire import eventually, http
@@ -165,3 +166,12 @@ async def test_the_deal_and_the_end_of_a_race_must_outlast_a_failover(site, monk
     await ann.send("done")
     await ann.expect("results")
     assert [kind in finals for kind in (Dealt, Moved, Finished)] == [True, False, True]
+
+
+async def test_a_node_that_takes_a_room_again_cannot_write_with_its_former_lease(serve, redis):
+    site = await serve(redis=redis.url)
+    store, leases = site.server.services.store, site.server.rooms.leases
+    await store.append([Append("A", 0, b"first")])
+    former, present = await leases.acquire("A"), await leases.acquire("A")
+    assert await store.append([Append("A", 1, b"late", lease=former)]) == {"A"}
+    assert await store.append([Append("A", 1, b"second", lease=present)]) == set()

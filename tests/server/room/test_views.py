@@ -84,3 +84,14 @@ def test_a_board_that_is_not_there_is_refused_for_the_right_reason(player, reaso
     with pytest.raises(Refusal) as refused:
         views.board(driven.room, "dan", player, driven.now)
     assert refused.value.reason == reason
+
+
+def test_what_spectators_said_in_the_last_race_is_not_kept_from_those_in_the_next():
+    driven = started_race(ANN)
+    driven.ask(CAT, ask.Say("well played"))
+    driven.ask(ANN, ask.Done())
+    driven.wait(1)
+    driven.ask(ANN, ask.Start())
+    assert [remark.text for remark in views.chat_history(driven.room, "ann").remarks] == [
+        "well played"
+    ]

@@ -90,6 +90,12 @@ async def test_an_append_at_the_wrong_length_is_refused_and_spoils_no_other(stor
     assert [len(await store.read(room)) for room in "ABC"] == [1, 2, 1]
 
 
+async def test_the_last_entry_at_an_older_length_is_no_repeat(store):
+    for length in range(3):
+        await store.append([entry("A", length, b"the same")])
+    assert await store.append([entry("A", 1, b"the same")]) == {"A"}
+
+
 async def test_of_many_who_create_one_room_exactly_one_succeeds(store):
     attempts = (store.append([Append("A", 0, b"%d" % n)]) for n in range(150))
     assert (await asyncio.gather(*attempts)).count(set()) == 1
