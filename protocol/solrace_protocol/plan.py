@@ -4,8 +4,8 @@ from enum import StrEnum
 
 
 class Format(StrEnum):
-    SERIES = "series"
     SWISS = "swiss"
+    SERIES = "series"
     ROUND_ROBIN = "round-robin"
     KNOCKOUT = "knockout"
 

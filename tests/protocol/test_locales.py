@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from solrace_protocol.locales import LANGUAGES, catalogue
+from solrace_protocol.plan import Format
 from solrace_protocol.rules.games import GAMES
 
 ROOT = Path(__file__).parents[2]
@@ -43,6 +44,11 @@ def test_every_entry_that_the_source_names_exists():
 def test_every_game_has_a_name_a_description_and_advice():
     for game in GAMES.values():
         assert {f"game.{game.id}", f"about.{game.id}", f"advice.{game.family}"} <= set(ENGLISH)
+
+
+def test_every_format_has_a_name_and_a_description():
+    for format in Format:
+        assert {f"format.{format}", f"format.about_{format}"} <= set(ENGLISH)
 
 
 def test_russian_plurals():

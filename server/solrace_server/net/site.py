@@ -18,6 +18,7 @@ import msgspec
 import segno
 
 from solrace_protocol.locales import LANGUAGES, catalogue
+from solrace_protocol.plan import Format
 from solrace_protocol.rules.games import GAMES, VARIANTS, Game
 
 _WEB = Path(__file__).parent.parent / "web"
@@ -68,6 +69,7 @@ def static_files() -> dict[str, File]:
         wanted = {key: entry for key, entry in entries if key.partition(".")[0] in named}
         files[f"/static/locales/{language}.json"] = File.json(wanted)
     files["/static/games.json"] = File.json({game.id: _row(game) for game in GAMES.values()})
+    files["/static/formats.json"] = File.json(list(Format))
     return files
 
 

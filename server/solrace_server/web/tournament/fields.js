@@ -6,7 +6,9 @@ import { choice, labelled, tiles, toggle } from "../pages/fields.js";
 import { LIMITS, secondsChoice } from "../pages/settings.js";
 import { duration, say } from "../words.js";
 
-const FORMATS = ["swiss", "series", "round-robin", "knockout"];
+/** @type {string[]} */
+const FORMATS = await (await fetch("/static/formats.json")).json();
+const SET_BY_THE_FIELD = ["round-robin", "knockout"]; // their number of rounds is
 const BREAKS = [0, 30, 60, 120, 300, 600, 900, 1800]; // seconds
 const TITLE_LENGTH = 80;
 const MOST_ROUNDS = 64;
@@ -14,7 +16,7 @@ const MOST_GAMES = 16;
 
 /** @returns {Plan} */
 export const defaultPlan = () => ({
-  format: FORMATS[0],
+  format: "swiss",
   title: "",
   rounds: null,
   break: 60,
@@ -64,7 +66,7 @@ export function planFields(plan) {
     const isSeries = format === "series";
     plan.format = format;
     if (!isSeries) Object.assign(plan, { scoring: "cards", drop_worst: false });
-    rounds.disabled = !isSeries && format !== "swiss";
+    rounds.disabled = SET_BY_THE_FIELD.includes(format);
     if (rounds.disabled) [plan.rounds, rounds.value] = [null, ""];
     scoring.hidden = !isSeries;
     redraw(scoring, isSeries, () => [among("scoring", ["cards", "places"]), flag("drop_worst")]);
