@@ -78,6 +78,14 @@ async def test_a_node_that_has_lost_its_lease_writes_nothing(nodes, redis):
     assert (await (await other.enter(code, token=ann.token)).take_board())["seq"] == 0
 
 
+async def test_a_node_lets_go_of_a_lost_room_though_nobody_moves(serve, redis):
+    site = await serve(redis=redis.url)
+    code, ann = await site.race("Ann")
+    [owners] = redis.call("KEYS", "*:owners")
+    redis.call("HSET", owners, code, "usurper:1")
+    assert (await ann.expect("error"))["code"] == "unavailable"
+
+
 async def test_a_room_that_opens_during_a_beat_does_not_stop_the_beats(
     serve, redis, monkeypatch, caplog
 ):
