@@ -75,6 +75,7 @@ async def test_a_node_that_has_lost_its_lease_writes_nothing(nodes, redis):
     redis.call("HSET", owners, code, "usurper:1")
     await ann.offer("d")
     assert (await ann.expect("error"))["code"] == "unavailable"
+    assert "ack" not in [message["type"] for message in ann.unread]
     assert (await (await other.enter(code, token=ann.token)).take_board())["seq"] == 0
 
 
