@@ -40,7 +40,8 @@ async def drill(options: argparse.Namespace, folder: Path) -> Report:
             stack.callback(node.kill)
             await node.start()
         store = await stack.enter_async_context(opened(folder, redises.url))
-        rooms = await fill(stack, [node.url for node in nodes], options.players, options.seed)
+        servers = [node.url for node in nodes]
+        rooms = await fill(stack, servers, options.players, options.seed, options.time_limit)
         faults = Faults(nodes, redises, store, rooms, options.seed)
         report.outages = faults.outages
         try:
@@ -84,6 +85,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--faults", type=int, default=100)
     parser.add_argument("--players", type=int, default=200)
+    parser.add_argument("--time-limit", type=int, default=40, help="of a race, in seconds")
     parser.add_argument("--only", nargs="+", choices=KINDS, help="these kinds of fault")
     parser.add_argument("--no-fencing", dest="fencing", action="store_false", help="it must fail")
     parser.add_argument("--keep", type=Path, help="a new folder for the logs and Redis's data")

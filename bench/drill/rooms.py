@@ -13,15 +13,16 @@ from .player import Player
 
 _AT_A_TABLE = 8
 _GAMES = ("sixty-thieves", "klondike", "big-bakers-dozen", "forty-thieves")
-_TERMS = {"deal": "random", "countdown": 0.5, "time_limit": 40}
-_SWISS = {**_TERMS, "tournament": {"format": "swiss", "break": 2}}
+_TERMS = {"deal": "random", "countdown": 0.5}
+_SWISS = {"tournament": {"format": "swiss", "break": 2}}
 
 
 class Room:
-    def __init__(self, players: list[Player]) -> None:
+    def __init__(self, players: list[Player], settings: dict[str, Any]) -> None:
         self.players, self.host = players, players[0]
         self.code = self.host.room.room
         self.pages: list[PlayerPage] = []
+        self._settings = settings
 
     @property
     def is_racing(self) -> bool:
@@ -65,16 +66,17 @@ class Room:
         elif tournament.status is Status.SIGNUP:
             host.send("start")
         elif tournament.link:
-            host.send("configure", settings=_SWISS)
+            host.send("configure", settings=self._settings)
 
 
 async def fill(
-    stack: AsyncExitStack, servers: Sequence[str], players: int, seed: int
+    stack: AsyncExitStack, servers: Sequence[str], players: int, seed: int, time_limit: int
 ) -> list[Room]:
     """A fifth of the players are in the tournament."""
 
     async def seat(number: int, size: int) -> Room:
-        settings: dict[str, Any] = {**_TERMS, "game": _GAMES[number % 4]} if number else _SWISS
+        kind: dict[str, Any] = {"game": _GAMES[number % 4]} if number else _SWISS
+        settings = {**_TERMS, **kind, "time_limit": time_limit}
         lobby = Lobby(servers[number % len(servers)], name="Host")
         link, seated = await lobby.create(**settings), []
         for place in range(size):
@@ -83,7 +85,7 @@ async def fill(
             seated.append(await stack.enter_async_context(player))
         # These races are ended by the clock, on whichever node has it by then.
         seated[-1].says_done = number % 4 != 1
-        return Room(seated)
+        return Room(seated, settings)
 
     entrants = max(4, players // 10 * 2)
     tables, sizes = max(1, (players - entrants) // _AT_A_TABLE), [entrants]
