@@ -5,7 +5,15 @@ from zlib import crc32
 
 from solrace_protocol.rules.cards import ACE, KING
 from solrace_protocol.rules.games import Game
-from solrace_server.solver.position import CODES, FACE_DOWN, WASTE, Position, rank_of, suit_of
+from solrace_server.solver.position import (
+    CODES,
+    FACE_DOWN,
+    STOCK,
+    WASTE,
+    Position,
+    rank_of,
+    suit_of,
+)
 from solrace_server.solver.steps import builders_in
 
 
@@ -26,21 +34,31 @@ class Weights(NamedTuple):
     built: CardWeights  # a card that is built on the one beneath
     loose: CardWeights  # any other card of a column
     waste: CardWeights = CardWeights()
-    loose_in_waste: int = 0
+    loose_in_waste: int = 0  # for a card that is not built on the one beneath
+    leading_in_waste: int = 0  # for a card that the one beneath can follow onto a column
+    over_twins_in_waste: int = 0  # for each lower card of its suit with both copies beneath
+    early_waste: int = 0  # times the cards in the waste, times those in the stock
+    cramped: tuple[int, ...] = ()  # with no empty column, with one, and so on
     face_down: int = 0
     step: int = 0  # for each step from the start
     crowding: int = 0  # times the square root of the number of alike positions found before
+    stale: int = 0  # if each of its piles has been seen in a position that costs no more
 
 
 _WEIGHTS = {
     "thieves": Weights(
-        bottom=CardWeights(79, lowness=54),
-        built=CardWeights(31, 0, 77, 11, 21, 14, 13),
-        loose=CardWeights(177, 0, 88, 11, 34, 14, 12),
-        waste=CardWeights(347, 61, 16, 2, 38, 8, 14),
-        loose_in_waste=42,
-        step=4,
-        crowding=40,
+        bottom=CardWeights(320, lowness=65),
+        built=CardWeights(0, -20, 85, 4, 50, 17, 18),
+        loose=CardWeights(130, 40, 105, 5, 25, 0, 16),
+        waste=CardWeights(120, 90, 25, 7, 20, 12, 23),
+        loose_in_waste=90,
+        leading_in_waste=-140,
+        over_twins_in_waste=90,
+        early_waste=6,
+        cramped=(290, 110),
+        step=7,
+        crowding=50,
+        stale=1500,
     ),
     "bakers": Weights(
         bottom=CardWeights(155, lowness=152),
@@ -48,6 +66,7 @@ _WEIGHTS = {
         loose=CardWeights(285, 0, 165, 31, 26, 29, -5),
         step=1,
         crowding=150,
+        stale=1000,
     ),
     "klondike": Weights(
         bottom=CardWeights(80),
@@ -93,7 +112,13 @@ class _PileCosts(dict[bytes, int]):
         weights = self._weights
         built = bool(beneath) and card in self._builders[beneath[-1]]
         if self._of_waste:
-            return _weigh(weights.waste, card, beneath) + weights.loose_in_waste * (not built)
+            leading = bool(beneath) and beneath[-1] in self._builders[card]
+            return (
+                _weigh(weights.waste, card, beneath)
+                + weights.loose_in_waste * (not built)
+                + weights.leading_in_waste * leading
+                + weights.over_twins_in_waste * _twins_under(card, beneath)
+            )
         place = weights.built if built else weights.loose if beneath else weights.bottom
         return _weigh(place, card, beneath) + weights.face_down * (card >= FACE_DOWN)
 
@@ -109,6 +134,11 @@ def _weigh(weights: CardWeights, card: int, beneath: bytes) -> int:
     return cost
 
 
+def _twins_under(card: int, beneath: bytes) -> int:
+    lower_in_suit = beneath.translate(None, _NOT_LOWER[card] + _OTHER_SUITS[card])
+    return len(lower_in_suit) - len(set(lower_in_suit))
+
+
 class Costs:
     """A salt other than 0 adds noise, so that a new attempt does not repeat the last one."""
 
@@ -118,4 +148,8 @@ class Costs:
         self._of_waste = _PileCosts(game, weights, salt, of_waste=True).__getitem__
 
     def of(self, position: Position) -> int:
-        return sum(map(self._of_column, position[:WASTE])) + self._of_waste(position[WASTE])
+        weights, columns, waste = self.weights, position[:WASTE], position[WASTE]
+        cost = sum(map(self._of_column, columns)) + self._of_waste(waste)
+        if (gaps := columns.count(b"")) < len(weights.cramped):
+            cost += weights.cramped[gaps]
+        return cost + weights.early_waste * len(waste) * len(position[STOCK])

@@ -28,7 +28,7 @@ def is_deadlocked(game: Game, position: Position) -> bool:
 
     while True:
         movable = bases >> 1 | going
-        if movable != tried:
+        if movable & ~tried & bases or not tried:  # every exposed card is among the bases
             tried = movable
             for column in columns:
                 while movable >> column[-1] & 1 or (game.groups and _ends_in_run(column)):

@@ -78,6 +78,7 @@ class Stepper:
             else:
                 gaps.append(index)
         up = going_up(position[FOUNDATIONS])
+        runs_move = self._game.groups or bool(gaps)
 
         steps: list[Step] = []
         for source in (WASTE,) if waste_only else self._sources:
@@ -85,7 +86,8 @@ class Stepper:
                 continue
             if pile[-1] in up:
                 steps.append((source, FOUNDATIONS, 1))
-            is_run = source != WASTE and len(pile) > 1 and pile[-1] in self._builders[pile[-2]]
+            may_lift = runs_move and source != WASTE and len(pile) > 1
+            is_run = may_lift and pile[-1] in self._builders[pile[-2]]
             for cards in self._lifts(pile) if is_run else (1,):
                 card = pile[-cards]
                 if card in targets and (cards == 1 or self._can_shift(cards, len(gaps))):

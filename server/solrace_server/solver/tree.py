@@ -16,9 +16,11 @@ from solrace_server.solver.costs import Costs
 from solrace_server.solver.deadlock import can_spot_deadlocks, is_deadlocked
 from solrace_server.solver.likeness import Likeness
 from solrace_server.solver.lines import moves_of
+from solrace_server.solver.novelty import Novelty
 from solrace_server.solver.position import (
     FOUNDATIONS,
     STOCK,
+    WASTE,
     Position,
     from_key,
     key_of,
@@ -47,13 +49,14 @@ class Tree:
         self._stepper = Stepper(game, len(board.columns))
         self._likeness = Likeness(game)
         self._crowds: dict[int, int] = {}  # how many positions there are of each likeness
+        self._novelty = Novelty()
         self._hopeful: set[int] = set()  # likenesses that have been found free of deadlock
         self._parents: dict[bytes, bytes | None] = {}
         self._queues: defaultdict[int, list[_Entry]] = defaultdict(list)
-        self._last_served = -len(board.stock) - 1
         self._start = position_of(board)
 
         root = self._stepper.settled(self._start)
+        self._last_served = self._stage(root) - 1
         self._best = key_of(root)
         self._best_cost = costs.of(root)
         self._add(root, self._best, parent=None, depth=0, drawn=False)
@@ -146,10 +149,17 @@ class Tree:
         crowd = self._crowds.get(likeness, 0)
         self._crowds[likeness] = crowd + 1
         weights = self._costs.weights
-        priority = cost + weights.step * depth + int(weights.crowding * sqrt(crowd))
+        priority = cost + weights.step * depth
+        if weights.stale and not self._novelty.sets_a_record(position, priority):
+            priority += weights.stale
+        priority += int(weights.crowding * sqrt(crowd))
         heappush(self._queues[self._stage(position)], (priority, key, depth, drawn))
 
     def _stage(self, position: Position) -> int:
-        if position[STOCK] and not self._game.redeal:
-            return -len(position[STOCK])
+        """It rises as the stock runs out, then as the waste does, and then with the score."""
+        if not self._game.redeal:
+            if position[STOCK]:
+                return -self._game.cards - len(position[STOCK])
+            if position[WASTE]:
+                return -len(position[WASTE])
         return sum(position[FOUNDATIONS]) // _SCORE_PER_STAGE
