@@ -8,6 +8,8 @@ bytes stay in the kernel, so a flood costs the server no memory.
 import asyncio
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
+from socket import IPPROTO_TCP, TCP_NODELAY
 from typing import Protocol, cast
 
 from websockets.frames import Frame, Opcode
@@ -170,6 +172,9 @@ class Connection(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast("asyncio.Transport", transport)
+        # asyncio's own loop leaves Nagle's algorithm on here, which holds a second frame for 40 ms.
+        with suppress(OSError):  # the peer has already gone
+            transport.get_extra_info("socket").setsockopt(IPPROTO_TCP, TCP_NODELAY, 1)
         self._keeper.arrived(self)
 
     def data_received(self, data: bytes) -> None:

@@ -137,6 +137,13 @@ async def test_only_our_own_pages_may_connect(tmp_path):
                 await site.connect(origin=origin)
 
 
+async def test_small_frames_are_not_held_back_by_the_kernel(site):
+    code, _ = await site.room("Ann")
+    [visitor] = site.server.rooms._running[code]._visitors
+    ours = visitor.link.transport.get_extra_info("socket")
+    assert ours.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+
 async def test_a_message_in_fragments_is_one_message(site):
     peer = await site.connect()
     await peer.socket.send(['{"type": "hel', "", 'lo", "name": "Ан', 'на"}'])
