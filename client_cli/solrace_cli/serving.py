@@ -56,7 +56,7 @@ def _calm_the_collector() -> None:
     """A full collection stops every room, and moves make no cycles for it to find."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(5000, 20, 50)
+    gc.set_threshold(5000, 10, 10)
 
 
 def _allow_many_connections() -> None:

@@ -48,7 +48,7 @@ def test_the_version_is_the_distributions():
         ("re", ["replay", "restore"]),
         ("deal b", ["big-bakers-dozen", "bakers-dozen"]),
         ("host --tour", ["--tournament"]),
-        ("host --tournament s", ["series", "swiss"]),
+        ("host --tournament s", ["swiss", "series"]),
     ],
 )
 def test_bash_completes(typed, offered):

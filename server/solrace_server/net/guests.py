@@ -21,6 +21,15 @@ class Guest:
         self.wrong_codes = Budget(limits.wrong_codes_a_minute, 60)
         self.identities = Budget(limits.identities_an_hour, 3600)
         self.documents = Budget(limits.documents_a_minute, 60)
+        # A player's frames and requests, which outlast a connection: a new one earns no burst.
+        self.paces: dict[str, tuple[Budget, Budget]] = {}
+
+    def forget_rested(self, now: int) -> None:
+        self.paces = {
+            player: budgets
+            for player, budgets in self.paces.items()
+            if not all(budget.is_full(now) for budget in budgets)
+        }
 
     def is_forgettable(self, now: int) -> bool:
         budgets = (self.arrivals, self.rooms, self.wrong_codes, self.identities, self.documents)
@@ -53,6 +62,8 @@ class Guests:
         return peer
 
     def forget_idle(self, now: int) -> None:
+        for guest in self._guests.values():
+            guest.forget_rested(now)
         self._guests = {key: g for key, g in self._guests.items() if not g.is_forgettable(now)}
 
 

@@ -164,6 +164,8 @@ class Session:
             self._spend(guest.identities, "too_many_identities")
 
         self.visitor.person, token = await self._services.identities.identify(hello, now)
+        fresh = self._frames, self._requests
+        self._frames, self._requests = guest.paces.setdefault(self.visitor.player, fresh)
         if self._hello_timer is not None:
             self._hello_timer.cancel()
             self._hello_timer = None

@@ -10,7 +10,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, nullcontext, suppress
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
 import msgpack
@@ -226,9 +226,9 @@ def _appending(appends: Sequence[Append]) -> tuple[object, ...]:
     return "EVAL", scripts.APPEND, len(keys), *keys, _for_lua(rows)
 
 
-@lru_cache(maxsize=2**14)
-def _append_keys(room: str) -> tuple[bytes, ...]:
-    return tuple(key.encode() for key in (*_partition_keys(_partition(room))[:2], _log_key(room)))
+def _append_keys(room: str) -> tuple[str, str, str]:
+    live, owners, _ = _partition_keys(_partition(room))
+    return live, owners, _log_key(room)
 
 
 def _warn_of_risks(info: dict[str, Any]) -> None:
@@ -247,8 +247,9 @@ def _partition(room: str) -> int:
     return zlib.crc32(room.encode()) % _PARTITIONS
 
 
-def _partition_keys(partition: int) -> list[str]:
-    return [f"solrace:{{{partition}}}:{name}" for name in ("live", "owners", "nodes")]
+@cache
+def _partition_keys(partition: int) -> tuple[str, ...]:
+    return tuple(f"solrace:{{{partition}}}:{name}" for name in ("live", "owners", "nodes"))
 
 
 def _log_key(room: str) -> str:

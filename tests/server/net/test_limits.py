@@ -41,7 +41,7 @@ async def test_moves_over_the_rate_are_slowed_and_none_is_lost(limited, clock):
         ({"chat_length": 5}, "chat", {"text": "sixsix"}, "chat_too_long"),
         ({"frame_bytes": 1024}, "chat", {"text": " " * 1100}, "frame_too_big"),
         ({"moves_a_race": 2}, "move", {"race": 1, "seq": 3, "move": "d"}, "too_many_moves"),
-        ({"requests_in_10_seconds": 3}, "sync", {}, "too_many_requests"),
+        ({"requests_in_10_seconds": 4}, "sync", {}, "too_many_requests"),
     ],
 )
 async def test_a_players_limits_are_settings(limited, limit, request_, fields, reason):
@@ -50,6 +50,13 @@ async def test_a_players_limits_are_settings(limited, limit, request_, fields, r
     assert (await ann.refusal(request_, **fields))["reason"] == reason
     await ann.send("done")
     await ann.expect("results")
+
+
+async def test_connecting_again_earns_no_new_budget(limited):
+    site = await limited(requests_in_10_seconds=4)
+    code, ann = await site.race("Ann")
+    again = await (await site.connect(code)).hello(token=ann.token)
+    assert (await again.refusal("join"))["reason"] == "too_many_requests"
 
 
 async def test_a_rooms_limits_are_settings(limited):

@@ -91,8 +91,9 @@ async def test_an_append_at_the_wrong_length_is_refused_and_spoils_no_other(stor
 
 
 async def test_the_last_entry_at_an_older_length_is_no_repeat(store):
-    for length in range(3):
-        await store.append([entry("A", length, b"the same")])
+    await own(store, "A")
+    for length in (1, 2):
+        assert await store.append([entry("A", length, b"the same")]) == set()
     assert await store.append([entry("A", 1, b"the same")]) == {"A"}
 
 
