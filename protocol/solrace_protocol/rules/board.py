@@ -7,7 +7,14 @@ import msgspec
 
 from solrace_protocol.rules.cards import DECK, SUITS, UNKNOWN, Card, Pile, card_of, rank, suit
 
-_SUIT_AND_RANK = {card: (SUITS.index(suit(card)), rank(card)) for card in DECK}
+# By the number of foundations, for each card: those of its suit, and the height that takes it.
+_HOMES = {
+    decks * len(SUITS): {
+        card: (tuple(SUITS.index(suit(card)) * decks + n for n in range(decks)), rank(card) - 1)
+        for card in DECK
+    }
+    for decks in range(1, 5)
+}
 
 
 # A server keeps a board for every move. They hold no cycles, so the collector need not visit them.
@@ -60,10 +67,10 @@ class Board(msgspec.Struct, frozen=True, gc=False):
 
     def foundation_for(self, card: Card) -> int | None:
         """The index of the foundation that takes `card` now."""
-        suit_number, rank_ = _SUIT_AND_RANK[card]
-        decks = len(self.foundations) // len(SUITS)
-        for index in range(suit_number * decks, (suit_number + 1) * decks):
-            if self.foundations[index] == rank_ - 1:
+        foundations = self.foundations
+        indices, height = _HOMES[len(foundations)][card]
+        for index in indices:
+            if foundations[index] == height:
                 return index
         return None
 

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from solrace_protocol.messages import to_client as tell
 from solrace_server.node.audience import Audience, Visitor
 from solrace_server.room import views
-from solrace_server.room.race import Race, Racer
+from solrace_server.room.race import Race
 from solrace_server.room.state import Room
 
 _SMALL_FIELD = 64  # in which everyone hears of everyone at once
@@ -26,20 +26,10 @@ class Bars:
         self._audience = audience
         self._stale: dict[str, None] = {}  # the one that has waited longest first
         self._fresh: set[str] = set()  # of those, the ones that changed since the last pulse
-        self._shown: dict[str, tuple[int, bool]] = {}  # score and dead end, at the last change
 
     @property
     def are_behind(self) -> bool:
         return bool(self._stale)
-
-    def moved(self, racer: Racer) -> bool:
-        """Whether that changed their bar. Most moves do not."""
-        shown = racer.score, racer.stuck
-        if self._shown.get(racer.player) == shown:
-            return False
-        self._shown[racer.player] = shown
-        self.changed([racer.player])
-        return True
 
     def changed(self, players: Iterable[str]) -> None:
         for player in players:
@@ -49,7 +39,6 @@ class Bars:
     def start_afresh(self, race: Race) -> None:
         self._stale.clear()
         self._fresh.clear()
-        self._shown = {player: (racer.score, racer.stuck) for player, racer in race.racers.items()}
         self.tell_all(self._audience.everyone(), race)
 
     def tell_all(self, visitors: list[Visitor], race: Race) -> None:

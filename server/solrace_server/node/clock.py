@@ -16,16 +16,16 @@ class Clock:
     """Read from the wall or the store, and carried by the monotonic clock."""
 
     def __init__(self) -> None:
-        self._offset = time.time() - time.monotonic()
+        self._offset_ns = time.time_ns() - time.monotonic_ns()
 
     def now(self) -> int:
-        return int((time.monotonic() + self._offset) * 1000)
+        return (time.monotonic_ns() + self._offset_ns) // 1_000_000
 
     def agree_with(self, theirs: int, asked_at: int) -> None:
         """Nodes keep their store's time. Ours is wrong if theirs lies outside the round trip."""
         now = self.now()
         if not asked_at - _TOLERANCE_MS <= theirs <= now + _TOLERANCE_MS:
-            self._offset += (theirs - (asked_at + now) / 2) / 1000
+            self._offset_ns += (theirs - (asked_at + now) // 2) * 1_000_000
 
     def call_at(self, at: int, callback: Callable[[], None]) -> Timer:
         return asyncio.get_running_loop().call_later(max(0, at - self.now()) / 1000, callback)

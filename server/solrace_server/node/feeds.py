@@ -16,7 +16,7 @@ class Feeds:
         self._room = room
         self._audience = audience
         self._clock = clock
-        self._followers: dict[str, set[Visitor]] = {}
+        self.followers: dict[str, set[Visitor]] = {}
         self._told: dict[str, int] = {}  # how many of each player's moves
         self._alarm = Alarm(clock, on_due)
 
@@ -25,29 +25,26 @@ class Feeds:
         boards = [views.live_board(self._room, visitor.player, player, now) for player in players]
         self.forget(visitor)
         for board in boards:
-            if board.player not in self._followers:
-                self._followers[board.player], self._told[board.player] = set(), board.seq
-            self._followers[board.player].add(visitor)
+            if board.player not in self.followers:
+                self.followers[board.player], self._told[board.player] = set(), board.seq
+            self.followers[board.player].add(visitor)
             self._audience.tell([visitor], board)
         visitor.following = frozenset(board.player for board in boards)
         self._wait_for_next_move()
 
     def forget(self, visitor: Visitor) -> None:
-        for player in visitor.following & self._followers.keys():
-            self._followers[player].discard(visitor)
-            if not self._followers[player]:
-                del self._followers[player], self._told[player]
-
-    def is_followed(self, player: str) -> bool:
-        return player in self._followers
+        for player in visitor.following & self.followers.keys():
+            self.followers[player].discard(visitor)
+            if not self.followers[player]:
+                del self.followers[player], self._told[player]
 
     def drop(self, player: str) -> None:
         """Their seat has passed to another id."""
-        self._followers.pop(player, None)
+        self.followers.pop(player, None)
         self._told.pop(player, None)
 
     def clear(self) -> None:
-        self._followers.clear()
+        self.followers.clear()
         self._told.clear()
         self._alarm.set(None)
 
@@ -55,7 +52,7 @@ class Feeds:
         room, now = self._room, self._clock.now()
         if room.race is None or room.paused_at is not None:
             return
-        for player, followers in self._followers.items():
+        for player, followers in self.followers.items():
             shown = views.moves_shown(room.race, player, now)
             if shown != self._told[player]:
                 self._told[player] = shown

@@ -40,8 +40,7 @@ class News:
         """Call this right after the room has applied `event`."""
         match event:
             case events.Moved(_, player):
-                assert self._room.race is not None
-                self.report_move(self._room.race, player)
+                self.bar_changed(player)
             case events.GhostsMoved():
                 assert self._room.race is not None
                 self._bars.changed(self._room.race.ghosts)
@@ -88,11 +87,16 @@ class News:
             case _:
                 self.room_changed()
 
-    def report_move(self, race: Race, player: str) -> None:
-        if player not in race.playing:
-            self._racer_stopped(player)
-        elif self._bars.moved(race.racers[player]) or self.feeds.is_followed(player):
+    def bar_changed(self, player: str) -> None:
+        """They have moved. Most moves change only a board."""
+        if self._room.is_racing(player):
+            self._bars.changed([player])
             self._schedule_pulse()
+        else:
+            self._racer_stopped(player)
+
+    def board_changed(self) -> None:
+        self._schedule_pulse()
 
     def rounds(self) -> tell.Rounds:
         """Everyone asks for them at once, when a round ends."""

@@ -135,11 +135,16 @@ class Runner:
             raise Refusal(Code.NOT_RACING, "not_in_race")
         decided, race = decide_move(room, player, play, now), room.race
         assert race is not None
+        racer = race.racers[player]
+        score, stuck = racer.score, racer.stuck
         for event in decided:
             room.apply(event)
             self.journal.record(event)
-            self._news.report_move(race, player)
         self._audience.answer(visitor, views.ack(race, player, play.seq))
+        if racer.score != score or racer.stuck != stuck:
+            self._news.bar_changed(player)
+        elif player in self._news.feeds.followers:
+            self._news.board_changed()
         if player not in race.playing:
             self._settle(visitor)
 
@@ -293,7 +298,8 @@ class Runner:
 
     def _now(self) -> int:
         """A log's times never go back, even if the machine's clock did across a restart."""
-        return max(self._clock.now(), self.room.last_event_at)
+        now = self._clock.now()
+        return now if now > self.room.last_event_at else self.room.last_event_at
 
     def _turn_everyone_away(self) -> None:
         """Clients reconnect, which loads the room as the store has it, and resend their moves."""
