@@ -85,15 +85,18 @@ CROWD = Comparison(
     {
         "main": partial(steady, Load(rooms=1, players=512, spectators=2000, rate=2)),
         "small": partial(steady, Load(rooms=64, players=8, rate=2)),
+        "half": partial(steady, Load(rooms=1, players=256, spectators=2000, rate=2)),
         "quarter": partial(steady, Load(rooms=1, players=128, spectators=2000, rate=2)),
     },
     [
         *_usual("main"),
         Figure("CPU a move in 64 rooms × 8, µs", "small.cpu"),
         Figure("bytes a second to a spectator", "main.viewer"),
+        Figure("the same with 256 players", "half.viewer"),
         Figure("the same with 128 players", "quarter.viewer"),
         Ratio("CPU ÷ that of small rooms", "main.cpu", over="small.cpu", at_most=3),
-        Ratio("bytes ÷ those with 128", "main.viewer", over="quarter.viewer", at_most=1.25),
+        # Fewer than 256 players do not fill a pulse, so the bound shows only from there on.
+        Ratio("bytes ÷ those with 256", "main.viewer", over="half.viewer", at_most=1.25),
     ],
     servers=(*OURS, "colyseus"),
 )
