@@ -17,7 +17,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import msgpack
 from compare.servers import Process
@@ -77,9 +77,16 @@ class Pests:
         while True:
             async with self._connected(token=self._flooder.token) as socket:
                 self.connections += 1
-                tell(socket, "join")
-                stored = (await hear(socket, "board"))["seq"]
+                stored = await self._take_the_seat(socket)
                 await (self._spend_the_burst if self._reconnects else self._pour)(socket, stored)
+
+    async def _take_the_seat(self, socket: Socket) -> int:
+        """Its last connection may have left it no budget for a `join`."""
+        while True:
+            tell(socket, "join")
+            with suppress(TimeoutError):
+                async with asyncio.timeout(0.2):
+                    return int((await hear(socket, "board"))["seq"])
 
     async def _pour(self, socket: Socket, stored: int) -> None:
         volleys = itertools.cycle(self._volleys[stored:] or self._volleys)

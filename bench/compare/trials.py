@@ -15,6 +15,7 @@ from solrace_cli.load.dialect import Dialect
 from solrace_cli.load.process import without_pauses
 from solrace_cli.load.solrace import Solrace, tell
 from solrace_cli.load.wire import PATIENCE, LoadError
+from solrace_server.store.contract import LEASE_MS
 
 from .fetching import fetch
 from .servers import Server
@@ -63,6 +64,7 @@ async def full_store(server: Server, options: Options) -> Figures:
     for size, more in (("few", options.races), ("many", 9 * options.races)):
         await _finish_races(server, more)
         figures[f"start {size}"] = statistics.median([await _restart(server) for _ in range(3)])
+        await asyncio.sleep(LEASE_MS / 1000)  # a killed node's rooms are listed for that long
         figures[f"list {size}"] = await _list_rooms(server)
     return figures
 

@@ -3,9 +3,11 @@ import re
 from pathlib import Path
 
 import pytest
+import typer
 from jsonschema import Draft202012Validator
 
 from docs import reference
+from solrace_cli.commands import app
 from solrace_protocol.errors import Code
 from solrace_protocol.messages.codecs import MESSAGES, REQUESTS
 from solrace_protocol.settings import Settings
@@ -71,3 +73,14 @@ def test_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
             ]
+
+
+def test_every_command_and_flag_that_the_docs_show_exists():
+    commands = typer.main.get_command(app).commands
+    text = "\n".join(page.read_text() for page in PAGES)
+    code = "\n".join(map("".join, re.findall(r"```sh\n((?s:.*?))```|`(solrace .*?)`", text)))
+    shown = re.findall(r"^(?:.venv/bin/)?solrace ([a-z]+)([^#\n]*)", code, re.MULTILINE)
+    assert {name for name, _ in shown} == set(commands)
+    for name, rest in shown:
+        flags = {flag for parameter in commands[name].params for flag in parameter.opts}
+        assert set(re.findall(r"--[\w-]+", rest)) <= flags, name
