@@ -66,6 +66,13 @@ class RedisStore:
     # Logs.
 
     async def append(self, appends: Sequence[Append]) -> set[str]:
+        """New rooms may come in a burst, and wait their turn. Moves come one write at a time."""
+        if appends and appends[0].length:
+            return await self._append(appends)
+        async with self._turns:
+            return await self._append(appends)
+
+    async def _append(self, appends: Sequence[Append]) -> set[str]:
         """One script for all of them, or in a Cluster one for each partition."""
         batches: defaultdict[int, list[Append]] = defaultdict(list)
         for append in appends:

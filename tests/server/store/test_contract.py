@@ -4,11 +4,13 @@ import shutil
 import signal
 import sqlite3
 from contextlib import closing
+from unittest import mock
 
 import pytest
 from redis import Redis
 
 from solrace_server.store.contract import LAYOUT, Append, Item, Node, StoreError
+from solrace_server.store.opening import opened
 from solrace_server.store.redis import RedisStore
 from solrace_server.store.sqlite import SqliteStore
 from tests.support.redises import Cluster, GuardedRedis, RedisProcess, Sentinelled
@@ -100,6 +102,15 @@ async def test_the_last_entry_at_an_older_length_is_no_repeat(store):
 async def test_of_many_who_create_one_room_exactly_one_succeeds(store):
     attempts = (store.append([Append("A", 0, b"%d" % n)]) for n in range(150))
     assert (await asyncio.gather(*attempts)).count(set()) == 1
+
+
+async def test_a_burst_of_new_rooms_opens_few_connections(redis):
+    async with opened(None, redis.url) as store:
+        with mock.patch.object(store, "_append", wraps=store._append) as writes:
+            burst = asyncio.gather(*(store.append([Append(f"R{n}", 0, b"x")]) for n in range(200)))
+            await asyncio.sleep(0)
+            assert 0 < writes.call_count < 50
+            assert await burst == [set()] * 200
 
 
 async def test_all_is_there_after_reopening(open_store):
