@@ -27,7 +27,7 @@ from solrace_protocol.plan import Format
 from solrace_protocol.rules.games import GAMES, Build, Empty, find_game
 
 if TYPE_CHECKING:
-    from solrace_cli.tui.plan import Plan
+    from solrace_cli.tui.goals import Invocation
 
 app = typer.Typer(
     help="Race your friends at solitaire, on the same deal. Start with: solrace play",
@@ -109,7 +109,7 @@ def play(
 
     With a GAME you play alone, or against --bots. With a replay's link you race its ghosts.
     """
-    from solrace_cli.tui.plan import Alone, Menu, Outing, Plan, following
+    from solrace_cli.tui.goals import Alone, Invocation, Menu, Outing, following
 
     goal: Menu | Outing = Menu()
     if game and "/" in game:
@@ -117,7 +117,11 @@ def play(
     elif game or deal or bots:
         goal = Alone(_settings(game, deal), bots)
     server = server and parse_server(server)
-    _open(Plan(goal, data_folder(data), server, name, lang, ascii, password, nearby=LOCAL_SERVER))
+    _open(
+        Invocation(
+            goal, data_folder(data), server, name, lang, ascii, password, nearby=LOCAL_SERVER
+        )
+    )
 
 
 @app.command()
@@ -147,11 +151,11 @@ def host(
     The room's server runs in this window and stops when you quit. With --server, the room is made
     there and outlives you.
     """
-    from solrace_cli.tui.plan import Host, Plan
+    from solrace_cli.tui.goals import Host, Invocation
 
     goal = Host(_settings(game, deal, tournament), lan, port)
     server = server and parse_server(server)
-    _open(Plan(goal, data_folder(data), server, name, lang, ascii, password))
+    _open(Invocation(goal, data_folder(data), server, name, lang, ascii, password))
 
 
 @app.command()
@@ -167,10 +171,10 @@ def join(
 
     A tournament's personal link takes its seat. A replay's link races its ghosts.
     """
-    from solrace_cli.tui.plan import Plan, following
+    from solrace_cli.tui.goals import Invocation, following
 
     goal = following(parse_link(link, server or LOCAL_SERVER), watch=False)
-    _open(Plan(goal, data_folder(data), None, name, lang, ascii))
+    _open(Invocation(goal, data_folder(data), None, name, lang, ascii))
 
 
 @app.command()
@@ -186,10 +190,10 @@ def watch(
 
     It also takes a watch-only link, a replay's link or a final table's.
     """
-    from solrace_cli.tui.plan import Plan, following
+    from solrace_cli.tui.goals import Invocation, following
 
     goal = following(parse_link(link, server or LOCAL_SERVER), watch=True)
-    _open(Plan(goal, data_folder(data), None, name, lang, ascii))
+    _open(Invocation(goal, data_folder(data), None, name, lang, ascii))
 
 
 @app.command()
@@ -198,9 +202,9 @@ def replay(
 ) -> None:
     """Play a finished race back. A file needs no server."""
     from solrace_cli.records import source_of
-    from solrace_cli.tui.plan import Plan, Replay
+    from solrace_cli.tui.goals import Invocation, Replay
 
-    _open(Plan(Replay(source_of(race)), data_folder(data), None, name, lang, ascii))
+    _open(Invocation(Replay(source_of(race)), data_folder(data), None, name, lang, ascii))
 
 
 @app.command()
@@ -321,12 +325,12 @@ def _settings(game: str | None, deal: str | None, format: str | None = None) -> 
     return settings
 
 
-def _open(plan: "Plan") -> None:
+def _open(invocation: "Invocation") -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise Refusal(Code.UNAVAILABLE, "no_terminal")
     from solrace_cli.tui.app import Solrace
 
-    terminal = Solrace(plan)
+    terminal = Solrace(invocation)
     failure = terminal.run()
     if failure is not None:
         raise failure

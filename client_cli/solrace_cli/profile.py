@@ -1,4 +1,4 @@
-"""What the terminal client remembers between runs: identities and tastes."""
+"""What the terminal client remembers between runs: identities and preferences."""
 
 import hashlib
 from collections.abc import Iterator

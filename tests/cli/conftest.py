@@ -3,7 +3,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from solrace_cli.tui.app import Solrace
-from solrace_cli.tui.plan import Plan
+from solrace_cli.tui.goals import Invocation
 from tests.support.terminal import Terminal
 from tests.support.wire import eventually
 
@@ -13,8 +13,8 @@ def terminal(tmp_path, monkeypatch):
     monkeypatch.setattr("solrace_cli.serving.EMBEDDED_POOL", 0)
 
     @asynccontextmanager
-    async def open_terminal(goal, size=(80, 24), **plan):
-        app = Solrace(Plan(goal, tmp_path / "client", **{"name": "Ann", **plan}))
+    async def open_terminal(goal, size=(80, 24), **invocation):
+        app = Solrace(Invocation(goal, tmp_path / "client", **{"name": "Ann", **invocation}))
         async with app.run_test(size=size) as pilot:
             yield Terminal(pilot)
         await eventually(

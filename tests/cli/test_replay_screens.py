@@ -5,7 +5,7 @@ import json
 from solrace_cli.fetching import aside, download
 from solrace_cli.profile import Profile
 from solrace_cli.records import load
-from solrace_cli.tui.plan import Alone, LookBack, Menu, Replay
+from solrace_cli.tui.goals import Alone, LookBack, Menu, Replay
 from solrace_cli.tui.watching.playback import Playback
 from tests.support.cards import WIN, WINNABLE, moves_to
 from tests.support.terminal import entering, finished_race

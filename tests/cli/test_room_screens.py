@@ -5,7 +5,7 @@ import segno
 from textual import events
 
 from solrace_cli.profile import Profile
-from solrace_cli.tui.plan import Enter, Host, Menu
+from solrace_cli.tui.goals import Enter, Host, Menu
 from solrace_protocol.links import RoomLink
 from solrace_server.limits import Limits
 from solrace_server.net.server import Config, running

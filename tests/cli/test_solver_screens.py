@@ -1,6 +1,6 @@
 """Bots, winnable deals, hints and reviews in the terminal."""
 
-from solrace_cli.tui.plan import Alone, Host, Menu
+from solrace_cli.tui.goals import Alone, Host, Menu
 from tests.support.cards import FRAGILE, THROWN_AWAY
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from solrace_cli.tui.goals import Alone
 from solrace_cli.tui.hand import COLUMN_KEYS, STOCK
-from solrace_cli.tui.plan import Alone
 from solrace_protocol.rules.collect import collect_order
 from solrace_protocol.rules.notation import parse_move
 from tests.support.cards import WIN, WINNABLE

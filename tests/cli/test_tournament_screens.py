@@ -8,7 +8,7 @@ import pytest
 from textual import events
 
 from solrace_cli.client import Client, Refusal
-from solrace_cli.tui.plan import Enter, Host, Menu, following
+from solrace_cli.tui.goals import Enter, Host, Menu, following
 from solrace_cli.tui.tournament.plan_form import parse_moment
 from solrace_protocol.links import RoomLink, parse_link
 from solrace_protocol.plan import Format

@@ -2,7 +2,7 @@
 
 import pytest
 
-from solrace_cli.tui.plan import Enter, Host, Menu
+from solrace_cli.tui.goals import Enter, Host, Menu
 from solrace_cli.tui.watching.tiles import fit_grid
 from solrace_protocol import limits
 from solrace_protocol.links import RoomLink, WatchLink

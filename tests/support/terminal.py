@@ -3,7 +3,7 @@
 import pytest
 from textual.widgets import Input
 
-from solrace_cli.tui.plan import Enter
+from solrace_cli.tui.goals import Enter
 from solrace_cli.tui.room import RoomScreen
 from solrace_protocol.links import RaceLink, RoomLink
 from tests.support.cards import WINNABLE, moves_to

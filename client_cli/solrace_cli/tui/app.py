@@ -13,11 +13,11 @@ from textual.widgets import Static
 
 from solrace_cli.language import system_language
 from solrace_cli.profile import Profile
+from solrace_cli.tui.goals import Invocation, Menu
 from solrace_cli.tui.keyed import KeyedScreen
 from solrace_cli.tui.look import AsciiOnly, Look
 from solrace_cli.tui.menu import MenuScreen
 from solrace_cli.tui.outings import Outings
-from solrace_cli.tui.plan import Menu, Plan
 from solrace_cli.tui.room import RoomScreen
 from solrace_protocol.errors import SolraceError
 from solrace_protocol.locales import LANGUAGES, catalogue
@@ -31,21 +31,21 @@ class Solrace(App[SolraceError | None]):
     ALLOW_SELECT = False  # dragging moves cards
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, invocation: Invocation) -> None:
         colour = not os.environ.get("NO_COLOR")
         if colour:
             os.environ.pop("NO_COLOR", None)  # set but empty means unset, though not to Textual
-        unicode = not plan.ascii and "utf" in getattr(sys.__stdout__, "encoding", "").lower()
+        unicode = not invocation.ascii and "utf" in getattr(sys.__stdout__, "encoding", "").lower()
         self._ascii: list[LineFilter] = [] if unicode else [AsciiOnly()]
         super().__init__(ansi_color=not colour)
         self.theme = "textual-dark" if colour else "ansi-dark"
         self.title = "solrace"
-        self._plan = plan
-        self._profile = Profile(plan.data)
+        self._invocation = invocation
+        self._profile = Profile(invocation.data)
         saved = self._profile.saved
-        language = plan.language or saved.language or system_language()
+        language = invocation.language or saved.language or system_language()
         self._look = Look(catalogue(language), colour, saved.four_colours, unicode)
-        self._outings = Outings(self, self._look, self._profile, plan)
+        self._outings = Outings(self, self._look, self._profile, invocation)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii]
@@ -54,7 +54,7 @@ class Solrace(App[SolraceError | None]):
         yield Static(self._look.say("term.loading"), id="loading")
 
     def on_mount(self) -> None:
-        self.run_worker(self._follow_plan())
+        self.run_worker(self._pursue_goal())
 
     async def on_event(self, event: events.Event) -> None:
         """Such a screen takes its keys here: queued on it, they would outrun its dialogs."""
@@ -76,12 +76,12 @@ class Solrace(App[SolraceError | None]):
         else:
             self.exit()
 
-    async def _follow_plan(self) -> None:
+    async def _pursue_goal(self) -> None:
         try:
-            if isinstance(self._plan.goal, Menu):
+            if isinstance(self._invocation.goal, Menu):
                 await self._offer_menu()
             else:
-                await self._outings.go(self._plan.goal)
+                await self._outings.go(self._invocation.goal)
         except SolraceError as error:
             self.exit(error)
         else:
@@ -92,7 +92,7 @@ class Solrace(App[SolraceError | None]):
     async def _offer_menu(self) -> None:
         complaint = ""
         while True:
-            menu = MenuScreen(self._look, self._plan, self._profile, complaint)
+            menu = MenuScreen(self._look, self._invocation, self._profile, complaint)
             picked, complaint = await self.push_screen_wait(menu), ""
             if picked == "quit":
                 return

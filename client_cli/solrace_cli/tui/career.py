@@ -12,10 +12,10 @@ from solrace_cli.fetching import aside, fetch
 from solrace_cli.profile import Profile
 from solrace_cli.tui import look as colours
 from solrace_cli.tui.dialogs import Choice, Page, Question, Sheet
+from solrace_cli.tui.goals import Outing, Venue
 from solrace_cli.tui.look import Look
 from solrace_cli.tui.names import Names
 from solrace_cli.tui.pages import columns, grid
-from solrace_cli.tui.plan import Outing, Venue
 from solrace_cli.tui.watching.playback import Playback
 from solrace_cli.tui.watching.replay import ReplayScreen
 from solrace_cli.words import exact_time, local_time, plain_name, reached_at

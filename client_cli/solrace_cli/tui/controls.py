@@ -197,8 +197,8 @@ class Controls:
             return ""
 
         client = self._client
-        aside = client.room.phase is Phase.RACING and not client.racing
-        prompt = self._look.say("chat.prompt_aside" if aside else "chat.prompt")
+        unheard = client.room.phase is Phase.RACING and not client.racing
+        prompt = self._look.say("chat.prompt_aside" if unheard else "chat.prompt")
         await self._screen.ask(Chat(prompt, lambda: remarks(client, client.chat), say))
 
     async def _invite(self) -> None:

@@ -10,9 +10,9 @@ from textual.app import App
 from solrace_cli.client import Client, Lobby
 from solrace_cli.profile import Profile
 from solrace_cli.tui.dialogs import Question
+from solrace_cli.tui.goals import Alone, Enter, Host, RaceGhosts, Sitting, Venue
 from solrace_cli.tui.look import Look
 from solrace_cli.tui.names import Names
-from solrace_cli.tui.plan import Alone, Enter, Host, RaceGhosts, Sitting, Venue
 from solrace_protocol.errors import Refusal
 from solrace_protocol.links import RoomLink, is_loopback
 

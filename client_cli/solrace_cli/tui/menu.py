@@ -19,9 +19,18 @@ from solrace_cli.profile import Profile
 from solrace_cli.records import source_of
 from solrace_cli.tui import look as colours
 from solrace_cli.tui.dialogs import Choice, Options, Question
+from solrace_cli.tui.goals import (
+    Alone,
+    Enter,
+    Host,
+    Invocation,
+    LookBack,
+    Outing,
+    Replay,
+    following,
+)
 from solrace_cli.tui.look import Look
 from solrace_cli.tui.paths import path_question, undropped
-from solrace_cli.tui.plan import Alone, Enter, Host, LookBack, Outing, Plan, Replay, following
 from solrace_cli.tui.settings_form import SettingsForm
 from solrace_cli.words import plain_name
 from solrace_protocol.errors import Refusal, printable
@@ -41,10 +50,17 @@ _POLL_SECONDS = 5
 
 
 class MenuScreen(Screen[Picked]):
-    def __init__(self, look: Look, plan: Plan, profile: Profile, complaint: str = "") -> None:
+    def __init__(
+        self, look: Look, invocation: Invocation, profile: Profile, complaint: str = ""
+    ) -> None:
         super().__init__()
-        self._look, self._plan, self._profile, self._complaint = look, plan, profile, complaint
-        self._server = plan.server  # or the nearby one, once it has answered
+        self._look, self._invocation, self._profile, self._complaint = (
+            look,
+            invocation,
+            profile,
+            complaint,
+        )
+        self._server = invocation.server  # or the nearby one, once it has answered
         self._live: list[Listing] = []
         self._picking: Worker[None] | None = None
 
@@ -62,7 +78,7 @@ class MenuScreen(Screen[Picked]):
 
     def on_mount(self) -> None:
         self._fill()
-        if server := self._plan.server or self._plan.nearby:
+        if server := self._invocation.server or self._invocation.nearby:
             self.run_worker(self._keep_looking(server))
 
     def on_screen_suspend(self) -> None:
@@ -103,7 +119,7 @@ class MenuScreen(Screen[Picked]):
             try:
                 rooms, found = await _rooms_of(server), True
             except Refusal:
-                rooms, found = [], server == self._plan.server
+                rooms, found = [], server == self._invocation.server
             racing = {room.room: room for room in rooms if room.phase is Phase.RACING}
             seen = (server if found else None, list(racing.values())[:_LIVE_RACES])
             if seen != (self._server, self._live):
@@ -146,7 +162,7 @@ class MenuScreen(Screen[Picked]):
         return await self._host({"tournament": {"format": Format.SWISS.value}})
 
     async def _host(self, settings: dict[str, Any]) -> Picked | None:
-        if self._plan.server:
+        if self._invocation.server:
             return Host(settings)
         say = self._look.say
         options = [(say("menu.lan"), True), (say("menu.loopback"), False)]
@@ -164,8 +180,8 @@ class MenuScreen(Screen[Picked]):
 
     async def _look_back(self) -> Picked | None:
         """Each server has its own players, and so has each kind of embedded one."""
-        if self._plan.server:
-            return LookBack(self._plan.server)
+        if self._invocation.server:
+            return LookBack(self._invocation.server)
         say, known = self._look.say, self._profile.saved.tokens
         places: dict[str, LookBack | str] = {say("term.played_alone"): LookBack()}
         if any(key.startswith("hosted/") for key in known):

@@ -13,21 +13,21 @@ from solrace_cli.profile import Profile
 from solrace_cli.tui.career import Career
 from solrace_cli.tui.dialogs import Choice
 from solrace_cli.tui.door import Door
-from solrace_cli.tui.look import Look
-from solrace_cli.tui.names import Names
-from solrace_cli.tui.plan import (
+from solrace_cli.tui.goals import (
     Alone,
     Enter,
     Host,
+    Invocation,
     LookBack,
     Outing,
-    Plan,
     RaceGhosts,
     ReadTable,
     Replay,
     Sitting,
     Venue,
 )
+from solrace_cli.tui.look import Look
+from solrace_cli.tui.names import Names
 from solrace_cli.tui.room import RoomScreen
 from solrace_cli.tui.tournament.final import FinalScreen
 from solrace_cli.tui.watching.playback import Playback
@@ -39,10 +39,10 @@ from solrace_protocol.settings import Strength
 
 
 class Outings:
-    def __init__(self, app: App[Any], look: Look, profile: Profile, plan: Plan) -> None:
+    def __init__(self, app: App[Any], look: Look, profile: Profile, invocation: Invocation) -> None:
         self.farewell: Text | None = None
-        self._app, self._look, self._profile, self._plan = app, look, profile, plan
-        self._names = Names(app, look, profile, plan.name)
+        self._app, self._look, self._profile, self._invocation = app, look, profile, invocation
+        self._names = Names(app, look, profile, invocation.name)
 
     async def go(self, goal: Outing | None) -> None:
         """One outing may lead to another, and an embedded server lasts through them all."""
@@ -70,7 +70,7 @@ class Outings:
     async def _venue(self, goal: Sitting | LookBack, stack: AsyncExitStack) -> Venue:
         if isinstance(goal, Enter | RaceGhosts):
             return Venue(goal.link.server, goal.link.server)
-        if server := goal.server if isinstance(goal, LookBack) else self._plan.server:
+        if server := goal.server if isinstance(goal, LookBack) else self._invocation.server:
             return Venue(server, server)
         from solrace_cli.serving import embed
 
@@ -78,7 +78,7 @@ class Outings:
             family, lan, port = "hosted", goal.lan, goal.port
         else:
             family, lan, port = goal.family if isinstance(goal, LookBack) else "alone", False, 0
-        url, key = await embed(stack, self._plan.data, family, lan=lan, port=port)
+        url, key = await embed(stack, self._invocation.data, family, lan=lan, port=port)
         return Venue(url, key, embedded=True, private=not isinstance(goal, Host))
 
     async def _reopened(self, goal: Sitting, venue: Venue) -> Sitting:
@@ -94,7 +94,9 @@ class Outings:
     async def _sit(self, goal: Sitting, venue: Venue) -> Outing | None:
         alone = isinstance(goal, Alone) or venue.private
         async with AsyncExitStack() as stack:
-            door = Door(self._app, self._look, self._profile, venue, stack, self._plan.password)
+            door = Door(
+                self._app, self._look, self._profile, venue, stack, self._invocation.password
+            )
             if not (client := await door.enter(goal, self._names, ask_name=not alone)):
                 return None
             for strength in Strength if isinstance(goal, Alone) and goal.bots else ():

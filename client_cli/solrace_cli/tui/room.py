@@ -14,10 +14,10 @@ from solrace_cli.tui import look as colours
 from solrace_cli.tui import status
 from solrace_cli.tui.controls import Controls
 from solrace_cli.tui.dialogs import Chat, ChatLog
+from solrace_cli.tui.goals import Outing
 from solrace_cli.tui.keyed import Control, KeyedScreen
 from solrace_cli.tui.lobby import between_races, lobby_notice, remarks
 from solrace_cli.tui.look import Look
-from solrace_cli.tui.plan import Outing
 from solrace_cli.tui.table import Table
 from solrace_cli.tui.tidings import Tidings
 from solrace_cli.tui.tournament.event import Event

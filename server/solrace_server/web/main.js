@@ -4,7 +4,7 @@ import { put } from "./dom.js";
 import { loadGames } from "./games.js";
 import { closeDialogs } from "./pages/dialogs.js";
 import { frontPage } from "./pages/front.js";
-import { applyTastes } from "./pages/preferences.js";
+import { applyPreferences } from "./pages/preferences.js";
 import { RoomPage } from "./pages/room.js";
 import { load, reloadSoon } from "./parts.js";
 import { loadWords } from "./words.js";
@@ -59,7 +59,7 @@ async function open() {
   scrollTo(0, 0);
 }
 
-applyTastes();
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", applyTastes);
+applyPreferences();
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", applyPreferences);
 addEventListener("popstate", open);
 Promise.all([loadGames(), loadWords()]).then(open, reloadSoon);

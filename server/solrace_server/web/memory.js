@@ -1,4 +1,4 @@
-// What this browser remembers: tastes, identities, and the moves of races under way.
+// What this browser remembers: preferences, identities, and the moves of races under way.
 
 const FORMAT = "solrace.1.";
 const ROOMS_KEPT = 20;
@@ -28,7 +28,7 @@ function write(key, value) {
   }
 }
 
-const DEFAULT_TASTES = {
+const DEFAULT_PREFERENCES = {
   name: "",
   language: "",
   theme: "auto",
@@ -39,11 +39,11 @@ const DEFAULT_TASTES = {
   password: "",
 };
 
-export const tastes = read("tastes", { ...DEFAULT_TASTES });
+export const preferences = read("preferences", { ...DEFAULT_PREFERENCES });
 
-/** @param {Partial<typeof tastes>} change */
-export function changeTastes(change) {
-  write("tastes", Object.assign(tastes, read("tastes", tastes), change));
+/** @param {Partial<typeof preferences>} change */
+export function changePreferences(change) {
+  write("preferences", Object.assign(preferences, read("preferences", preferences), change));
 }
 
 const tokens = () => read("tokens", /** @type {Record<string, string>} */ ({}));
@@ -61,7 +61,7 @@ export function rememberIdentity(name, token) {
     const former = key.slice(1);
     if (other !== token || former === name) continue;
     delete kept[key];
-    if (tastes.name === former) changeTastes({ name });
+    if (preferences.name === former) changePreferences({ name });
     for (const code of recentRooms()) {
       if (visitTo(code).name === former) write(`room.${code}`, { ...visitTo(code), name });
     }

@@ -1,7 +1,7 @@
 // The shared catalogues, and the sentences that are put together from several entries.
 
 import { cardsIn, isOpenDeal, variantOf } from "./games.js";
-import { tastes } from "./memory.js";
+import { preferences } from "./memory.js";
 import { pileAt } from "./rules/board.js";
 import { face, UNKNOWN } from "./rules/cards.js";
 import { DRAW, FOUNDATION, parseTransfer } from "./rules/notation.js";
@@ -12,7 +12,7 @@ export const LANGUAGES = { en: "English", ru: "Русский" };
 let entries = {};
 let plurals = new Intl.PluralRules("en");
 
-export async function loadWords(wanted = tastes.language) {
+export async function loadWords(wanted = preferences.language) {
   const wishes = [wanted, ...navigator.languages].map((tag) => tag.slice(0, 2));
   const language = wishes.find((wish) => wish in LANGUAGES) ?? "en";
   entries = await (await fetch(`/static/locales/${language}.json`)).json();

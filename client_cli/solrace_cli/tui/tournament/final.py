@@ -12,9 +12,9 @@ from textual.widgets import Static
 from solrace_cli.fetching import aside, download, fetch
 from solrace_cli.tui import look as colours
 from solrace_cli.tui.dialogs import Choice
+from solrace_cli.tui.goals import Outing
 from solrace_cli.tui.keyed import Control, KeyedScreen
 from solrace_cli.tui.look import Look
-from solrace_cli.tui.plan import Outing
 from solrace_cli.tui.saving import save_as
 from solrace_cli.tui.tournament.desk import Desk
 from solrace_cli.tui.tournament.event import Event

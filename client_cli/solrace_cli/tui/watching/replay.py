@@ -14,9 +14,9 @@ from textual.widgets import Static
 
 from solrace_cli.records import find_solution
 from solrace_cli.tui import look as colours
+from solrace_cli.tui.goals import Alone, Outing, RaceGhosts
 from solrace_cli.tui.keyed import Control, KeyedScreen
 from solrace_cli.tui.look import Look
-from solrace_cli.tui.plan import Alone, Outing, RaceGhosts
 from solrace_cli.tui.saving import save_record
 from solrace_cli.tui.status import spread
 from solrace_cli.tui.watching.chart import WIDE, sidebar

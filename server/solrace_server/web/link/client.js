@@ -3,12 +3,12 @@
 import { identityOf, rememberVisit } from "../memory.js";
 import { Refusal } from "../rules/refusal.js";
 import { Connection, refusalOf } from "./connection.js";
-import { Picture } from "./picture.js";
+import { Mirror } from "./mirror.js";
 
 const LONGEST_PAUSE_MS = 3000;
 const NO_SEAT_TO_TAKE = ["roster_closed", "entries_closed"];
 
-export class Client extends Picture {
+export class Client extends Mirror {
   online = false;
   /** Why the client is offline. @type {Refusal | null} */
   trouble = null;

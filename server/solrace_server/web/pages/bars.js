@@ -25,7 +25,7 @@ export function ranked(rows, total, offline) {
   });
 }
 
-/** The race in a room, as it stands. @param {import("../link/picture.js").Picture} picture */
+/** The race in a room, as it stands. @param {import("../link/mirror.js").Mirror} mirror */
 export function standingIn({ room, progress, results }) {
   const offline = new Set(room.players.filter((seat) => !seat.online).map((seat) => seat.player));
   const rows = ranked(progress.values(), cardsIn(GAMES[(results ?? room.settings).game]), offline);

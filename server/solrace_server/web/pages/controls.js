@@ -67,9 +67,9 @@ export function roomControls(page, chat) {
     },
     { id: "help", text: say("web.how_to_play"), key: "?", run: () => openHowToPlay(page.game) },
     {
-      id: "tastes",
-      text: say("taste.title"),
-      run: () => openPreferences(() => page.followTastes()),
+      id: "preferences",
+      text: say("preference.title"),
+      run: () => openPreferences(() => page.followPreferences()),
     },
     !page.alone && { id: "invite", text: say("page.invite"), run: () => openInvitation(client) },
     client.runsThings &&

@@ -4,8 +4,8 @@ import { button, h } from "../dom.js";
 import { goTo, reopen } from "../navigation.js";
 import { Refusal } from "../rules/refusal.js";
 import { explain, say } from "../words.js";
+import { framed } from "./frame.js";
 import { nameForm } from "./name.js";
-import { framed } from "./preferences.js";
 
 /** The code is empty on a watch-only link. @param {string} code */
 export const roomTitle = (code) => (code ? say("web.room", { code }) : say("web.watch_title"));

@@ -1,15 +1,15 @@
 // The front page: race friends, play alone, join by code, or pick a listed room.
 
 import { button, h, panel, person, put } from "../dom.js";
-import { tastes, tokenOf, unfinishedRoom, visitTo } from "../memory.js";
+import { preferences, tokenOf, unfinishedRoom, visitTo } from "../memory.js";
 import { goTo, link } from "../navigation.js";
 import { load } from "../parts.js";
 import { cardElement } from "../table/art.js";
 import { say } from "../words.js";
 import { complaintLine, form, labelled, submitTo } from "./fields.js";
+import { framed } from "./frame.js";
 import { playAlone, playWithFriends } from "./launch.js";
 import { Listed } from "./listed.js";
-import { framed } from "./preferences.js";
 import { defaultSettings, settingsFields } from "./settings.js";
 
 const FAN = ["TC", "JD", "QS", "KH", "AS"];
@@ -81,16 +81,16 @@ function whoAmI() {
   /** @param {string} text @param {"openRename" | "openTransferIn"} dialog */
   const opening = (text, dialog) =>
     button(text, async () => (await load.identity())[dialog](), "link");
-  if (!tastes.name) {
+  if (!preferences.name) {
     const transfer = opening(say("web.transfer_in"), "openTransferIn");
     return h("p", { class: "muted" }, `${say("web.other_device")} `, transfer);
   }
   return h(
     "div",
     { class: "row muted" },
-    h("p", {}, `${say("web.playing_as")} `, person(tastes.name), "."),
+    h("p", {}, `${say("web.playing_as")} `, person(preferences.name), "."),
     opening(say("web.change_name"), "openRename"),
-    tokenOf(tastes.name) && link("/player/me", say("web.your_page")),
+    tokenOf(preferences.name) && link("/player/me", say("web.your_page")),
   );
 }
 

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { askLobby } from "../link/connection.js";
-import { changeTastes, identityOf, rememberVisit, tastes } from "../memory.js";
+import { changePreferences, identityOf, preferences, rememberVisit } from "../memory.js";
 import { goTo } from "../navigation.js";
 import { say } from "../words.js";
 import { openForm } from "./dialogs.js";
@@ -19,10 +19,10 @@ async function make(name, wish, visit, query = "") {
     const request = { type: "create", ...wish, password: password || undefined };
     const { room } = await askLobby(identity, request, "created");
     rememberVisit(room, { ...visit, name: identity.name });
-    changeTastes(visit.alone ? { password } : { password, name: identity.name });
+    changePreferences(visit.alone ? { password } : { password, name: identity.name });
     goTo(`/r/${room}${query}`);
   };
-  await create(tastes.password).catch((refusal) => {
+  await create(preferences.password).catch((refusal) => {
     if (!["password_needed", "wrong_password"].includes(refusal.reason)) throw refusal;
     askPassword(create);
   });
@@ -37,10 +37,10 @@ function askPassword(create) {
 
 /** It needs no name, and starts by itself. @param {Wish} wish */
 export const playAlone = (wish, bots = false) =>
-  make(tastes.name || say("menu.nameless"), wish, { alone: true, bots });
+  make(preferences.name || say("menu.nameless"), wish, { alone: true, bots });
 
 /** `query` ends the room's address. @param {Wish} wish */
 export async function playWithFriends(wish, query = "") {
-  if (tastes.name) await make(tastes.name, wish, {}, query);
+  if (preferences.name) await make(preferences.name, wish, {}, query);
   else askName("", (name) => make(name, wish, {}, query));
 }

@@ -7,10 +7,10 @@ import { inALine, kindOf, label, roomRules, say } from "../words.js";
 import { Chat } from "./chat.js";
 import { openHowToPlay } from "./dialogs.js";
 import { roomTitle } from "./door.js";
+import { framed } from "./frame.js";
 import { openBots, openHostTools, openSettings, openToolsFor } from "./host.js";
 import { invitation } from "./invitation.js";
 import { personLink } from "./listing.js";
-import { framed } from "./preferences.js";
 import { resultsBody, verdict, whyItEnded } from "./results.js";
 
 export class Lobby {

@@ -4,7 +4,7 @@ import { announce, h, put } from "../dom.js";
 import { variantOf } from "../games.js";
 import { Client } from "../link/client.js";
 import { refusalOf } from "../link/connection.js";
-import { changeTastes, rememberVisit, tastes, visitTo } from "../memory.js";
+import { changePreferences, preferences, rememberVisit, visitTo } from "../memory.js";
 import { goTo } from "../navigation.js";
 import { load } from "../parts.js";
 import { Refusal } from "../rules/refusal.js";
@@ -50,7 +50,7 @@ export class RoomPage {
     });
     addEventListener("resize", () => this.update(), { signal });
     document.addEventListener("visibilitychange", () => this.#tick(), { signal });
-    const name = visit.name ?? tastes.name;
+    const name = visit.name ?? preferences.name;
     if (address.ticket)
       put(
         this.#frame,
@@ -106,8 +106,8 @@ export class RoomPage {
     this.update();
   }
 
-  followTastes() {
-    if (this.client.racing) this.client.act((seat) => seat.sendSafeCards(tastes.sendSafe));
+  followPreferences() {
+    if (this.client.racing) this.client.act((seat) => seat.sendSafeCards(preferences.sendSafe));
   }
 
   /** The address says which, so that a reload keeps it. @param {boolean} seated */
@@ -188,7 +188,7 @@ export class RoomPage {
       return this.#turnedAway(client.identity.name, client.trouble);
     if (message?.type === "room" && !this.#news) this.#arrive();
     if (message?.type === "room") this.#rememberWayBack(message);
-    if (message?.type === "board" && message.history) this.followTastes();
+    if (message?.type === "board" && message.history) this.followPreferences();
     if (message?.type === "chat") this.#hearRemark(message.remark);
     if (message?.type === "queued") this.tell(say("notice.thinking"), THINKING_MS);
     if (message?.type === "hint") this.views.race?.showHint(message);
@@ -211,7 +211,7 @@ export class RoomPage {
     this.#wasCaster = client.isCaster;
     rememberVisit(client.place, { name });
     if (this.address.ticket) history.replaceState(null, "", `/r/${this.code}`);
-    if (!this.alone && !tastes.name) changeTastes({ name });
+    if (!this.alone && !preferences.name) changePreferences({ name });
     if (!this.alone || client.room.phase !== "lobby") return;
     if (visitTo(this.code).bots) {
       for (const strength of STRENGTHS) client.send("add_bot", { strength });

@@ -6,7 +6,9 @@ import { duration, layoutOf, say } from "../words.js";
 import { openHowToPlay } from "./dialogs.js";
 import { choice, labelled, tiles } from "./fields.js";
 
-export const LIMITS = [3, 5, 10, 15, 20, 25, 30, 35, 45, 60, 90].map((minutes) => minutes * 60);
+export const TIME_LIMITS = [3, 5, 10, 15, 20, 25, 30, 35, 45, 60, 90].map(
+  (minutes) => minutes * 60,
+);
 const DELAYS = [0, 10, 30, 60, 120, 300, 600]; // seconds
 const DEALS = ["any", "easier", "harder", "random"];
 /** @type {Record<keyof Rules, (string | number | boolean)[]>} */
@@ -98,7 +100,7 @@ export function settingsFields(settings) {
       `${say(`about.${game.id}`)} `,
       button(say("web.how_to_play"), () => openHowToPlay(game), "link"),
     );
-    redraw(main, settings, () => [variantField(), secondsField("time_limit", LIMITS)]);
+    redraw(main, settings, () => [variantField(), secondsField("time_limit", TIME_LIMITS)]);
     redraw(more, settings, () => [
       ...ruleFields(game),
       ...roomFields(),

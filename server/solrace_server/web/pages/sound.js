@@ -1,4 +1,4 @@
-import { tastes } from "../memory.js";
+import { preferences } from "../memory.js";
 
 /** @type {AudioContext | undefined} */
 let audio;
@@ -6,14 +6,14 @@ let audio;
 // Browsers let a page make sound only from a context that a touch or a key has started.
 for (const type of ["pointerup", "keydown", "change"]) {
   addEventListener(type, () => {
-    if (tastes.sound) audio ??= new AudioContext();
+    if (preferences.sound) audio ??= new AudioContext();
     audio?.resume();
   });
 }
 
 /** A short tone, if the player wants sound. @param {number} frequency */
 export function beep(frequency, seconds = 0.15) {
-  if (!tastes.sound || !audio) return;
+  if (!preferences.sound || !audio) return;
   const tone = new OscillatorNode(audio, { frequency });
   const volume = new GainNode(audio);
   volume.gain.setValueAtTime(0.2, audio.currentTime);

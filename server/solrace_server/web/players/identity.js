@@ -2,7 +2,13 @@
 
 import { button, h } from "../dom.js";
 import { askLobby } from "../link/connection.js";
-import { changeTastes, identityOf, rememberIdentity, tastes, tokenOf } from "../memory.js";
+import {
+  changePreferences,
+  identityOf,
+  preferences,
+  rememberIdentity,
+  tokenOf,
+} from "../memory.js";
 import { goTo, reopen } from "../navigation.js";
 import { closeDialogs, openDialog, openForm } from "../pages/dialogs.js";
 import { labelled } from "../pages/fields.js";
@@ -14,7 +20,7 @@ import { say, timeOfDay } from "../words.js";
 /** @param {string} text */
 const note = (text) => h("p", { class: "muted small" }, text);
 
-export function openRename(name = tastes.name) {
+export function openRename(name = preferences.name) {
   /** @param {string} text @param {() => void} open */
   const instead = (text, open) => {
     const swap = () => {
@@ -51,7 +57,7 @@ function openSwitch() {
   const become = async (name) => {
     const identity = identityOf(name);
     await askLobby(identity, { type: "ping" }, "pong");
-    changeTastes({ name: identity.name });
+    changePreferences({ name: identity.name });
     reopen();
   };
   askName("", become, note(say("web.someone_else_about")));
@@ -80,7 +86,7 @@ export function openTransferIn() {
   const redeem = async () => {
     const identity = { name: "", transfer: input.value };
     const { asker } = await askLobby(identity, { type: "ping" }, "pong");
-    changeTastes({ name: identity.name });
+    changePreferences({ name: identity.name });
     goTo(`/player/${asker}`);
   };
   const fields = [labelled(say("web.transfer_code"), input), note(say("web.transfer_in_about"))];

@@ -3,12 +3,12 @@
 import { button, h, panel, person, put } from "../dom.js";
 import { askLobby } from "../link/connection.js";
 import { fetchDocument } from "../link/documents.js";
-import { identityOf, tastes, tokenOf } from "../memory.js";
+import { identityOf, preferences, tokenOf } from "../memory.js";
 import { link } from "../navigation.js";
 import { orExplained } from "../pages/door.js";
 import { complaintLine, submitTo } from "../pages/fields.js";
+import { framed } from "../pages/frame.js";
 import { cardsOutOf, listing } from "../pages/listing.js";
-import { framed } from "../pages/preferences.js";
 import { Refusal } from "../rules/refusal.js";
 import { dateAndTime, inALine, say, splitTime } from "../words.js";
 import { openRename, openTransferOut } from "./identity.js";
@@ -16,7 +16,8 @@ import { openRename, openTransferOut } from "./identity.js";
 const ONES_OWN = "me";
 
 /** Someone who has only played alone has an identity, but no name of their choosing. */
-const ownName = () => [tastes.name, say("menu.nameless")].find((name) => name && tokenOf(name));
+const ownName = () =>
+  [preferences.name, say("menu.nameless")].find((name) => name && tokenOf(name));
 
 /** A known visitor also sees the private races that they were in. @param {string} id @returns {Promise<PlayerPage & {asker?: string}>} */
 async function fetchPage(id, skip = 0) {

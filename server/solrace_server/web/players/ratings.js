@@ -5,8 +5,8 @@ import { GAMES } from "../games.js";
 import { fetchDocument } from "../link/documents.js";
 import { link } from "../navigation.js";
 import { orExplained } from "../pages/door.js";
+import { framed } from "../pages/frame.js";
 import { listing, personLink } from "../pages/listing.js";
-import { framed } from "../pages/preferences.js";
 import { say } from "../words.js";
 
 /** @param {string} wanted a game's id, or nothing for the first game */

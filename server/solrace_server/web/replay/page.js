@@ -140,7 +140,7 @@ class Replay {
       },
       { id: "results", text: say("web.results"), run: () => openResults(record) },
       { id: "help", text: say("web.how_to_play"), key: "?", run: () => openHowToPlay(this.game) },
-      { id: "tastes", text: say("taste.title"), run: () => openPreferences() },
+      { id: "preferences", text: say("preference.title"), run: () => openPreferences() },
       { id: "leave", text: say("web.front_page"), run: () => goTo("/") },
     ];
   }

@@ -1,6 +1,6 @@
 // Fingers and mice: tap, tap and tap, drag, and pointing.
 
-import { tastes } from "../memory.js";
+import { preferences } from "../memory.js";
 import { WASTE } from "../rules/notation.js";
 import { STOCK } from "./layout.js";
 
@@ -87,7 +87,7 @@ export function listenToPointer(hand, attempt) {
     if (!hand.board) return;
     if (isEcho(ended)) return hand.drop();
     if (lifts) {
-      if (long || tastes.tap !== "best") return;
+      if (long || preferences.tap !== "best") return;
       hand.sendHeld();
       played = ended;
     } else if (hand.held || spot.place === STOCK || !long) {

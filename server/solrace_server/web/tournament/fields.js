@@ -3,7 +3,7 @@
 import { button, h, redraw } from "../dom.js";
 import { GAMES } from "../games.js";
 import { choice, labelled, tiles, toggle } from "../pages/fields.js";
-import { LIMITS, secondsChoice } from "../pages/settings.js";
+import { secondsChoice, TIME_LIMITS } from "../pages/settings.js";
 import { duration, say } from "../words.js";
 
 /** @type {string[]} */
@@ -114,7 +114,7 @@ export function laterGamesFields(later, onChange) {
       choice(say("tournament.round", { round }), games, chosen.game, (id) =>
         replace(n, standard(id)),
       ),
-      secondsChoice(say("form.time"), LIMITS, chosen.time_limit, (time_limit) =>
+      secondsChoice(say("form.time"), TIME_LIMITS, chosen.time_limit, (time_limit) =>
         Object.assign(chosen, { time_limit }),
       ),
       h("button", { ...remove, onclick: () => replace(n) }, "×"),

@@ -4,7 +4,7 @@ import { h, panel } from "../dom.js";
 import { fetchDocument } from "../link/documents.js";
 import { link } from "../navigation.js";
 import { orExplained } from "../pages/door.js";
-import { framed } from "../pages/preferences.js";
+import { framed } from "../pages/frame.js";
 import { linkField } from "../pages/sharing.js";
 import { dateAndTime, inALine, say } from "../words.js";
 import { Ledger, titleOf } from "./ledger.js";

@@ -2,11 +2,11 @@
 
 import { debounced, h, setText } from "../dom.js";
 import { askLobby } from "../link/connection.js";
-import { identityOf, tastes } from "../memory.js";
+import { identityOf, preferences } from "../memory.js";
 import { openDialog } from "../pages/dialogs.js";
 import { complaintLine, form, labelled, submitTo, toggle } from "../pages/fields.js";
+import { framed } from "../pages/frame.js";
 import { playWithFriends } from "../pages/launch.js";
-import { framed } from "../pages/preferences.js";
 import { defaultSettings, settingsFields } from "../pages/settings.js";
 import { Refusal } from "../rules/refusal.js";
 import { explain, inALine, say, timeOfDay } from "../words.js";
@@ -95,7 +95,7 @@ function outlookText({ manual, starts_at }, { rounds, longest_ms }) {
 
 /** @returns {Page} */
 export function newTournamentPage() {
-  const identity = identityOf(tastes.name || say("menu.nameless"));
+  const identity = identityOf(preferences.name || say("menu.nameless"));
   let plays = false;
   const fields = planForm(
     { ...defaultSettings(), boards: "casters" },

@@ -1,4 +1,4 @@
-"""What the command line asked the screens to do."""
+"""Where a person wants to go, as the command line or the menu says."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -68,7 +68,9 @@ def following(link: Link, *, watch: bool) -> Outing:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Invocation:
+    """The command line, as the screens need it."""
+
     goal: Menu | Outing
     data: Path
     server: str | None = None  # where new rooms are made; None embeds a server

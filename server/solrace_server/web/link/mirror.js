@@ -1,4 +1,4 @@
-// All that a client knows of its room, and what each message adds to it.
+// All that a client knows of its room, and what each message adds to it. It follows mirror.py.
 
 import { variantOf } from "../games.js";
 import { rememberVisit, visitTo } from "../memory.js";
@@ -6,7 +6,7 @@ import { Seat } from "./seat.js";
 
 const CHAT_HISTORY = 50;
 
-export class Picture {
+export class Mirror {
   player = "";
   /** @type {RoomState | null} */
   #room = null;
