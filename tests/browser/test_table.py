@@ -125,6 +125,13 @@ async def test_pointing_shows_kin_and_picking_lights_targets(racing):
     assert (await marked(ann, "held"), await marked(ann, "target")) == (["2S"], ["3S"])
 
 
+async def test_a_tap_that_plays_a_card_leaves_no_kin_lit(racing):
+    ann, _ = await racing(PHONE, **THIEVES)
+    await ann.tap(9)
+    assert (await ann.pile(9))[-1] != "2S"
+    assert (await marked(ann, "twin"), await marked(ann, "base")) == ([], [])
+
+
 async def test_safe_cards_go_up_and_one_undo_brings_them_down_for_good(racing):
     ann, _ = await racing(game="klondike", deal="3")  # the first draw is an ace
     await choose_in_preferences(ann, "Send safe cards up by themselves")

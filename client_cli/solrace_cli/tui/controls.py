@@ -84,7 +84,8 @@ class Controls:
         assert seat is not None
         play, can_draw = self._screen.play, bool(seat.board.stock or seat.game.redeal)
         may_undo = client.room.settings.undo is not UndoRule.OFF
-        is_only_person = sum(not (row.bot or row.ghost) for row in client.progress.values()) == 1
+        people = sum(not (row.bot or row.ghost) for row in client.progress.values())
+        may_hint = people == 1 and not client.room.tournament
         safe = "do.safe_off" if self._screen.profile.saved.send_safe else "do.safe_on"
         return [
             *([Control("space", "do.draw", partial(play, Action.DRAW))] if can_draw else []),
@@ -94,7 +95,7 @@ class Controls:
             Control("n", "do.restart", self._restart, hinted=False),
             Control("z", safe, self._switch_safe, hinted=False),
             Control("o", "do.done", self._done),
-            *([Control("!", "do.hint", self._hint)] if is_only_person else []),
+            *([Control("!", "do.hint", self._hint)] if may_hint else []),
         ]
 
     def _between_races(self) -> list[Control]:

@@ -17,6 +17,8 @@ from tests.support.cards import board
         (SIXTY_THIEVES, board("2H / / 5H"), "None"),
         (JOSEPHINE, board("9C 3H 2H / / 5H"), "1-2x2"),
         (BIG_BAKERS_DOZEN, board("7H / AS 8H / KS 8C"), "1-3"),
+        (SIXTY_THIEVES, board("QH 4D / TS 5D / 7D 6D 5D"), "1-3"),
+        (SIXTY_THIEVES, board("QH 4D / 9S 8S 7S 5D / 6D 5D"), "1-3"),
     ],
 )
 def test_the_best_place(game, table, best):

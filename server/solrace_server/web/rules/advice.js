@@ -24,7 +24,8 @@ export function bestMove(game, board, source, cards) {
     const card = pile[pile.length - move.cards];
     const faceUp = column.slice(faceDownAt(board, move.target));
     const buried = faceUp.filter((other) => other !== UNKNOWN && rank(other) < rank(card)).length;
-    return 1000 * move.cards - 2 * buried + Number(suit(card) === suit(column[column.length - 1]));
+    const inSuit = Number(suit(card) === suit(column[column.length - 1]));
+    return 1e4 * move.cards - 100 * buried + 50 * inSuit + built(game, faceUp);
   };
 
   const [best] = transfersFrom(game, board, source)
@@ -32,6 +33,10 @@ export function bestMove(game, board, source, cards) {
     .sort((a, b) => appeal(b) - appeal(a));
   return best ? transfer(source, best.target, best.cards) : null;
 }
+
+/** How many cards at the end of a pile are in order. @param {Game} game @param {Pile} pile */
+const built = (game, pile) =>
+  pile.length - 1 - pile.findLastIndex((card, n) => !n || !buildsOn(game, card, pile[n - 1]));
 
 /** A foundation move that cannot turn a winnable game into a lost one. @param {Game} game @param {Board} board */
 export function safeMove(game, board) {

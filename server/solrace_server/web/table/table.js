@@ -53,6 +53,7 @@ export class Table {
     if (board === this.board) return;
     const isFirst = !this.board;
     this.board = board;
+    this.markKin(null);
     this.draw({ animated: animated && !isFirst });
   }
 
