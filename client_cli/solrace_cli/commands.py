@@ -188,7 +188,7 @@ def watch(
 ) -> None:
     """Watch a room's races.
 
-    It also takes a watch-only link, a replay's link or a final table's.
+    It also takes a watch-only link, and that of a replay, a final table, a player or a leaderboard.
     """
     from solrace_cli.tui.goals import Invocation, following
 

@@ -1,6 +1,7 @@
-"""Room codes, and the links that lead to a room, a finished race or a final table."""
+"""Room codes, and the links that lead to a room, a finished race, a final table or a player."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from ipaddress import ip_address
 from typing import TypeAlias
@@ -22,6 +23,8 @@ _ID = "[A-Za-z0-9_-]{1,64}"
 _WATCH_PATH = re.compile(rf"(.*?)(?:/ws)?/watch/({_ID})(?:/overlay)?")
 _RACE_PATH = re.compile(rf"(.*)/race/({_ID})(?:\.json)?")
 _TABLE_PATH = re.compile(rf"(.*)/tournament/({_ID})(?:\.json|(?:\.[a-z]{{2}})?\.csv)?")
+_PLAYER_PATH = re.compile(rf"(.*)/player/({_ID})")
+_RATINGS_PATH = re.compile(rf"(.*)/ratings/({_ID})")
 _TICKET = re.compile("#([A-Za-z0-9_-]{12,64})$")
 _WEB_SCHEMES = {"http": "http", "https": "https", "ws": "http", "wss": "https"}
 
@@ -136,12 +139,44 @@ class TableLink:
         return f"{self.server}/tournament/{quote(self.table)}"
 
 
-Link: TypeAlias = RoomLink | WatchLink | RaceLink | TableLink
+@dataclass(frozen=True)
+class PlayerLink:
+    server: str
+    player: str
+
+    def __str__(self) -> str:
+        return f"{self.server}/player/{quote(self.player)}"
+
+
+@dataclass(frozen=True)
+class RatingsLink:
+    """A game's leaderboard."""
+
+    server: str
+    game: str
+
+    @property
+    def file(self) -> str:
+        return f"{self}.json"
+
+    def __str__(self) -> str:
+        return f"{self.server}/ratings/{quote(self.game)}"
+
+
+Link: TypeAlias = RoomLink | WatchLink | RaceLink | TableLink | PlayerLink | RatingsLink
+
+_KINDS: dict[re.Pattern[str], Callable[[str, str], Link]] = {
+    _WATCH_PATH: WatchLink,
+    _RACE_PATH: RaceLink,
+    _TABLE_PATH: TableLink,
+    _PLAYER_PATH: PlayerLink,
+    _RATINGS_PATH: RatingsLink,
+}
 
 
 def parse_link(text: str, server: str | None = None) -> Link:
     """Read any of our links, or a bare code of a room on `server`."""
-    for path, kind in ((_WATCH_PATH, WatchLink), (_RACE_PATH, RaceLink), (_TABLE_PATH, TableLink)):
+    for path, kind in _KINDS.items():
         if match := path.fullmatch(_bare(text)):
             return kind(parse_server(match[1]), match[2])
     return RoomLink.parse(text, server)

@@ -5,8 +5,9 @@ import json
 from solrace_cli.fetching import aside, download
 from solrace_cli.profile import Profile
 from solrace_cli.records import load
-from solrace_cli.tui.goals import Alone, LookBack, Menu, Replay
+from solrace_cli.tui.goals import Alone, LookBack, Menu, Replay, following
 from solrace_cli.tui.watching.playback import Playback
+from solrace_protocol.links import parse_link
 from tests.support.cards import WIN, WINNABLE, moves_to
 from tests.support.terminal import entering, finished_race
 from tests.support.wire import eventually
@@ -123,3 +124,18 @@ async def test_a_leaderboard_leads_to_a_page_and_a_code_brings_an_identity(
         await ann.shows("It works once")
     token = Profile(tmp_path / "client").token(site.url, "Bob")
     assert (await (await site.connect()).hello(token=token)).player == bob.player
+
+
+async def test_the_links_of_a_player_and_a_leaderboard_open_and_equals_share_a_place(
+    terminal, site
+):
+    _, bob, cat = await site.race("Bob", "Cat", rated=True, boards="nobody", listed=True)
+    for peer in (bob, cat):
+        await peer.send("done")
+    await bob.expect("filed")
+    for path, texts in {
+        f"player/{cat.player}": ("Cat", "1 of 2"),
+        "ratings/sixty-thieves": ("1     Bob", "1     Cat"),
+    }.items():
+        async with terminal(following(parse_link(f"{site.url}/{path}"), watch=True)) as ann:
+            await ann.shows(*texts)

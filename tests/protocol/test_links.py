@@ -1,7 +1,15 @@
 import pytest
 
 from solrace_protocol.errors import Refusal
-from solrace_protocol.links import RaceLink, RoomLink, TableLink, WatchLink, parse_link
+from solrace_protocol.links import (
+    PlayerLink,
+    RaceLink,
+    RatingsLink,
+    RoomLink,
+    TableLink,
+    WatchLink,
+    parse_link,
+)
 
 
 @pytest.mark.parametrize(
@@ -39,6 +47,8 @@ def test_anything_else_is_refused(typed):
         ("http://box.test/r/cfh234", RoomLink("http://box.test", "CFH234")),
         ("http://box.test/r/CFH234#top", RoomLink("http://box.test", "CFH234")),
         (f"http://box.test/r/CFH234#{'t' * 16} ", RoomLink("http://box.test", "CFH234", "t" * 16)),
+        ("http://box.test/player/aB", PlayerLink("http://box.test", "aB")),
+        ("http://box.test/ratings/klondike/", RatingsLink("http://box.test", "klondike")),
         ("http://box.test/tournament/aB.ru.csv", TableLink("http://box.test", "aB")),
     ],
 )

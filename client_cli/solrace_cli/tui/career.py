@@ -21,7 +21,7 @@ from solrace_cli.tui.watching.replay import ReplayScreen
 from solrace_cli.words import exact_time, local_time, plain_name, reached_at
 from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal, printable
-from solrace_protocol.links import RaceLink
+from solrace_protocol.links import PlayerLink, RaceLink, RatingsLink
 from solrace_protocol.messages import to_client as told
 from solrace_protocol.messages import to_server as ask
 from solrace_protocol.rules.games import GAMES
@@ -59,6 +59,11 @@ class Career:
                 await self._tell(title, Text(self._look.explain(refusal), colours.BAD))
         return None
 
+    async def open(self, link: PlayerLink | RatingsLink) -> Outing | None:
+        if isinstance(link, RatingsLink):
+            return await self._leaderboard(link)
+        return await self._races(None if link.player == "me" else link.player)
+
     # Pages.
 
     async def _races(self, player: str | None = None) -> Outing | None:
@@ -72,7 +77,7 @@ class Career:
                 options.append((self._say("player.older"), len(options)))
             title = plain_name(page.name)
             if not self._venue.embedded:
-                title += printable(f" · {self._venue.url}/player/{page.player}")
+                title += printable(f" · {PlayerLink(self._venue.url, page.player)}")
             sheet = Sheet(title, self._tallies(page), options, place)
             if (chosen := await self._show(sheet)) is None:
                 break
@@ -115,19 +120,25 @@ class Career:
     async def _leaderboards(self) -> Outing | None:
         title, games = self._say("player.ratings"), [(self._game(id), id) for id in GAMES]
         while game := await self._show(Choice(title, games)):
-            rows = await fetch(f"{self._venue.url}/ratings/{game}.json", list[told.Rated])
-            cells = [(plain_name(row.name), str(row.rating), str(row.races)) for row in rows]
-            options = [
-                (columns(_RATING_COLUMNS, str(place), *line), row.player)
-                for place, (row, line) in enumerate(zip(rows, cells, strict=True), 1)
-            ]
-            headings = ("column.rank", "column.player", "player.rating", "player.races")
-            body = columns(_RATING_COLUMNS, *map(self._say, headings))
-            body = body if rows else Text(self._say("player.no_ratings"))
-            body.stylize(colours.QUIET)
-            while player := await self._show(Sheet(self._game(game), body, options)):
-                if elsewhere := await self._races(player):
-                    return elsewhere
+            if elsewhere := await self._leaderboard(RatingsLink(self._venue.url, game)):
+                return elsewhere
+        return None
+
+    async def _leaderboard(self, link: RatingsLink) -> Outing | None:
+        def line(row: told.Rated) -> Text:
+            place = 1 + sum(other.rating > row.rating for other in rows)
+            cells = (str(place), plain_name(row.name), str(row.rating), str(row.races))
+            return columns(_RATING_COLUMNS, *cells)
+
+        rows = await fetch(link.file, list[told.Rated])
+        headings = ("column.rank", "column.player", "player.rating", "player.races")
+        body = columns(_RATING_COLUMNS, *map(self._say, headings))
+        body = body if rows else Text(self._say("player.no_ratings"))
+        body.stylize(colours.QUIET)
+        options = [(line(row), row.player) for row in rows]
+        while player := await self._show(Sheet(self._game(link.game), body, options)):
+            if elsewhere := await self._races(player):
+                return elsewhere
         return None
 
     def _game(self, game: str) -> str:

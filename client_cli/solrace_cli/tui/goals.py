@@ -5,7 +5,15 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from solrace_cli.records import Source
-from solrace_protocol.links import Link, RaceLink, RoomLink, TableLink, WatchLink
+from solrace_protocol.links import (
+    Link,
+    PlayerLink,
+    RaceLink,
+    RatingsLink,
+    RoomLink,
+    TableLink,
+    WatchLink,
+)
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,7 @@ class LookBack:
 
     server: str | None = None
     family: str = "alone"  # of embedded servers
+    page: PlayerLink | RatingsLink | None = None  # in place of the list of them all
 
 
 Sitting: TypeAlias = Alone | Host | Enter | RaceGhosts
@@ -64,6 +73,8 @@ def following(link: Link, *, watch: bool) -> Outing:
     """What it means to join, or to watch, at a link."""
     if isinstance(link, RaceLink):
         return Replay(link) if watch else RaceGhosts(link)
+    if isinstance(link, PlayerLink | RatingsLink):
+        return LookBack(link.server, page=link)
     return ReadTable(link) if isinstance(link, TableLink) else Enter(link, watch)
 
 

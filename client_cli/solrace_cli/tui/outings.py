@@ -63,7 +63,7 @@ class Outings:
                     venue = await self._venue(goal, stack)
                 if isinstance(goal, LookBack):
                     career = Career(self._app, self._look, self._profile, self._names, venue)
-                    goal = await career.browse()
+                    goal = await (career.open(goal.page) if goal.page else career.browse())
                 else:
                     goal = await self._sit(await self._reopened(goal, venue), venue)
 
