@@ -7,6 +7,7 @@ import pytest
 import segno
 from playwright.async_api import expect
 
+from solrace_protocol.rules.games import VARIANTS
 from tests.support.browser import PHONE
 from tests.support.cards import WINNABLE, moves_to
 
@@ -45,7 +46,7 @@ async def test_a_whole_event_from_the_roster_to_the_export(site, visit):
     await olga.shows("A Swiss of 4 players can't have 9 rounds")
     await page.get_by_role("spinbutton", name="Rounds").fill("2")
     await page.get_by_role("radio", name="Baker's Dozen 1 deck").check()
-    await olga.shows("2 rounds · at most 32 min of play · if started now, over by")
+    await olga.shows("Baker's Dozen · 2 rounds · at most 32 min of play · if started now, over by")
     await page.get_by_label("Between rounds").select_option(label="Wait for the organiser")
     await page.get_by_label("Players must check in").check()
     await page.get_by_text("More options").click()
@@ -174,6 +175,29 @@ async def test_a_pause_covers_the_board_and_holds_a_move_that_crossed_it(site, v
     await ann.shows("1/52", "1 card ahead")
     await bob.send("end")
     await fan.shows("Ann wins the tournament")
+
+
+async def test_a_later_round_has_its_own_game_and_variant_and_the_break_names_it(site, visit):
+    olga = await visit(f"{site.url}/tournament/new")
+    await olga.page.get_by_text("More options").click()
+    await olga.page.get_by_role("textbox", name="Deal number").fill("1")
+    await olga.click("Add a game for the next round")
+    await (
+        olga.page.get_by_role("group", name="Round 2")
+        .get_by_label("Variant")
+        .select_option(index=1)
+    )
+    await olga.shows("Sixty Thieves, Big Baker's Dozen · 3 rounds")
+    await olga.click("Make the tournament")
+    await olga.enter_as("Olga")
+    code = olga.page.url.rpartition("/")[2].removesuffix("?watch")
+    ann, *_ = [await site.enter(code, name=name) for name in ("Ann", "Bob", "Cat")]
+    first, second = ann.room["settings"]["tournament"]["games"]
+    assert (first["rules"], second["rules"]) == ({}, next(iter(VARIANTS[second["game"]].values())))
+    await olga.shows("Players · 3")
+    await press(olga, "Start now", "End the round now")
+    await olga.page.locator("dialog .primary").click()
+    await olga.shows("Round 2 of 2 · Big Baker's Dozen")
 
 
 async def test_an_organiser_who_does_not_play_can_open_the_boards_to_themselves(site, visit):

@@ -12,7 +12,7 @@ export const TIME_LIMITS = [3, 5, 10, 15, 20, 25, 30, 35, 45, 60, 90].map(
 const DELAYS = [0, 10, 30, 60, 120, 300, 600]; // seconds
 const DEALS = ["any", "easier", "harder", "random"];
 /** @type {Record<keyof Rules, (string | number | boolean)[]>} */
-const RULES = {
+export const RULES = {
   build: ["suit", "any", "alternate"],
   groups: [false, true],
   empty: ["any", "kings", "none"],
@@ -100,7 +100,10 @@ export function settingsFields(settings) {
       `${say(`about.${game.id}`)} `,
       button(say("web.how_to_play"), () => openHowToPlay(game), "link"),
     );
-    redraw(main, settings, () => [variantField(), secondsField("time_limit", TIME_LIMITS)]);
+    redraw(main, settings, () => [
+      variantChoice(settings, (rules) => change({ rules })),
+      secondsField("time_limit", TIME_LIMITS),
+    ]);
     redraw(more, settings, () => [
       ...ruleFields(game),
       ...roomFields(),
@@ -109,20 +112,6 @@ export function settingsFields(settings) {
       labelled(say("form.number"), deal),
     ]);
     drawDealKind();
-  }
-
-  function variantField() {
-    const variants = { standard: {}, ...GAMES[settings.game].variants };
-    const played = JSON.stringify(variantOf(settings));
-    const named = Object.entries(variants).find(
-      ([, rules]) => JSON.stringify(variantOf({ ...settings, rules })) === played,
-    );
-    const known = named ? variants : { ...variants, custom: settings.rules };
-    /** @type {[Partial<Rules>, string][]} */
-    const options = Object.entries(known).map(([name, rules]) => [rules, say(`variant.${name}`)]);
-    return choice(say("form.variant"), options, named?.[1] ?? settings.rules, (rules) =>
-      change({ rules }),
-    );
   }
 
   /** @param {"time_limit" | "delay"} name @param {number[]} usual */
@@ -164,6 +153,19 @@ export function settingsFields(settings) {
     main,
     h("details", {}, h("summary", {}, say("form.more")), more),
   ];
+}
+
+/** @param {Pick<Settings, "game" | "rules">} chosen @param {(rules: Partial<Rules>) => void} onChange */
+export function variantChoice(chosen, onChange) {
+  const variants = { standard: {}, ...GAMES[chosen.game].variants };
+  const played = JSON.stringify(variantOf(chosen));
+  const named = Object.entries(variants).find(
+    ([, rules]) => JSON.stringify(variantOf({ ...chosen, rules })) === played,
+  );
+  const known = named ? variants : { ...variants, custom: chosen.rules };
+  /** @type {[Partial<Rules>, string][]} */
+  const options = Object.entries(known).map(([name, rules]) => [rules, say(`variant.${name}`)]);
+  return choice(say("form.variant"), options, named?.[1] ?? chosen.rules, onChange);
 }
 
 /** @param {string} name @param {unknown[]} values @param {unknown} value @param {(value: unknown) => void} onChange */

@@ -3,7 +3,7 @@
 import { button, h, redraw } from "../dom.js";
 import { GAMES } from "../games.js";
 import { choice, labelled, tiles, toggle } from "../pages/fields.js";
-import { secondsChoice, TIME_LIMITS } from "../pages/settings.js";
+import { secondsChoice, TIME_LIMITS, variantChoice } from "../pages/settings.js";
 import { duration, say } from "../words.js";
 
 /** @type {string[]} */
@@ -110,10 +110,11 @@ export function laterGamesFields(later, onChange) {
     const remove = { type: "button", "aria-label": say("web.remove_game", { round }) };
     return h(
       "div",
-      { class: "row bottom" },
+      { class: "row bottom", role: "group", "aria-label": say("tournament.round", { round }) },
       choice(say("tournament.round", { round }), games, chosen.game, (id) =>
         replace(n, standard(id)),
       ),
+      variantChoice(chosen, (rules) => Object.assign(chosen, { rules })),
       secondsChoice(say("form.time"), TIME_LIMITS, chosen.time_limit, (time_limit) =>
         Object.assign(chosen, { time_limit }),
       ),

@@ -9,9 +9,9 @@ import { framed } from "../pages/frame.js";
 import { playWithFriends } from "../pages/launch.js";
 import { defaultSettings, settingsFields } from "../pages/settings.js";
 import { Refusal } from "../rules/refusal.js";
-import { explain, inALine, say, timeOfDay } from "../words.js";
+import { explain, inALine, say } from "../words.js";
 import { defaultPlan, input, laterGamesFields, planFields } from "./fields.js";
-import { lengthText } from "./ledger.js";
+import { latestTime, lengthText } from "./ledger.js";
 
 const MOST_PLAYERS = 512;
 const USUAL_FIELD = 8;
@@ -50,7 +50,8 @@ function planForm(given, players, planner, action, onSubmit, more) {
       setText(outlook, text);
     };
     try {
-      show("advice", outlookText(plan, await planner({ settings: wanted(), players })));
+      const planned = await planner({ settings: wanted(), players });
+      show("advice", outlookText(plan, [settings, ...later], planned));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       show("warning", explain(error));
@@ -82,11 +83,16 @@ function planForm(given, players, planner, action, onSubmit, more) {
   return element;
 }
 
-/** @param {Plan} plan @param {{rounds: number, longest_ms: number}} outlook */
-function outlookText({ manual, starts_at }, { rounds, longest_ms }) {
+/**
+ * It names the games, whose fields may be out of sight beneath it.
+ * @param {Plan} plan @param {{game: string}[]} games @param {{rounds: number, longest_ms: number}} outlook
+ */
+function outlookText({ manual, starts_at }, games, { rounds, longest_ms }) {
+  const names = new Set(games.slice(0, rounds).map(({ game }) => say(`game.${game}`)));
   const longest = say("tournament.longest", { time: lengthText(longest_ms) });
-  const time = timeOfDay((starts_at ? starts_at * 1000 : Date.now()) + longest_ms);
+  const time = latestTime((starts_at ? starts_at * 1000 : Date.now()) + longest_ms);
   return inALine(
+    [...names].join(", "),
     say("tournament.rounds", { count: rounds }),
     manual ? `${longest}, ${say("web.plus_breaks")}` : longest,
     !manual && say(starts_at ? "tournament.ends_by" : "web.if_started_now", { time }),

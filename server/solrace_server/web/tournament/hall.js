@@ -113,7 +113,7 @@ export class Hall {
     const ledger = this.books.ledger(plan);
     const signup = state.status === "signup";
     setText(this.#title, titleOf(plan));
-    setText(this.#plan, planLine(plan, state));
+    setText(this.#plan, planLine(plan, room.settings.game, state));
     setText(this.#announcement, announcementIn(client.log, state));
     this.tick();
 

@@ -1,7 +1,7 @@
 // A tournament's results so far, from a room or from its final table, and the words for them.
 
 import { debounced } from "../dom.js";
-import { canSay, clockFace, duration, say } from "../words.js";
+import { canSay, clockFace, duration, say, timeOfDay } from "../words.js";
 
 export class Ledger {
   /**
@@ -101,3 +101,6 @@ export const entryText = ({ action, round, whom = "", text = "", seconds = 0 }) 
   canSay(`log.${action}`)
     ? say(`log.${action}`, { round, whom, text, time: duration(seconds) })
     : action;
+
+/** A time by which something is over, so rounded up. @param {number} at */
+export const latestTime = (at) => timeOfDay(at + 59_999);

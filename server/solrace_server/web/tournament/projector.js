@@ -35,7 +35,7 @@ export function projectorPage(address) {
     if (!state || !settings.tournament) return setText(next, say("refusal.no_tournament"));
     const now = headline(client, state);
     setText(title, titleOf(settings.tournament));
-    setText(about, planLine(settings.tournament, state));
+    setText(about, planLine(settings.tournament, settings.game, state));
     setText(next, now.text);
     setText(clock, now.clock);
     setText(announcement, announcementIn(client.log, state));

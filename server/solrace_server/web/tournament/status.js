@@ -1,24 +1,24 @@
 // What is next, for everyone and for one player. Nothing here touches the page.
 
 import { Refusal } from "../rules/refusal.js";
-import { clockFace, explain, inALine, lookingLine, say, timeOfDay } from "../words.js";
-import { lengthText, pointsText, tiebreakText } from "./ledger.js";
+import { clockFace, explain, inALine, lookingLine, say } from "../words.js";
+import { latestTime, lengthText, pointsText, tiebreakText } from "./ledger.js";
 
 /** @typedef {import("../link/client.js").Client} Client */
 /** @typedef {import("./ledger.js").Ledger} Ledger */
 /** @typedef {NonNullable<RoundSheet["scores"]>[string]} Score */
 
-/** The format, how far it is, and when it ends at the latest. @param {Plan} plan @param {TournamentState} state */
-export function planLine(plan, { status, round, rounds, entrants, ends_by, longest_ms }) {
+/** The format, how far it is, the round's game, and when it ends at the latest. @param {Plan} plan @param {string} game @param {TournamentState} state */
+export function planLine(plan, game, { status, round, rounds, entrants, ends_by, longest_ms }) {
   const length = rounds && say("tournament.rounds", { count: rounds });
   const end = ends_by
-    ? say("tournament.ends_by", { time: timeOfDay(ends_by) })
+    ? say("tournament.ends_by", { time: latestTime(ends_by) })
     : longest_ms && say("tournament.longest", { time: lengthText(longest_ms) });
   return inALine(
     say(`format.${plan.format}`),
     say("listing.players", { count: entrants }),
     status === "running" ? say("tournament.round_of", { round, rounds: rounds ?? 0 }) : length,
-    status !== "over" && end,
+    status !== "over" && inALine(say(`game.${game}`), end),
   );
 }
 
