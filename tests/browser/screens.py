@@ -72,7 +72,6 @@ async def watching(site, visit, device, size=8):
     page = fan.page
     yield "live races", await fan.has(".live a")
     await page.locator(".live a").last.click()
-    await fan.enter_as("Fan")
     await fan.has(".board .view > *")
     await peers[-1].send("done")
     await peers[0].send("chat", text="Good luck")
@@ -97,6 +96,9 @@ async def watching(site, visit, device, size=8):
     await page.keyboard.press("Escape")
     await fan.tool("share")
     yield "sharing", await fan.has("dialog")
+    await page.goto(f"{site.url}/race/file")
+    await page.locator("[type=file]").set_input_files(__file__)
+    yield "not a saved race", await fan.has(".complaint:not(:empty)")
 
 
 async def rating(site, visit, device):

@@ -99,6 +99,14 @@ async def test_a_player_who_is_done_watches_unless_the_boards_are_closed(racing)
     await expect(ann.page.locator(".board")).to_have_count(0)
 
 
+async def test_a_guest_is_still_asked_for_a_name_to_play(site, visit):
+    code, bob = await site.race("Bob")
+    fan = await visit(f"{site.url}/watch/{bob.room['watch_key']}")
+    await fan.watches("Bob")
+    await fan.page.goto(site.link(code))
+    await fan.shows("What should the others call you?")
+
+
 async def test_a_caster_on_the_watch_link_sees_delayed_boards_and_never_the_code(
     timed_site, clock, visit
 ):
@@ -117,7 +125,13 @@ async def test_a_caster_on_the_watch_link_sees_delayed_boards_and_never_the_code
     link = await ann.page.get_by_label("Watch-only link").input_value()
 
     bob = await site.enter(code, name="Bob")
-    fan = await (await visit(link)).enter_as("Fan")
+    fan = await visit(site.url)
+    await fan.page.get_by_label("Room code").fill(link)
+    await fan.click("Join")
+    await ann.shows("Watching: Guest")
+    await fan.click("Give a name to chat")
+    await fan.enter_as("Fan")
+    await ann.shows("Watching: Fan")
     overlay = await visit(f"{link}/overlay")
     await bob.send("chat", text=f"Come to {code}")
     await fan.shows("Come to ••••••")

@@ -11,7 +11,7 @@ from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.locales import LANGUAGES, catalogue
 from solrace_protocol.messages.tables import FinalTable
 from solrace_protocol.rules.deals import deal
-from solrace_protocol.rules.games import GAMES
+from solrace_protocol.rules.games import GAMES, Game
 from solrace_protocol.spreadsheet import as_csv
 from solrace_server.net import site
 from solrace_server.net.site import File
@@ -37,8 +37,8 @@ class Routes:
         self._listed = File.json([])
         self._documents: dict[str, Callable[..., Awaitable[File]]] = {
             rf"/race/({_ID})\.json": self._record,
-            rf"/race/({_ID})/deal\.json": self._deal,
             rf"/race/({_ID})/solution\.json": self._solution,
+            rf"/deal/({_ID})/([0-9a-f]{{32}}|[1-9][0-9]{{0,19}})\.json": self._deal,
             rf"/player/({_ID})\.json(?:\?skip=([0-9]{{1,9}}))?": self._player,
             rf"/ratings/({_ID})\.json": self._leaderboard,
             rf"/tournament/({_ID})\.json": self._final_table,
@@ -65,10 +65,9 @@ class Routes:
         document = await self._services.archive.record_file(replay)
         return await asyncio.to_thread(File.of, ".json", document)
 
-    async def _deal(self, replay: str) -> File:
+    async def _deal(self, game: str, seed: str) -> File:
         """It spares the browser a copy of the shuffles and layouts."""
-        record = await self._services.archive.record(replay)
-        board = deal(record.variant, record.seed)
+        board = deal(_game(game), seed)
         return File.json({name: getattr(board, name) for name in ("columns", "face_down", "stock")})
 
     async def _solution(self, replay: str) -> File:
@@ -80,9 +79,7 @@ class Routes:
         return File.json(await self._services.archive.page(player, None, int(skip or 0)))
 
     async def _leaderboard(self, game: str) -> File:
-        if game not in GAMES:
-            raise Refusal(Code.NOT_FOUND, "no_such_page")
-        return File.json(await self._services.archive.ratings.leaderboard(game))
+        return File.json(await self._services.archive.ratings.leaderboard(_game(game).id))
 
     async def _final_table(self, link: str) -> File:
         document = await self._services.archive.table_file(link)
@@ -94,3 +91,9 @@ class Routes:
             lambda: File.of(".json", as_csv(table, catalogue(language or "en")))
         )
         return replace(file, content_type="text/csv; charset=utf-8")
+
+
+def _game(game_id: str) -> Game:
+    if game_id not in GAMES:
+        raise Refusal(Code.NOT_FOUND, "no_such_page")
+    return GAMES[game_id]

@@ -9,11 +9,12 @@ interface RaceRecord {
   game: string;
   rules: Partial<Rules>;
   undo: string;
+  seed: string;
   began_at: number;
   duration_ms: number;
   rated: boolean;
   solution: Move[] | null;
-  players: (RecordedRun & Omit<Standing, "moves" | "timeline">)[];
+  players: (RecordedRun & Pick<Standing, "hints">)[];
 }
 
 interface Tally {

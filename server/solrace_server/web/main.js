@@ -21,6 +21,7 @@ const ROUTES = [
   ],
   [/^\/watch\/([^/]+)\/overlay/, async (key) => (await load.overlay()).overlayPage(key)],
   [/^\/watch\/([^/]+)/, (key) => roomAt({ code: "", key })],
+  [/^\/race\/(file)\/?$/, async () => (await load.replay()).savedReplayPage()],
   [/^\/race\/([^/]+)/, async (id) => (await load.replay()).replayPage(id)],
   [/^\/tournament\/(new)\/?$/, async () => (await load.plan()).newTournamentPage()],
   [/^\/tournament\/([^/]+)/, async (id) => (await load.finalTable()).finalPage(id)],

@@ -153,11 +153,12 @@ async def everything_heard(serve, monkeypatch, folder, boards, places):
     await alone.expect("hint")
 
     table = keys.final_table(1)
-    paths = [f"/race/{keys.replay(2)}{end}" for end in (".json", "/deal.json", "/solution.json")]
+    paths = [f"/race/{keys.replay(2)}{end}" for end in (".json", "/solution.json")]
     paths += [
         f"/race/{keys.replay(1)}.json",
         f"/player/{ann.player}.json",
         "/ratings/klondike.json",
+        "/deal/klondike/1.json",
     ]
     paths += [f"/tournament/{table}.json", f"/tournament/{table}.csv", "/rooms.json", "/healthz"]
     paths += [f"/r/{code}", f"/r/{code}/qr.svg", f"/watch/{keys.watch}/overlay"]

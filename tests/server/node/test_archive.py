@@ -55,7 +55,9 @@ async def test_a_race_lasts_as_a_file_that_verifies(config):
         replay = (await finish(ann, bob))["replay"]
     async with running(config) as server, Site(server) as site:
         record = read_record((await http(site.url, f"/race/{replay}.json"))[2])
-        dealt = await fetch(site, f"/race/{replay}/deal.json")
+        dealt = await fetch(site, f"/deal/klondike/{record.seed}.json")
+        for unknown in ("spider/1", "klondike/0", f"klondike/{record.seed}0"):
+            assert (await http(site.url, f"/deal/{unknown}.json"))[0] == 404
     verify(record)
     assert [move for _, move in record.players[0].moves] == ["d", "d", "u"]
     assert record.commitment == ann.board["commitment"]

@@ -84,7 +84,7 @@ async def test_under_a_delay_no_path_gives_a_newer_board(timed_site, clock):
         assert (await by_key.expect("live_board"))["seq"] == expected
         assert [await seq_seen(viewer, ann) for viewer in (again, by_key, bob)] == [expected] * 3
         assert [board["seq"] for board in boards(await fan.drain())] in ([], [expected])
-        for path in (".json", "/deal.json", "/solution.json"):
+        for path in (".json", "/solution.json"):
             assert (await http(timed_site.url, f"/race/{replay}{path}"))[0] == 404
     assert await seq_seen(ann, ann) == 2
 

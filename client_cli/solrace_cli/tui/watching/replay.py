@@ -85,7 +85,7 @@ class ReplayScreen(KeyedScreen[Outing | None]):
     def controls(self) -> list[Control]:
         playback, scrub = self.playback, self.playback.end / _SCRUBS
         has_server = isinstance(playback.source, RaceLink)
-        race = Control("r", "term.race_ghosts" if has_server else "term.play_deal", self._race)
+        race = Control("r", "term.race_ghosts" if has_server else "replay.play_deal", self._race)
         return [
             Control("space", "term.pause" if self._playing else "term.play", self._switch_playing),
             Control("right", "term.forward", lambda: self._seek(playback.at + scrub)),

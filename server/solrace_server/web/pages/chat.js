@@ -1,4 +1,4 @@
-import { h, person, redraw, setText } from "../dom.js";
+import { button, h, person, redraw, setText } from "../dom.js";
 import { label, say } from "../words.js";
 import { openDialog } from "./dialogs.js";
 import { form } from "./fields.js";
@@ -31,7 +31,9 @@ export class Chat {
         if (this.input.value.trim()) this.client.send("chat", { text: this.input.value });
         this.input.value = "";
       });
-    const line = form("row", send, this.input, h("button", {}, say("web.send")));
+    const line = page.isGuest
+      ? button(say("web.name_to_chat"), () => page.introduceGuest())
+      : form("row", send, this.input, h("button", {}, say("web.send")));
     this.element = h("div", { class: "chat" }, this.#log, this.#hint, line);
     new ResizeObserver(() => this.#scrollToEnd()).observe(this.#log);
   }

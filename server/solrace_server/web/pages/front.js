@@ -13,6 +13,7 @@ import { Listed } from "./listed.js";
 import { defaultSettings, settingsFields } from "./settings.js";
 
 const FAN = ["TC", "JD", "QS", "KH", "AS"];
+const OUR_PATH = /\/(r|watch|race|tournament|player|ratings)\/[\w-]+\/?(\?\S*)?(#[\w-]+)?$/;
 
 /** It outlives the page, which is rebuilt for a new language or name. @type {Settings | undefined} */
 let chosen;
@@ -37,6 +38,7 @@ export function frontPage() {
     { class: "tabs" },
     link("/tournament/new", say("tournament.create")),
     link("/ratings", say("player.ratings")),
+    link("/race/file", say("web.open_file")),
   );
   const main = h("div", { class: "stack" }, newRoomForm(), more);
   const element = framed("", hero, wayBack(), h("div", { class: "split" }, main, side));
@@ -103,9 +105,10 @@ function joinForm() {
   });
   const complaint = complaintLine();
   const join = () => {
-    const code = (input.value.match(/\/r\/([^/?#]+)/)?.[1] ?? input.value).replace(/[\s-]/g, "");
-    const ticket = input.value.trim().match(/#[\w-]+$/)?.[0] ?? "";
-    if (/^[0-9a-z]{6}$/i.test(code)) goTo(`/r/${code.toUpperCase()}${ticket}`);
+    const path = input.value.trim().match(OUR_PATH)?.[0];
+    const code = input.value.replace(/[\s-]/g, "");
+    if (path) goTo(path);
+    else if (/^[0-9a-z]{6}$/i.test(code)) goTo(`/r/${code.toUpperCase()}`);
     else put(complaint, say("refusal.bad_link", { text: input.value.slice(0, 40), length: 6 }));
   };
   return form(

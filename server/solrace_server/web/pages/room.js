@@ -5,13 +5,14 @@ import { variantOf } from "../games.js";
 import { Client } from "../link/client.js";
 import { refusalOf } from "../link/connection.js";
 import { changePreferences, preferences, rememberVisit, visitTo } from "../memory.js";
-import { goTo } from "../navigation.js";
+import { goTo, reopen } from "../navigation.js";
 import { load } from "../parts.js";
 import { Refusal } from "../rules/refusal.js";
 import { explain, say } from "../words.js";
 import { closeDialogs, confirmThen } from "./dialogs.js";
 import { closedDoor, connectingDoor, nameDoor, ticketDoor } from "./door.js";
 import { STRENGTHS } from "./host.js";
+import { askName } from "./name.js";
 import { News } from "./news.js";
 import { troubleOf } from "./notice.js";
 import { Toasts } from "./toasts.js";
@@ -51,12 +52,14 @@ export class RoomPage {
     addEventListener("resize", () => this.update(), { signal });
     document.addEventListener("visibilitychange", () => this.#tick(), { signal });
     const name = visit.name ?? preferences.name;
+    /** A watch-only link asks nothing. A name is needed only to chat, or to be picked as a caster. */
+    this.isGuest = !name && !address.code;
     if (address.ticket)
       put(
         this.#frame,
         ticketDoor(this.code, name, (chosen) => this.#enter(chosen)),
       );
-    else if (name) this.#enter(name);
+    else if (name || this.isGuest) this.#enter(name || say("web.guest"));
     else this.#askName("", "");
   }
 
@@ -124,6 +127,13 @@ export class RoomPage {
         this.tell(explain(refusal));
       },
     );
+  }
+
+  introduceGuest() {
+    askName("", (name) => {
+      rememberVisit(this.client.place, { name });
+      reopen();
+    });
   }
 
   leave() {
@@ -209,6 +219,7 @@ export class RoomPage {
     const { name } = client.identity;
     this.#news = new News(client);
     this.#wasCaster = client.isCaster;
+    if (this.isGuest) return;
     rememberVisit(client.place, { name });
     if (this.address.ticket) history.replaceState(null, "", `/r/${this.code}`);
     if (!this.alone && !preferences.name) changePreferences({ name });

@@ -1,6 +1,8 @@
 // What can be done with a finished race besides watching it.
 
 import { button, h } from "../dom.js";
+import { cardsIn } from "../games.js";
+import { ranked } from "../pages/bars.js";
 import { openDialog } from "../pages/dialogs.js";
 import { complaintLine, submitTo } from "../pages/fields.js";
 import { playAlone, playWithFriends } from "../pages/launch.js";
@@ -8,8 +10,8 @@ import { ranking } from "../pages/results.js";
 import { linkField } from "../pages/sharing.js";
 import { say } from "../words.js";
 
-/** @param {RaceRecord} record */
-export function openGhostRace({ id: ghosts }) {
+/** @param {string} ghosts the id of their race */
+export function openGhostRace(ghosts) {
   const complaint = complaintLine();
   const alone = () => submitTo(complaint, () => playAlone({ ghosts, settings: { countdown: 3 } }));
   const together = () => submitTo(complaint, () => playWithFriends({ ghosts, settings: {} }));
@@ -26,8 +28,8 @@ export function openGhostRace({ id: ghosts }) {
   );
 }
 
-/** @param {RaceRecord} record */
-export function openSharing({ id, game }) {
+/** @param {string} id @param {string} game */
+export function openSharing(id, game) {
   const file = {
     class: "button",
     href: `/race/${id}.json`,
@@ -41,8 +43,14 @@ export function openSharing({ id, game }) {
   );
 }
 
-/** @param {RaceRecord} record */
-export function openResults({ game, players }) {
-  const standings = players.map((run) => ({ ...run, moves: run.moves.length, timeline: [] }));
-  openDialog(say("web.results"), ranking({ game, standings })).classList.add("wide");
+/** As the moves make them, whatever the file says. @param {Game} game @param {import("./run.js").Run[]} runs */
+export function openResults(game, runs) {
+  const moves = new Map(runs.map((run) => [run.racer.player, run.moves.length]));
+  const rows = runs.map((run) => run.rowAt(run.moves.length));
+  const standings = ranked(rows, cardsIn(game)).map((row) => ({
+    ...row,
+    moves: moves.get(row.player) ?? 0,
+    timeline: [],
+  }));
+  openDialog(say("web.results"), ranking({ game: game.id, standings })).classList.add("wide");
 }

@@ -1,6 +1,6 @@
 // A finished race, played again from its file.
 
-import { button, h, pause, setText } from "../dom.js";
+import { button, h, pause, put, setText } from "../dom.js";
 import { cardsIn, variantOf } from "../games.js";
 import { fetchDocument } from "../link/documents.js";
 import { goTo } from "../navigation.js";
@@ -8,6 +8,9 @@ import { ranked } from "../pages/bars.js";
 import { clockElement } from "../pages/clock.js";
 import { openHowToPlay } from "../pages/dialogs.js";
 import { orExplained } from "../pages/door.js";
+import { complaintLine, labelled, submitTo } from "../pages/fields.js";
+import { framed } from "../pages/frame.js";
+import { playAlone } from "../pages/launch.js";
 import { openPreferences } from "../pages/preferences.js";
 import { Toasts } from "../pages/toasts.js";
 import { isShortcut, Toolbar } from "../pages/toolbar.js";
@@ -15,7 +18,8 @@ import { boardAsDealt } from "../rules/board.js";
 import { Refusal } from "../rules/refusal.js";
 import { Desk } from "../watch/desk.js";
 import { leadChanges } from "../watch/ticker.js";
-import { clockFace, dateAndTime, explain, inALine, say } from "../words.js";
+import { clockFace, dateAndTime, explain, inALine, label, say } from "../words.js";
+import { checkMoves, readRecord } from "./file.js";
 import { openGhostRace, openResults, openSharing } from "./offers.js";
 import { Reel } from "./reel.js";
 import { Run } from "./run.js";
@@ -26,12 +30,39 @@ const RUNS_IN_THE_TICKER = 16;
 const ASK_SOLVER_EVERY_MS = 1000;
 const SOLVER_PATIENCE_MS = 120_000;
 
+/** @param {RaceRecord} record @returns {Promise<Dealt>} */
+const fetchDeal = ({ game, seed }) => fetchDocument(`/deal/${game}/${seed}.json`);
+
 /** @param {string} id */
 export const replayPage = (id) =>
   orExplained(async () => {
     const record = await fetchDocument(`/race/${id}.json`, "no_such_race");
-    return new Replay(record, await fetchDocument(`/race/${id}/deal.json`));
+    return new Replay(record, await fetchDeal(record), id);
   });
+
+/** It asks for a race's file, and then becomes its replay. @returns {Page} */
+export function savedReplayPage() {
+  /** @type {Replay | undefined} */
+  let replay;
+  const complaint = complaintLine();
+  const input = h("input", { type: "file", onchange: () => submitTo(complaint, open) });
+  const title = h("h1", {}, say("web.open_file"));
+  const field = labelled(say("web.which_file"), input);
+  const element = h("div", {}, framed("panel stack door", title, field, complaint));
+
+  async function open() {
+    const [file] = input.files ?? [];
+    if (!file) return;
+    const record = await readRecord(file);
+    const dealt = await fetchDeal(record);
+    checkMoves(record, dealt);
+    if (!element.isConnected) return; // the visitor went on while it was loading
+    replay = new Replay(record, dealt);
+    put(element, replay.element);
+  }
+
+  return { element, close: () => replay?.close() };
+}
 
 class Replay {
   #clock = clockElement();
@@ -46,10 +77,11 @@ class Replay {
   #timelines;
   #happenings;
 
-  /** @param {RaceRecord} record @param {Dealt} dealt */
-  constructor(record, dealt) {
+  /** Without an `id`, this server may not know the race. @param {RaceRecord} record @param {Dealt} dealt @param {string} [id] */
+  constructor(record, dealt, id) {
     const game = variantOf(record);
     this.record = record;
+    this.id = id;
     this.game = game;
     this.#dealt = boardAsDealt(dealt, game.decks);
     const runs = record.players.map(
@@ -76,7 +108,9 @@ class Replay {
       dateAndTime(record.began_at),
       record.rated && say("rules.rated"),
     );
-    const raceIt = button(say("replay.race_it"), () => openGhostRace(record), "primary");
+    const raceIt = id
+      ? button(say("replay.race_it"), () => openGhostRace(id), "primary")
+      : button(label("replay.play_deal"), () => this.#playDeal(), "primary");
     /** @type {Desk} */
     this.desk = new Desk(game, () => this.#draw(), {
       hud: [h("h1", {}, say(`game.${game.id}`), h("small", {}, facts)), this.#clock, raceIt],
@@ -120,11 +154,11 @@ class Replay {
     return opened.length ? opened : [...this.#runs.keys(), ...(this.#showsSolver ? [SOLVER] : [])];
   }
 
-  /** @returns {import("../pages/toolbar.js").Control[]} */
+  /** @returns {(import("../pages/toolbar.js").Control | false)[]} */
   #controls() {
-    const { record } = this;
+    const { record, id } = this;
     return [
-      {
+      Boolean(id ?? record.solution) && {
         id: SOLVER,
         text: say("replay.solver"),
         key: "v",
@@ -132,17 +166,28 @@ class Replay {
         pressed: this.#showsSolver,
         run: () => this.#toggleSolver(),
       },
-      {
+      id !== undefined && {
         id: "share",
         text: say("web.link_short"),
         icon: "M12 15V4M8 8l4-4 4 4M5 12v8h14v-8",
-        run: () => openSharing(record),
+        run: () => openSharing(id, record.game),
       },
-      { id: "results", text: say("web.results"), run: () => openResults(record) },
+      {
+        id: "results",
+        text: say("web.results"),
+        run: () => openResults(this.game, [...this.#runs.values()]),
+      },
       { id: "help", text: say("web.how_to_play"), key: "?", run: () => openHowToPlay(this.game) },
       { id: "preferences", text: say("preference.title"), run: () => openPreferences() },
       { id: "leave", text: say("web.front_page"), run: () => goTo("/") },
     ];
+  }
+
+  #playDeal() {
+    const { game, rules, undo, seed } = this.record;
+    playAlone({ settings: { game, rules, undo, deal: seed, countdown: 0 } }).catch((refusal) =>
+      this.#toasts.tell(explain(refusal)),
+    );
   }
 
   /** Its board goes beside the one that is open, or beside the winner's in a crowd. */
@@ -184,8 +229,9 @@ class Replay {
 
   /** @returns {Promise<{result: string, moves: Move[]}>} */
   async #solution() {
+    if (this.record.solution) return { result: "won", moves: this.record.solution };
     while (!this.#lifetime.signal.aborted) {
-      const found = await fetchDocument(`/race/${this.record.id}/solution.json`);
+      const found = await fetchDocument(`/race/${this.id}/solution.json`);
       if (found) return found;
       await pause(ASK_SOLVER_EVERY_MS);
     }
