@@ -52,6 +52,10 @@ class Mirror:
         return self.is_host or (is_cohost and not self.watch_only)
 
     @property
+    def is_caster(self) -> bool:
+        return any(caster.player == self.player for caster in self.room.casters)
+
+    @property
     def paused(self) -> bool:
         return self.room.paused_at is not None
 
@@ -68,7 +72,7 @@ class Mirror:
         if self.paused:
             return False
         if room.settings.boards is Boards.CASTERS:
-            return not mine and any(caster.player == self.player for caster in room.casters)
+            return not mine and self.is_caster
         return room.settings.boards is Boards.EVERYONE and (not mine or mine.done)
 
     def _is_current(self, seat: Seat) -> bool:

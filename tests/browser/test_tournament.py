@@ -200,6 +200,20 @@ async def test_a_later_round_has_its_own_game_and_variant_and_the_break_names_it
     await olga.shows("Round 2 of 2 · Big Baker's Dozen")
 
 
+async def test_a_question_about_one_round_does_not_end_the_next(site, visit):
+    code, bob, *_ = await site.room("Bob", "Cat", "Dan", tournament={"format": "series"}, deal="1")
+    olga = await (await visit(site.link(code) + "?watch")).enter_as("Olga")
+    [watcher] = (await bob.expect("room", watching=1))["spectators"]
+    await bob.send("appoint", player=watcher["player"])
+    await bob.send("start")
+    await olga.click("End the round now")
+    await bob.send("end")
+    await bob.send("start")
+    await olga.shows("Round 2 is on")
+    await olga.click("End the round now")
+    await olga.shows("The round has changed meanwhile", "Round 2 is on")
+
+
 async def test_an_organiser_who_does_not_play_can_open_the_boards_to_themselves(site, visit):
     olga = await visit(f"{site.url}/tournament/new")
     await olga.page.get_by_text("More options").click()

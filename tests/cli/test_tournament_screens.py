@@ -289,3 +289,16 @@ def test_a_start_time_is_the_next_such_time():
     for text in ("soon", "25:00", "2030-05-06 19:00", "9999-01-01 00:00"):
         with pytest.raises(Refusal, match="still ahead"):
             parse_moment(text, now)
+
+
+async def test_a_tiebreak_is_starred_for_everyone_whom_it_parts(terminal, site):
+    plan = {"format": "swiss", "rounds": 1}
+    code, *peers = await site.room("Bob", "Cat", "Dan", "Eve", tournament=plan, **WINNABLE)
+    await peers[0].send("start")
+    for peer, cards in zip(peers, (4, 3, 1, 1), strict=True):
+        await peer.take_board()
+        await peer.play(*moves_to(cards))
+    await peers[0].send("end")
+    async with terminal(Enter(RoomLink(site.url, code), watch=True)) as ann:
+        await ann.shows("*4", "*3", "breaks a tie")
+        assert "*1" not in ann.text()

@@ -24,10 +24,10 @@ from solrace_cli.tui.tournament.event import Event
 from solrace_cli.tui.tournament.outlook import outlook
 from solrace_cli.tui.tournament.proceedings import Proceedings
 from solrace_cli.tui.watching.bars import bars
-from solrace_cli.tui.watching.chart import SIDE, WIDE, sidebar
 from solrace_cli.tui.watching.live import LiveRace
 from solrace_cli.tui.watching.playback import Playback
 from solrace_cli.tui.watching.replay import ReplayScreen
+from solrace_cli.tui.watching.sidebar import SIDE, WIDE, sidebar
 from solrace_cli.tui.watching.wall import View, Wall
 from solrace_protocol.links import RaceLink
 from solrace_protocol.messages import to_client as told

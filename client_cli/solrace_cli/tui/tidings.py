@@ -18,14 +18,13 @@ if TYPE_CHECKING:
 class Tidings:
     def __init__(self, screen: "RoomScreen") -> None:
         self._screen, self._client, self._look = screen, screen.client, screen.look
-        self._is_caster = False
+        self._was_caster = False
 
     def hear(self, message: told.AnyMessage | None) -> None:
         screen, client, say = self._screen, self._client, self._look.say
-        was_caster = self._is_caster
-        self._is_caster = any(caster.player == client.player for caster in client.room.casters)
-        if self._is_caster and not was_caster:
+        if client.is_caster and not self._was_caster:
             screen.tell(Text(say("notice.caster"), colours.GOOD))
+        self._was_caster = client.is_caster
         match message:
             case told.Error() if message.reason != "paused" and not client.awaits_answer:
                 screen.complain(message.to_refusal())

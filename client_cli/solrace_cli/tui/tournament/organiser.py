@@ -118,7 +118,7 @@ class Organiser:
                 return
             now = self._client.room
             if request in _OF_A_ROUND and (room.phase, room.race) != (now.phase, now.race):
-                self._screen.tell(Text(self._say("term.moved_on")))
+                self._screen.tell(Text(self._say("organiser.moved_on")))
             else:
                 self._client.send(request, **fields)
 

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -82,15 +83,17 @@ def standings(look: Look, event: Event, width: int, shift: int) -> Lines:
     titles += [look.say("term.now")] * bool(event.live)
     widths = [max(8, len(title)) for title in titles]
     names = name_width(event, max(10, width - sum(widths) - len(widths) - 16))
+    decided = {  # each tiebreak, with the places that it has put in order
+        (above.ahead_by, row.rank)
+        for above, below in pairwise(event.rows if event.played else ())
+        for row in (above, below)
+    }
 
     def line(number: int) -> Text:
         row = event.rows[number]
         values = [cell(phrases.points(look, row.points), widths[0], "bold", right=True)]
         for name, each in zip(tiebreaks, widths[1:], strict=False):
-            decides, value = (
-                name == row.ahead_by and event.played,
-                phrases.tiebreak(look, name, row),
-            )
+            decides, value = (name, row.rank) in decided, phrases.tiebreak(look, name, row)
             style = "" if decides else colours.QUIET
             values.append(cell(f"*{value}" if decides else value, each, style, right=True))
         if event.live:

@@ -10,13 +10,8 @@ from rich.text import Text
 from solrace_cli.tui import look as colours
 from solrace_cli.tui.canvas import Canvas
 from solrace_cli.tui.look import Look
-from solrace_cli.tui.watching.bars import bars
 from solrace_cli.tui.watching.field import Field
-from solrace_cli.tui.watching.ticker import news_lines
 from solrace_cli.words import clock_face, racer_name
-
-WIDE = 124  # from this width of the window, a side bar stands beside the cards
-SIDE = 30  # its width
 
 _INKS = ("#ffd75f", "#8ecbff", "#ff9fb2", "#9be8a8", "#d3b3ff", "#ffb86b")
 # By the sides of a cell that lines pass through: down, left, right, up.
@@ -72,13 +67,3 @@ def _strokes(levels: Sequence[int]) -> Iterator[tuple[int, int, str]]:
         else:
             yield from ((x, before, "lu"), (x, y, "dr"))
             yield from ((x, between, "du") for between in range(y + 1, before))
-
-
-def sidebar(look: Look, field: Field, height: int) -> Text:
-    """What stands beside the wall in a wide window: the bars, the chart and the ticker."""
-    standing = bars(look, field, SIDE, max(2, height // 3)).split("\n")
-    drawn = chart(look, field, SIDE, min(10, height // 3))
-    news = news_lines(look, field.news, min(6, height - len(standing) - len(drawn) - 2))
-    for line in news:
-        line.truncate(SIDE, overflow="ellipsis")
-    return Text("\n", no_wrap=True).join([*standing, Text(), *drawn, Text(), *news])

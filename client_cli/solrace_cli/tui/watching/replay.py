@@ -19,8 +19,8 @@ from solrace_cli.tui.keyed import Control, KeyedScreen
 from solrace_cli.tui.look import Look
 from solrace_cli.tui.saving import save_record
 from solrace_cli.tui.status import spread
-from solrace_cli.tui.watching.chart import WIDE, sidebar
 from solrace_cli.tui.watching.playback import Playback
+from solrace_cli.tui.watching.sidebar import WIDE, sidebar
 from solrace_cli.tui.watching.wall import View, Wall
 from solrace_cli.words import clock_face, local_time
 from solrace_protocol.errors import Refusal

@@ -76,11 +76,13 @@ function graveTools(page, state) {
   const tool = (request, name) => {
     const text = say(`organiser.${name}`, { round });
     const question = say(`organiser.ask_${name}`, { round });
-    return {
-      text,
-      run: () => confirmThen(question, text, () => page.send(request)),
-      kind: "grave",
+    // The question stays open when a round begins or ends, and must not hit the next one.
+    const send = () => {
+      const { phase, race } = page.client.room;
+      if (phase === room.phase && race === room.race) page.send(request);
+      else page.tell(say("organiser.moved_on"));
     };
+    return { text, run: () => confirmThen(question, text, send), kind: "grave" };
   };
   return [
     room.phase === "racing" && tool("end", "end_round"),
