@@ -10,13 +10,9 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
 
-
-def _give_way() -> None:
-    """Take only CPU time that nothing else wants. Each step exists on some systems only."""
-    with suppress(AttributeError, OSError):
-        os.nice(19)
-        if sys.platform == "linux":
-            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+# About a quarter of a core that the server wants too. People wait for this work, and at the lowest
+# priority a busy machine would all but stop it.
+_NICENESS = 5
 
 
 def _read(calls: SimpleQueue[Any]) -> None:
@@ -31,7 +27,8 @@ def _read(calls: SimpleQueue[Any]) -> None:
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the server's business
     if "--urgent" not in sys.argv:
-        _give_way()
+        with suppress(AttributeError, OSError):  # not on every system
+            os.nice(_NICENESS)
     calls: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_read, args=(calls,), daemon=True).start()
     while True:

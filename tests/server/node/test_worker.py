@@ -18,9 +18,10 @@ async def worker():
     await worker.close()
 
 
-async def test_work_is_done_in_another_process_of_the_lowest_priority(worker):
+async def test_work_is_done_in_another_process_of_low_but_not_idle_priority(worker):
     assert await worker.run(os.getpid) != os.getpid()
-    assert await worker.run(os.nice, 0) == 19
+    assert await worker.run(os.nice, 0) == min(os.nice(0) + 5, 19)
+    assert await worker.run(os.sched_getscheduler, 0) == os.sched_getscheduler(0)
 
 
 async def test_a_failure_is_logged_without_its_text_and_the_worker_goes_on(worker, caplog):
