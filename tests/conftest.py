@@ -1,3 +1,4 @@
+import itertools
 import os
 import shutil
 from contextlib import AsyncExitStack, ExitStack
@@ -36,6 +37,13 @@ def plain_environment(monkeypatch, tmp_path):
             monkeypatch.delenv(name)
     monkeypatch.setenv("LANG", "C.UTF-8")
     monkeypatch.setenv("SOLRACE_DATA", str(tmp_path / "default-data"))
+
+
+@pytest.fixture(autouse=True)
+def easy_seeds(monkeypatch):
+    """A search among random seeds has no bound on its time. The first two here are won at once."""
+    numbers = itertools.chain([262, 310], itertools.count(1000))
+    monkeypatch.setattr("solrace_server.node.pool.fresh_seed", lambda: f"{next(numbers):032x}")
 
 
 @pytest.fixture

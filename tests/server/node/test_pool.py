@@ -21,6 +21,11 @@ HOPELESS = replace(BAKERS_DOZEN, build=Build.SUIT)
 
 
 @pytest.fixture
+def easy_seeds():
+    """Here the pool makes its own."""
+
+
+@pytest.fixture
 async def open_pool(tmp_path):
     store, pools = SqliteStore(tmp_path), []
     yield lambda size: pools.append(Pool(store, size)) or pools[-1]
