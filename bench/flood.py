@@ -140,7 +140,7 @@ async def compare_waits(crowd: Crowd, pests: Pests, rounds: int, seconds: float)
 
 async def watch_memory(server: Process, pests: Pests) -> None:
     def resident() -> float:
-        return sum(member.memory_info().rss for member in server.family()) / 2**20
+        return server.resident_bytes() / 2**20
 
     readings, cut_off = [resident()], pests.cut_off
     async with pests.at_work():

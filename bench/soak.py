@@ -56,7 +56,7 @@ async def soak(store: str, races: int, races_a_room: int) -> list[float]:
 
         def on_filed() -> None:
             if (count := next(filed)) % (races // READINGS) == 0:
-                readings.append(sum(p.memory_info().rss for p in server.front.family()) / 2**20)
+                readings.append(server.front.resident_bytes() / 2**20)
                 print(f"after {count:,} races: {readings[-1]:.1f} MiB", flush=True)
 
         async def room_after_room() -> None:

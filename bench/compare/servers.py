@@ -73,6 +73,9 @@ class Process:
             return []
         return [self._running, *self._running.children(recursive=True)]
 
+    def resident_bytes(self) -> int:
+        return sum(member.memory_info().rss for member in self.family())
+
     def kill(self) -> None:
         for process in self.family():
             with suppress(psutil.NoSuchProcess):
@@ -112,7 +115,7 @@ class Server:
         return sum(sum(process.cpu_times()[:4]) for process in self._everyone())
 
     def resident_bytes(self) -> int:
-        return sum(process.memory_info().rss for process in self._everyone())
+        return sum(process.resident_bytes() for process in self.processes)
 
     def _everyone(self) -> list[psutil.Process]:
         return [member for process in self.processes for member in process.family()]

@@ -1,16 +1,16 @@
 """What a client works out for its player, from the cards that the player has seen."""
 
 from collections.abc import Hashable
-from itertools import pairwise, takewhile
 
 from solrace_protocol.rules.board import Board
-from solrace_protocol.rules.cards import ACE, SUITS, UNKNOWN, Card, Pile, card_of, rank, suit
+from solrace_protocol.rules.cards import ACE, SUITS, UNKNOWN, Card, card_of, rank, suit
 from solrace_protocol.rules.effects import effect_of
 from solrace_protocol.rules.games import Game
 from solrace_protocol.rules.legality import (
     builds_on,
     legal_moves,
     pile_at,
+    run_length,
     sources,
     transfers_from,
 )
@@ -34,7 +34,8 @@ def best_move(
         card = pile_at(board, source)[-move.cards]
         face_up = column[board.face_down[move.target - 1] :]
         buried = sum(other != UNKNOWN and rank(other) < rank(card) for other in face_up)
-        return (1, move.cards, -buried, suit(card) == suit(column[-1]), _built(game, face_up))
+        run = run_length(game, board, move.target)  # one more card on a run hides nothing new
+        return (1, move.cards, -buried, suit(card) == suit(column[-1]), run)
 
     moves = (
         move
@@ -42,11 +43,6 @@ def best_move(
         if cards in (None, move.cards) and not _only_changes_gaps(board, move)
     )
     return max(moves, key=appeal, default=None)
-
-
-def _built(game: Game, pile: Pile) -> int:
-    """How many cards at the end of a pile are in order. One more on them hides nothing new."""
-    return len(list(takewhile(lambda pair: builds_on(game, *pair), pairwise(reversed(pile)))))
 
 
 def _only_changes_gaps(board: Board, move: Transfer) -> bool:

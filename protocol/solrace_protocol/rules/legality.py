@@ -63,7 +63,13 @@ def movable(game: Game, board: Board, source: Source) -> int:
         return 0
     if source == WASTE or not game.groups:
         return 1
-    face_up = len(pile) - board.face_down[source - 1]
+    return run_length(game, board, source)
+
+
+def run_length(game: Game, board: Board, column: int) -> int:
+    """How many face-up cards at the end of a column are in order. It must not be empty."""
+    pile = board.columns[column - 1]
+    face_up = len(pile) - board.face_down[column - 1]
     cards = 1
     while cards < face_up and builds_on(game, pile[-cards], pile[-cards - 1]):
         cards += 1

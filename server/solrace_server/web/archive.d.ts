@@ -5,7 +5,6 @@ interface RecordedRun extends Racer {
 }
 
 interface RaceRecord {
-  id: string;
   game: string;
   rules: Partial<Rules>;
   undo: string;

@@ -7,8 +7,9 @@ import { openChoices } from "./dialogs.js";
 
 /**
  * Best first; equals share a rank. It follows ranking.py.
- * @param {Iterable<ProgressRow>} rows @param {number} total the game's cards @param {Set<string>} [offline]
- * @returns {Placed[]}
+ * @template {ProgressRow} Row
+ * @param {Iterable<Row>} rows @param {number} total the game's cards @param {Set<string>} [offline]
+ * @returns {(Row & Placed)[]}
  */
 export function ranked(rows, total, offline) {
   /** @param {ProgressRow} row */

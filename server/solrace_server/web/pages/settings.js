@@ -18,8 +18,9 @@ export const RULES = {
   empty: ["any", "kings", "none"],
   draw: [1, 3],
 };
+export const UNDO_RULES = ["unlimited", "no-peek", "off"];
 const ROOM = {
-  undo: ["unlimited", "no-peek", "off"],
+  undo: UNDO_RULES,
   finish: ["all", "first"],
   boards: ["everyone", "casters", "nobody"],
   rated: [false, true],

@@ -2,7 +2,7 @@
 
 import { GAMES, variantOf } from "../games.js";
 import { STRENGTHS } from "../pages/host.js";
-import { RULES } from "../pages/settings.js";
+import { RULES, UNDO_RULES } from "../pages/settings.js";
 import { boardAsDealt, isWon, sources } from "../rules/board.js";
 import { Line } from "../rules/line.js";
 import { FOUNDATION, parseTransfer } from "../rules/notation.js";
@@ -26,7 +26,7 @@ const listOf = (fits) => (value) => Array.isArray(value) && value.every(fits);
 const RECORD = {
   game: (id) => isText(id) && Object.hasOwn(GAMES, id),
   rules: (rules) => rules && Object.entries(rules).every(isOption),
-  undo: (rule) => ["unlimited", "no-peek", "off"].includes(rule),
+  undo: (rule) => UNDO_RULES.includes(rule),
   seed: (seed) => isText(seed) && /^([0-9a-f]{32}|[1-9]\d{0,19})$/.test(seed),
   began_at: isCount,
   duration_ms: isCount,

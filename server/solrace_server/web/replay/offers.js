@@ -45,12 +45,10 @@ export function openSharing(id, game) {
 
 /** As the moves make them, whatever the file says. @param {Game} game @param {import("./run.js").Run[]} runs */
 export function openResults(game, runs) {
-  const moves = new Map(runs.map((run) => [run.racer.player, run.moves.length]));
-  const rows = runs.map((run) => run.rowAt(run.moves.length));
-  const standings = ranked(rows, cardsIn(game)).map((row) => ({
-    ...row,
-    moves: moves.get(row.player) ?? 0,
-    timeline: [],
-  }));
+  const rows = runs.map((run) => {
+    const moves = run.moves.length;
+    return { ...run.rowAt(moves), moves, timeline: run.timeline };
+  });
+  const standings = ranked(rows, cardsIn(game));
   openDialog(say("web.results"), ranking({ game: game.id, standings })).classList.add("wide");
 }

@@ -3,7 +3,7 @@
 import { faceDownAt, heights, isWon, pileAt, score, sources } from "./board.js";
 import { cardOf, rank, SUITS, suit, UNKNOWN } from "./cards.js";
 import { effectOf } from "./effects.js";
-import { buildsOn, legalMoves, transfersFrom } from "./legality.js";
+import { buildsOn, legalMoves, runLength, transfersFrom } from "./legality.js";
 import { FOUNDATION, transfer, WASTE } from "./notation.js";
 
 const MOST_BOARDS_SEARCHED = 300;
@@ -25,7 +25,7 @@ export function bestMove(game, board, source, cards) {
     const faceUp = column.slice(faceDownAt(board, move.target));
     const buried = faceUp.filter((other) => other !== UNKNOWN && rank(other) < rank(card)).length;
     const inSuit = Number(suit(card) === suit(column[column.length - 1]));
-    return 1e4 * move.cards - 100 * buried + 50 * inSuit + built(game, faceUp);
+    return 1e4 * move.cards - 100 * buried + 50 * inSuit + runLength(game, board, move.target);
   };
 
   const [best] = transfersFrom(game, board, source)
@@ -33,10 +33,6 @@ export function bestMove(game, board, source, cards) {
     .sort((a, b) => appeal(b) - appeal(a));
   return best ? transfer(source, best.target, best.cards) : null;
 }
-
-/** How many cards at the end of a pile are in order. @param {Game} game @param {Pile} pile */
-const built = (game, pile) =>
-  pile.length - 1 - pile.findLastIndex((card, n) => !n || !buildsOn(game, card, pile[n - 1]));
 
 /** A foundation move that cannot turn a winnable game into a lost one. @param {Game} game @param {Board} board */
 export function safeMove(game, board) {

@@ -25,8 +25,14 @@ export function movable(game, board, source) {
   const pile = pileAt(board, source);
   if (!pile.length || pile.at(-1) === UNKNOWN) return 0;
   if (source === WASTE || !game.groups) return 1;
+  return runLength(game, board, source);
+}
+
+/** How many face-up cards at the end of a column are in order. It must not be empty. @param {Game} game @param {Board} board @param {Place} column */
+export function runLength(game, board, column) {
+  const pile = pileAt(board, column);
   let deepest = pile.length - 1;
-  while (deepest > faceDownAt(board, source) && buildsOn(game, pile[deepest], pile[deepest - 1])) {
+  while (deepest > faceDownAt(board, column) && buildsOn(game, pile[deepest], pile[deepest - 1])) {
     deepest -= 1;
   }
   return pile.length - deepest;
