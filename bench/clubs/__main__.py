@@ -9,16 +9,14 @@ for 300 requests by members, and the two clubs take turns.
 
 import argparse
 import asyncio
-import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 import aiohttp
 
 from bench.clubs.filling import Filled, fill
 from bench.compare.servers import OURS
-from bench.daily.sites import Site
+from bench.daily.sites import Site, empty_site
 from bench.neighbours import table
 from bench.neighbours.table import Reading, Target, milliseconds
 from solrace_cli.load import process
@@ -33,22 +31,15 @@ _LONGEST_RUN = 900  # seconds
 
 @asynccontextmanager
 async def serving(store: str, members: int, events: int) -> AsyncIterator[tuple[Site, Filled]]:
-    with tempfile.TemporaryDirectory(prefix="solrace-bench-") as folder:
-        site = Site(store, folder)
-        try:
-            for redis in site.server.processes[:-1]:
-                await redis.start()
-            async with site.store() as its_store:
-                services = Services(its_store, Clock(), Config(port=0, data=Path(folder)))
-                try:
-                    club = await fill(services, members, events)
-                finally:
-                    await services.close()
-            await site.server.front.start()
-            yield site, club
-        finally:
-            for one in reversed(site.server.processes):
-                one.kill()
+    async with empty_site(store) as site:
+        async with site.store() as its_store:
+            services = Services(its_store, Clock(), Config(port=0, data=site.folder))
+            try:
+                club = await fill(services, members, events)
+            finally:
+                await services.close()
+        await site.server.front.start()
+        yield site, club
 
 
 async def seconds_a_page(site: Site, club: Filled) -> float:

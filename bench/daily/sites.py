@@ -29,7 +29,7 @@ class Site:
     def __init__(self, store: str, folder: str) -> None:
         self.server = Server(store, folder)
         self.url = self.server.front.url
-        self._folder = Path(folder)
+        self.folder = Path(folder)
 
     @property
     def path(self) -> str:
@@ -38,7 +38,7 @@ class Site:
     def store(self) -> AbstractAsyncContextManager[Store]:
         """SQLite's can be opened only while the server is stopped."""
         flags = self.server.store_flags
-        return opened(self._folder, flags[-1] if "--redis" in flags else None)
+        return opened(self.folder, flags[-1] if "--redis" in flags else None)
 
     def cpu_seconds(self) -> float:
         """Of the server and its Redis, by clocks that are finer than psutil's ticks of 10 ms."""
@@ -73,16 +73,23 @@ class Site:
 
 
 @asynccontextmanager
-async def filled(store: str, entrants: int) -> AsyncIterator[Site]:
-    """The server itself is not started yet."""
+async def empty_site(store: str) -> AsyncIterator[Site]:
+    """Its store can be opened, and the server itself is not started yet."""
     with tempfile.TemporaryDirectory(prefix="solrace-bench-") as folder:
         site = Site(store, folder)
         try:
             for redis in site.server.processes[:-1]:
                 await redis.start()
-            async with site.store() as its_store:
-                site.field = await fill(its_store, entrants, Clock())
             yield site
         finally:
             for process in reversed(site.server.processes):
                 process.kill()
+
+
+@asynccontextmanager
+async def filled(store: str, entrants: int) -> AsyncIterator[Site]:
+    """The server itself is not started yet."""
+    async with empty_site(store) as site:
+        async with site.store() as its_store:
+            site.field = await fill(its_store, entrants, Clock())
+        yield site
