@@ -3,22 +3,11 @@
 .venv/bin/python -m tests.data.make_club_fixture
 """
 
-import asyncio
-import json
-import tempfile
 from collections import namedtuple
-from pathlib import Path
-from unittest import mock
 
-from solrace_server.maintenance import backup
-from solrace_server.store.contract import LAYOUT
-from solrace_server.workers.deal_pool import DealPool
-from tests.support.challenges import proof
-from tests.support.clock import ManualClock
+from tests.data.make_site_fixture import save_fixture
 from tests.support.club_life import QUICK, Club
-from tests.support.stores import serving
 
-STEM = Path(__file__).with_name(f"format-{LAYOUT}-club")
 SignedIn = namedtuple("SignedIn", "player name token")
 
 
@@ -43,18 +32,5 @@ async def two_seasons(site):
     }
 
 
-async def main(folder):
-    async def take(pool, kind):
-        return proof(kind.game, 0)
-
-    clock = ManualClock()
-    with mock.patch.object(DealPool, "take", take):
-        async with serving(folder, clock=clock) as site:
-            saved = await two_seasons(site)
-            await backup.back_up(site.server.services.store, STEM.with_suffix(".backup"))
-    STEM.with_suffix(".json").write_text(json.dumps({"now": clock.now(), **saved}) + "\n")
-
-
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        asyncio.run(main(Path(scratch)))
+    save_fixture("club", two_seasons)

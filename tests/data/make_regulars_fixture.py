@@ -3,15 +3,7 @@
 .venv/bin/python -m tests.data.make_regulars_fixture
 """
 
-import asyncio
-import json
-import tempfile
-from pathlib import Path
-from unittest import mock
-
-from solrace_server.maintenance import backup
-from solrace_server.store.contract import LAYOUT
-from solrace_server.workers.deal_pool import DealPool
+from tests.data.make_site_fixture import save_fixture
 from tests.server.challenges.test_quick import set_the_pace
 from tests.support.challenges import (
     DAY,
@@ -20,13 +12,8 @@ from tests.support.challenges import (
     finish,
     moves_to,
     page_when,
-    proof,
     until_a_game_is_listed,
 )
-from tests.support.clock import ManualClock
-from tests.support.stores import serving
-
-STEM = Path(__file__).with_name(f"format-{LAYOUT}-regulars")
 
 
 async def a_week(site):
@@ -60,18 +47,5 @@ async def a_week(site):
     }
 
 
-async def main(folder):
-    async def take(pool, kind):
-        return proof(kind.game, 0)
-
-    clock = ManualClock()
-    with mock.patch.object(DealPool, "take", take):
-        async with serving(folder, clock=clock) as site:
-            saved = await a_week(site)
-            await backup.back_up(site.server.services.store, STEM.with_suffix(".backup"))
-    STEM.with_suffix(".json").write_text(json.dumps({"now": clock.now(), **saved}) + "\n")
-
-
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        asyncio.run(main(Path(scratch)))
+    save_fixture("regulars", a_week)
