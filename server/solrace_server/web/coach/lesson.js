@@ -186,7 +186,7 @@ class FirstDeal {
         run: () => this.#play(UNDO),
         idle: !isPlayers || !this.#line.previous,
       },
-      this.local.wasteControl(),
+      this.local.table.wasteControl(),
       isPlayers &&
         !this.#step.move && {
           id: "collect",

@@ -2,7 +2,6 @@
 
 import { score, withCardsFaceDown } from "../rules/board.js";
 import { cardsIn } from "../rules/games.js";
-import { Refusal } from "../rules/refusal.js";
 import { celebrate } from "../table/celebration.js";
 import { listenToPiles, tableAction } from "../table/keyboard.js";
 import { CardPicker } from "../table/picker.js";
@@ -12,8 +11,8 @@ import { openHowToPlay } from "../ui/dialogs.js";
 import { button, h, put, redraw, setText } from "../ui/dom.js";
 import { openPreferences } from "../ui/preferences.js";
 import { Toasts } from "../ui/toasts.js";
-import { TOOL_ICONS, Toolbar } from "../ui/toolbar.js";
-import { explain, label, say } from "../ui/words.js";
+import { Toolbar } from "../ui/toolbar.js";
+import { say } from "../ui/words.js";
 
 const FACE = /((?:10|[2-9AJQK])[♣♠♥♦])/;
 const SUIT_LETTERS = { "♣": "C", "♠": "S", "♥": "H", "♦": "D" };
@@ -54,10 +53,10 @@ export class LocalTable {
     this.picker = new CardPicker(this.table, (move) => activity.play?.(move));
     this.toolbar = new Toolbar(
       () => [...activity.controls(), ...this.#commonControls()],
-      (action) => this.#attempt(action),
+      (action) => this.#toasts.attempt(action),
     );
-    listenToPointer(this.picker, (action) => this.#attempt(action));
-    listenToPiles(this.picker, (action) => this.#attempt(action));
+    listenToPointer(this.picker, (action) => this.#toasts.attempt(action));
+    listenToPiles(this.picker, (action) => this.#toasts.attempt(action));
     this.table.element.append(this.#toasts.element);
 
     const close = button("×", () => this.leave(), "quiet leave");
@@ -140,28 +139,12 @@ export class LocalTable {
     this.#toasts.tell(text);
   }
 
-  /** @returns {Control | false} */
-  wasteControl() {
-    const { table } = this;
-    return (
-      this.game.stock > 0 && {
-        id: "waste",
-        text: label("do.waste"),
-        key: "v",
-        icon: TOOL_ICONS.waste,
-        run: () => table.toggleFan(),
-        idle: !table.board?.waste.length,
-        pressed: table.fanned,
-      }
-    );
-  }
-
   /** @param {Offer} offer @param {number} n */
   #offerButton({ id, text, run }, n) {
     /** After a click the focus leaves the button, or Space would press it and not draw. @param {MouseEvent} event */
     const onclick = ({ detail }) => {
       if (detail) this.coach.focus({ preventScroll: true });
-      this.#attempt(run);
+      this.#toasts.attempt(run);
     };
     return h("button", { type: "button", class: !n && "primary", "data-id": id, onclick }, text);
   }
@@ -176,24 +159,13 @@ export class LocalTable {
     ];
   }
 
-  /** @param {() => unknown} action */
-  #attempt(action) {
-    try {
-      this.tell("");
-      action();
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      this.tell(explain(error));
-    }
-  }
-
   /** @param {KeyboardEvent} event */
   #takeKey(event) {
     const topmost = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
     if (event.altKey || event.defaultPrevented || !topmost.contains(this.element)) return;
     const isPlain = !event.ctrlKey && !event.metaKey;
     const action = isPlain && tableAction(this.picker, event);
-    if (action) this.#attempt(action);
+    if (action) this.#toasts.attempt(action);
     if (action || (isPlain && this.#activity.takeKey?.(event))) event.preventDefault();
     else this.toolbar.takeKey(event);
   }

@@ -166,7 +166,7 @@ class Practice {
         run: () => this.#showMove(),
         idle: !this.#prospects.at(this.#line)?.move,
       },
-      this.local.wasteControl(),
+      this.local.table.wasteControl(),
       !isOver && {
         id: "collect",
         text: label("do.collect"),

@@ -127,7 +127,7 @@ class ReviewScreen {
   /** @returns {(import("../ui/toolbar.js").Control | false)[]} */
   #controls() {
     const { line, winnable_at: won } = this.#review;
-    const waste = this.local.wasteControl();
+    const waste = this.local.table.wasteControl();
     return [
       ...this.#walk.controls(),
       line.length > 0 && {

@@ -21,15 +21,7 @@ const hinted = new WeakSet();
 export function controlsOf(page, table, chat) {
   return [
     ...racing(page),
-    page.game.stock > 0 && {
-      id: "waste",
-      text: label("do.waste"),
-      key: "v",
-      icon: TOOL_ICONS.waste,
-      run: () => table.toggleFan(),
-      idle: !table.board?.waste.length,
-      pressed: table.fanned,
-    },
+    table.wasteControl(),
     ...pauseControls(page),
     page.client.progress.size > 1 && {
       id: "standings",

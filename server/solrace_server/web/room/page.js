@@ -109,15 +109,9 @@ export class RoomPage {
 
   // What the views ask for.
 
-  /** Run an action, and say why if it is refused. @param {() => void} action */
+  /** @param {() => void} action */
   attempt(action) {
-    try {
-      this.tell("");
-      action();
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      this.tell(explain(error));
-    }
+    this.toasts.attempt(action);
   }
 
   /** @param {string} type @param {Record<string, unknown>} [fields] */

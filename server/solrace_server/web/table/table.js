@@ -5,7 +5,8 @@ import { UNKNOWN } from "../rules/cards.js";
 import { buildsOn, canDraw } from "../rules/legality.js";
 import { DRAW, FOUNDATION, parseTransfer, WASTE } from "../rules/notation.js";
 import { h, put } from "../ui/dom.js";
-import { cardName, say } from "../ui/words.js";
+import { TOOL_ICONS } from "../ui/toolbar.js";
+import { cardName, label, say } from "../ui/words.js";
 import { cardElement, paint, suitSign } from "./card-art.js";
 import { layOut, STOCK } from "./layout.js";
 
@@ -60,6 +61,21 @@ export class Table {
   toggleFan() {
     this.fanned = !this.fanned;
     this.draw();
+  }
+
+  /** The control that spreads the waste out, in a game that has one. @returns {import("../ui/toolbar.js").Control | false} */
+  wasteControl() {
+    return (
+      this.game.stock > 0 && {
+        id: "waste",
+        text: label("do.waste"),
+        key: "v",
+        icon: TOOL_ICONS.waste,
+        run: () => this.toggleFan(),
+        idle: !this.board?.waste.length,
+        pressed: this.fanned,
+      }
+    );
   }
 
   draw({ animated = true } = {}) {
