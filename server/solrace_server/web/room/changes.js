@@ -3,8 +3,41 @@
 import { chatPace, roomRules, say, sentences } from "../ui/words.js";
 import { whyMuted } from "../widgets/chat.js";
 
+export class RoomChanges {
+  /** How the settings have changed since this viewer was last ready. */
+  sinceReady = "";
+  /** The room as it was before the latest `room` message. @type {RoomState | undefined} */
+  #before;
+
+  /** @param {RoomContext} page */
+  constructor(page) {
+    this.page = page;
+  }
+
+  /** Tell the viewer how the room differs from the last one. @param {RoomState} room */
+  tell(room) {
+    const { page } = this;
+    const { player, me, code, isCaster } = page.client;
+    const before = this.#before ?? room;
+    this.#before = room;
+    if (me?.ready || room.phase !== before.phase) this.sinceReady = "";
+    const change = !room.attempt && settingsChange(before, room, player);
+    if (change) {
+      this.sinceReady = change;
+      // The lobby shows the change too, but a phone may be scrolled past it.
+      page.tell(room.tournament ? change : say("web.settings_changed_short"));
+    }
+    const restriction = restrictionChange(before, room, player);
+    if (restriction) page.tell(restriction);
+    // A watch-only link gives no tools, so its viewer is told of a role only when they are a
+    // caster.
+    const role = (code || isCaster) && roleChange(before, room, player);
+    if (role) page.showAnnouncement(role);
+  }
+}
+
 /** @param {RoomState} before @param {RoomState} room @param {string} viewer */
-export function settingsChange(before, room, viewer) {
+function settingsChange(before, room, viewer) {
   const { settings, tournament } = room;
   // A tournament's settings change by themselves from round to round.
   if (tournament && tournament.status !== "signup") return "";
@@ -23,7 +56,7 @@ export function settingsChange(before, room, viewer) {
 }
 
 /** @param {RoomState} before @param {RoomState} room @param {string} viewer */
-export function roleChange(before, room, viewer) {
+function roleChange(before, room, viewer) {
   /** @param {"casters" | "cohosts"} role */
   const hasBecome = (role) => {
     const [was, is] = [before, room].map((state) =>
@@ -38,7 +71,7 @@ export function roleChange(before, room, viewer) {
 }
 
 /** @param {RoomState} before @param {RoomState} room @param {string} viewer */
-export function restrictionChange(before, room, viewer) {
+function restrictionChange(before, room, viewer) {
   if (room.locked !== before.locked) return say(room.locked ? "log.lock" : "log.unlock");
   if (room.slow_chat !== before.slow_chat) return chatPace(room.slow_chat ?? 0);
   const [was, is] = [before, room].map((state) => whyMuted(state, viewer));

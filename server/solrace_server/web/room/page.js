@@ -24,7 +24,7 @@ import { RecoveryOffer } from "../widgets/account-links.js";
 import { LessonOffer } from "../widgets/lesson-offer.js";
 import { offlineText } from "../widgets/notice.js";
 import { Announcer } from "./announcer.js";
-import { restrictionChange, roleChange, settingsChange } from "./changes.js";
+import { RoomChanges } from "./changes.js";
 import { Entry } from "./entry.js";
 import { Views } from "./views.js";
 
@@ -48,8 +48,7 @@ export class RoomPage {
   #announcer;
   #phaseAndRace = "";
   #noticeShown = "";
-  /** The room as it was before the latest `room` message. @type {RoomState | undefined} */
-  #before;
+  #changes = new RoomChanges(this);
   #entry;
   #madeToPlayAlone;
   recoveryOffer = new RecoveryOffer(NEW_TAB);
@@ -62,8 +61,6 @@ export class RoomPage {
     teams: h("section", { class: "panel stack club-teams", hidden: true }),
   };
   #clubCode = whenNeeded(loadClub, () => this.update());
-  /** What the host has changed since this viewer was last ready. */
-  changes = "";
   #ticker = setInterval(() => this.#tick(), 250);
   #lifetime = new AbortController();
 
@@ -94,6 +91,10 @@ export class RoomPage {
 
   get alone() {
     return this.#madeToPlayAlone || Boolean(this.client.room.attempt);
+  }
+
+  get changes() {
+    return this.#changes.sinceReady;
   }
 
   /** The game on the table: the last race's, even if the host has since chosen another. */
@@ -278,7 +279,7 @@ export class RoomPage {
     const { client } = this;
     if (client.closed && client.offlineCause) return this.#onRefused(client.offlineCause);
     if (message?.type === "room" && !this.#announcer) this.#onEntered();
-    if (message?.type === "room") this.#onRoom(message);
+    if (message?.type === "room") this.#changes.tell(message);
     if (message?.type === "room" || message?.type === "access") this.#rememberWayBack(client.room);
     if (["access", "filed", "table"].includes(message?.type ?? "")) this.#offerRecovery();
     if (message?.type === "board" && message.history) this.followPreferences();
@@ -318,27 +319,6 @@ export class RoomPage {
       rememberVisit(this.code, { bots: false });
     }
     client.send("start");
-  }
-
-  /** @param {RoomState} room */
-  #onRoom(room) {
-    const { player, me, code } = this.client;
-    const before = this.#before ?? room;
-    this.#before = room;
-    if (me?.ready || room.phase !== before.phase) this.changes = "";
-    const change = !room.attempt && settingsChange(before, room, player);
-    if (change) {
-      this.changes = change;
-      // The lobby shows the change too, but a phone may be scrolled past it, so there is also a
-      // toast.
-      this.tell(room.tournament ? change : say("web.settings_changed_short"));
-    }
-    const restriction = restrictionChange(before, room, player);
-    if (restriction) this.tell(restriction);
-    // A watch-only link gives no tools, so its viewer is told of a role only when they are a
-    // caster.
-    const role = (code || this.client.isCaster) && roleChange(before, room, player);
-    if (role) this.toasts.showAnnouncement(role);
   }
 
   /** The front page leads back to a tournament that is not over. @param {RoomState} room */
