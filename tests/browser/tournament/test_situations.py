@@ -129,6 +129,27 @@ async def test_a_distant_start_is_a_date_and_an_edited_title_keeps_added_time(si
     assert room["tournament"]["next_at"] == (start + 600) * 1000
 
 
+@pytest.mark.parametrize(
+    ("locale", "come_back", "stay"),
+    [
+        ("en-GB", "Come back to this screen by", "Stay here"),
+        ("ru-RU", "Вернитесь на этот экран", "Оставайтесь здесь"),
+    ],
+)
+async def test_an_entrant_is_told_when_to_come_back_until_the_start_is_near(
+    timed_site, clock, visit, locale, come_back, stay
+):
+    start = (clock.now() // 1000 // DAY + 3) * DAY + 15 * 3600
+    code, _ = await timed_site.room("Bob", tournament={"format": "swiss", "starts_at": start})
+    ann = await visit(timed_site.link(code), locale=locale, timezone_id="Europe/Moscow")
+    await ann.enter_as("Ann")
+    await expect(ann.page.locator(".own").get_by_text(come_back)).to_contain_text("18:00 GMT+3")
+    jump = (start - 1800) * 1000 - clock.now()
+    clock.time += jump
+    timed_site.server.rooms._running[code]._broadcaster.clock_jumped(jump)
+    await ann.shows(stay)
+
+
 async def test_a_missed_start_says_that_it_waits_for_the_organiser(timed_site, clock, visit):
     plan = {"format": "swiss", "check_in": True, "starts_at": clock.now() / 1000 + 60}
     code, _ = await timed_site.room("Bob", tournament=plan)

@@ -19,6 +19,9 @@ def own_line(ui: UiStyle, client: Client) -> str:
         return rival
     if state is PlayerState.WATCHING and client.is_organiser:
         return ""
+    start = client.room.tournament.next_at if client.room.tournament else None
+    if start and _is_far_off(client, start) and (early := f"you.{state}_early") in ui.words:
+        return ui.say(early, time=zoned_time(start))
     return f"{phrases.for_format(ui, f'you.{state}', view.plan)} {rival}".strip()
 
 
@@ -57,9 +60,13 @@ def next_line(ui: UiStyle, client: Client, state: TournamentState) -> str:
         return say("notice.no_winnable_deal" if room.random_offered else "notice.looking")
     if (at := room.starts_at or state.next_at) is None:
         return say("waits.organiser_start" if signup else "term.round_waits", **about)
-    if (left_ms := at - client.race_time()) > _LONGEST_COUNTDOWN_MS:
+    if _is_far_off(client, at):
         return say("term.starts_on" if signup else "term.round_at", at=zoned_time(at), **about)
-    left = clock_face(left_ms + 999)
+    left = clock_face(at - client.race_time() + 999)
     if signup:
         return say("term.starts_at", at=local_time(at, "%H:%M"), time=left)
     return say("term.round_in", time=left, **about)
+
+
+def _is_far_off(client: Client, at: int) -> bool:
+    return at - client.race_time() > _LONGEST_COUNTDOWN_MS

@@ -39,6 +39,9 @@ export function planLine(plan, game, { status, round, rounds, entrants, ends_by,
   );
 }
 
+/** @param {Client} client @param {number} at */
+const isFarOff = (client, at) => at - client.now() > LONGEST_COUNTDOWN_MS;
+
 /** The seats of these players. @param {RoomState} room @param {string[]} ids */
 const seatsOf = ({ players }, ids = []) => players.filter(({ player }) => ids.includes(player));
 
@@ -47,15 +50,15 @@ export function headline(client, { status, round, next_at, closed, waits_for, wi
   const { room } = client;
   const until = room.ends_at ?? room.starts_at ?? (waits_for === "returns" ? 0 : next_at);
   const clock = until ? clockFace(until - client.now() + 999) : "";
-  const isFarOff = next_at && next_at - client.now() > LONGEST_COUNTDOWN_MS;
+  const isDistant = isFarOff(client, next_at ?? 0);
   const running = status === "running";
   /** @param {string} text */
   const untimed = (text) => ({ text, clock: "" });
-  if (client.isPaused) return { text: say("tournament.paused"), clock: isFarOff ? "" : clock };
+  if (client.isPaused) return { text: say("tournament.paused"), clock: isDistant ? "" : clock };
   if (status === "over") return untimed(winnerLine(seatsOf(room, winners)));
   if (room.looking) return untimed(dealSearchLine(room));
   if (room.phase === "racing") return { text: say("tournament.round_on", { round }), clock };
-  if (until && isFarOff)
+  if (until && isDistant)
     return untimed(
       say(running ? "web.round_at" : "web.starts_at", { round, time: dateWithZone(until) }),
     );
@@ -111,7 +114,11 @@ export function awaitedLine(room, state) {
 export function situationLine(client) {
   const { situation, room } = client;
   if (!situation || situation.state === "watching") return "";
-  return sentences(sayForFormat(`you.${situation.state}`, room.settings), opponentLine(client));
+  const key = `you.${situation.state}`;
+  const start = room.tournament?.next_at ?? 0;
+  if (isFarOff(client, start) && canSay(`${key}_early`))
+    return say(`${key}_early`, { time: dateWithZone(start) });
+  return sentences(sayForFormat(key, room.settings), opponentLine(client));
 }
 
 /** @param {Client} client */

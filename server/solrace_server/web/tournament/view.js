@@ -43,6 +43,7 @@ export class TournamentView {
   #plan = h("p");
   #headline = h("h2");
   #clock = clockElement();
+  #situation = "";
   #status = h("div", { class: "own", role: "status" });
   #actions = h("div", { class: "row" });
   #announcement = h("p", { class: "announcement" });
@@ -149,6 +150,8 @@ export class TournamentView {
     const { text, clock } = headline(client, client.room.tournament);
     setText(this.#headline, text);
     setText(this.#clock, clock);
+    // No message says that the start has come near enough to wait for.
+    if (this.#situation !== situationLine(client)) this.update();
   }
 
   /** @param {Plan} plan @param {TournamentState} state */
@@ -162,6 +165,7 @@ export class TournamentView {
     setText(this.#plan, planLine(plan, room.settings.game, state));
     setText(this.#announcement, announcementIn(client.log, state));
     setText(this.#notice, noticeLine(client.notice));
+    this.#situation = situationLine(client);
     this.tick();
 
     const status = [...statusLines(client, state), lateMovesLine(client), ...ownResults(results)];

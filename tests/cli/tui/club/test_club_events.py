@@ -63,6 +63,16 @@ async def test_a_tournament_has_no_roster_or_start_of_its_own(terminal, club, ke
         assert screen.room.client.room.settings.tournament.starts_at == event["starts_at"] / 1000
 
 
+async def test_an_entrant_is_told_when_to_come_back_unless_the_start_is_near(terminal, club, ann):
+    settings = {"tournament": {"format": "swiss"}}
+    event = await club.event("Cup", "tournament", settings, starts_at=club.in_hours(72))
+    async with terminal(entering(club.site, event["room"]), name=None) as screen:
+        await screen.says(f"Come back to this screen by {zoned_time(event['starts_at'])}.")
+        soon = round(club.in_hours(0.5))
+        await club.call(f"PATCH /events/{event['event']}", starts_at=soon)
+        await screen.says("You are in. Stay here")
+
+
 async def test_team_totals_move_on_the_wall_of_the_watch_only_link(terminal, club):
     players = [await club.member(*each) for each in (("Bob", "[b]Owls"), ("Cy", "Larks"))]
     bob, cy = await club.start(await club.event("Tuesday"), *players)
