@@ -1,5 +1,6 @@
 """The front page: its form, and the way back to a race."""
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.browser import SMALL_PHONE
@@ -14,6 +15,21 @@ async def test_the_front_page_shows_its_buttons_and_they_cover_no_field(site, vi
     assert len(fields) > 15
     for box in [await field.bounding_box() for field in fields]:
         assert box["y"] + box["height"] <= launch["y"] or box["y"] >= launch["y"] + launch["height"]
+
+
+@pytest.mark.parametrize("locale", ["en-GB", "ru-RU"])
+async def test_a_small_phone_offers_the_first_deal_without_moving_the_buttons(site, visit, locale):
+    ann = await visit(site.url, **SMALL_PHONE, locale=locale)
+    offer, friends = ann.page.locator(".games-heading button"), ann.page.locator(".launch .primary")
+    await ann.in_view(offer)
+    await ann.in_view(friends)
+    place = await friends.bounding_box()
+    await offer.click()
+    await ann.has(".lesson .card.held")
+    await ann.page.goto(site.url)
+    await ann.in_view(friends)
+    await expect(offer).to_be_hidden()
+    assert await friends.bounding_box() == place
 
 
 async def test_what_is_not_the_default_stays_in_view_for_the_next_game(site, visit):

@@ -38,7 +38,12 @@ export function launchForm() {
   return form(
     "panel stack",
     submitting(withFriends),
-    h("h2", {}, say("home.choose_game")),
+    h(
+      "div",
+      { class: "games-heading" },
+      h("h2", {}, say("home.choose_game")),
+      button(say("home.learn"), learn),
+    ),
     games,
     unusual,
     h(
