@@ -50,7 +50,7 @@ class Services:
         self.challenges = Challenges(
             store, clock, accounts, self.archive, self.outbox, self.solvers.pool
         )
-        self.coach = Coach(store, clock, self.archive)
+        self.coach = Coach(store, clock, self.archive, self.solvers)
         self.clubs = Clubs(
             store,
             clock,

@@ -6,12 +6,15 @@ from solrace_server.coach.puzzle_book import PuzzleBook
 from solrace_server.coach.puzzle_maker import PuzzleMaker
 from solrace_server.coach.puzzles import Puzzles
 from solrace_server.coach.raced_deals import RacedDeals
+from solrace_server.coach.reviews import Reviews
 from solrace_server.store.contract import Store
+from solrace_server.workers.queues import Solvers
 
 
 class Coach:
-    def __init__(self, store: Store, clock: Clock, archive: Archive) -> None:
+    def __init__(self, store: Store, clock: Clock, archive: Archive, solvers: Solvers) -> None:
         self.raced_deals = RacedDeals(store, clock)
+        self.reviews = Reviews(solvers.reviews, self.raced_deals)
         self.book = PuzzleBook(store)
         self.maker = PuzzleMaker(self.book, archive)
         self.puzzles = Puzzles(self.book, self.maker, self.raced_deals)

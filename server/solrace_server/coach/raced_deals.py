@@ -5,10 +5,13 @@ such as a number or a replay's, is marked in the store for as long as a room on 
 """
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
 
 from solrace_protocol.errors import Code, Refusal
+from solrace_protocol.rules.deals import deal_id
 from solrace_server.clock import Clock
+from solrace_server.room.race import Race
 from solrace_server.routines import routine
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Shelf, Store
@@ -53,6 +56,13 @@ class RacedDeals:
         if refusal := await self.refusal_for(deal, player):
             raise refusal
 
+    @asynccontextmanager
+    async def unraced(self, deal: str, player: str) -> AsyncIterator[None]:
+        """Check before a search, and again after it, since a race may have begun meanwhile."""
+        await self.check(deal, player)
+        yield
+        await self.check(deal, player)
+
     def close(self) -> None:
         self._writing.cancel()
 
@@ -68,3 +78,21 @@ class RacedDeals:
                 await self._store.put(place[0], item)
                 if self._unwritten[place] is item:
                     del self._unwritten[place]
+
+
+class RoomMark:
+    """Keeps the deal of one room's running race marked."""
+
+    def __init__(self, raced_deals: RacedDeals, room: str) -> None:
+        self._raced_deals, self._room = raced_deals, room
+        self._marked: Race | None = None
+
+    def move_to(self, race: Race | None) -> None:
+        """A secret deal needs no mark, and neither does a game that is itself practice."""
+        if race and (race.practice or not race.settings.open_deal):
+            race = None
+        if race is not self._marked:
+            for one in filter(None, (self._marked, race)):
+                ends_at = one.ends_at if one is race else None
+                self._raced_deals.mark(deal_id(one.dealt), self._room, one.people, ends_at)
+            self._marked = race

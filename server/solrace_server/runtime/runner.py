@@ -26,12 +26,12 @@ from solrace_server.runtime.durable_jobs import DurableJobs
 from solrace_server.runtime.requests import Requests
 from solrace_server.runtime.solver_tasks import SolverTasks
 from solrace_server.services import Services
+from solrace_server.store.contract import UNAVAILABLE
 from solrace_server.store.stored import NewLabel
 from solrace_server.workers.deal_pool import fresh_seed
 
 log = logging.getLogger(__name__)
 
-UNAVAILABLE = Refusal(Code.UNAVAILABLE, "store_away")
 _FINAL = (events.Dealt, events.Finished, events.Cancelled)  # a failover must not undo these
 
 
@@ -49,7 +49,7 @@ class Runner:
         self._holds = 0  # requests to the API that are under way
         self._audience = Audience(self.journal)
         self._broadcaster = Broadcaster(room, self._audience, clock)
-        self._solver_tasks = SolverTasks(self, services.solvers, services.coach.raced_deals)
+        self._solver_tasks = SolverTasks(self, services.solvers, services.coach)
         self._requests = Requests(self, self._audience, self._broadcaster, self._solver_tasks)
         self._jobs = DurableJobs(self, services)
         self._alarm = Alarm(clock, self.run_due)

@@ -12,10 +12,10 @@ from typing import Any, Protocol
 import msgspec
 
 from solrace_protocol import limits
-from solrace_protocol.errors import Code, Refusal
+from solrace_protocol.errors import Refusal
 from solrace_protocol.messages import to_client as tell
-from solrace_protocol.rules.deals import deal_id
-from solrace_server.coach.raced_deals import RacedDeals
+from solrace_server.coach.coach import Coach
+from solrace_server.coach.raced_deals import RoomMark
 from solrace_server.room import events, views
 from solrace_server.room.decide import check_hint, check_review
 from solrace_server.room.events import Event
@@ -24,11 +24,10 @@ from solrace_server.room.state import Room
 from solrace_server.runtime.commits import Journal
 from solrace_server.solver.hints import Hint, hint
 from solrace_server.solver.knowledge import known_board
-from solrace_server.store.contract import StoreError
+from solrace_server.store.contract import UNAVAILABLE, StoreError
 from solrace_server.workers.bots import plan_recording
 from solrace_server.workers.deal_pool import DealKind
 from solrace_server.workers.queues import Solvers
-from solrace_server.workers.reviews import review_of
 
 log = logging.getLogger(__name__)
 
@@ -45,10 +44,10 @@ class RoomRunner(Protocol):
 
 
 class SolverTasks:
-    def __init__(self, owner: RoomRunner, solvers: Solvers, raced_deals: RacedDeals) -> None:
+    def __init__(self, owner: RoomRunner, solvers: Solvers, coach: Coach) -> None:
         self._runner, self._room = owner, owner.room
-        self._solvers, self._raced_deals = solvers, raced_deals
-        self._marked: Race | None = None
+        self._solvers, self._coach = solvers, coach
+        self._mark = RoomMark(coach.raced_deals, owner.room.code)
         self._stage: object = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._reviews: dict[str, tell.Review | None] = {}  # None while it is being made
@@ -62,7 +61,7 @@ class SolverTasks:
             return
         self._stage = stage
         self.stop()
-        self._mark_raced_deal(room.running)
+        self._mark.move_to(room.running)
         if looks:
             self._start(self._find_deal())
         if race := room.running:
@@ -85,10 +84,10 @@ class SolverTasks:
         return tell.Queued("hint", ahead=len(queue) - 1)
 
     def ask_review(self, player: str) -> tell.Message:
-        race, queue = check_review(self._room, player), self._solvers.reviews
+        race, queue = check_review(self._room, player), self._coach.reviews
         if player not in self._reviews:
             moves = msgspec.json.encode(race.racers[player].timed_moves())
-            found = queue.add(player, review_of, race.game, race.seed, race.solution, moves)
+            found = queue.ask(player, race.game, race.seed, race.solution, moves)
             self._reviews[player] = None
             self._start(self._give_review(race, player, found), player)
         if review := self._reviews[player]:
@@ -128,29 +127,18 @@ class SolverTasks:
     async def _give_review(self, race: Race, player: str, found: asyncio.Task[tell.Review]) -> None:
         try:
             review = await found
-            await self._raced_deals.check(deal_id(race.dealt), player)
         except (Refusal, StoreError):
             del self._reviews[player]
             raise
         self._reviews[player] = review
         self._runner.tell_player(player, views.review(race, player, review))
 
-    def _mark_raced_deal(self, race: Race | None) -> None:
-        """A secret deal needs no mark, and neither does a game that is itself practice."""
-        if race and (race.practice or not race.settings.open_deal):
-            race = None
-        if race is not self._marked:
-            for one in filter(None, (self._marked, race)):
-                ends_at = one.ends_at if one is race else None
-                self._raced_deals.mark(deal_id(one.dealt), self._room.code, one.people, ends_at)
-            self._marked = race
-
     def _start(self, work: Coroutine[Any, Any, None], asker: str | None = None) -> None:
         def finished(task: asyncio.Task[None]) -> None:
             self._tasks.discard(task)
             error = None if task.cancelled() else task.exception()
             if isinstance(error, StoreError):
-                error = Refusal(Code.UNAVAILABLE, "store_away")
+                error = UNAVAILABLE
             if isinstance(error, Refusal):
                 if asker is not None:
                     self._runner.tell_player(asker, tell.Error.of(error))

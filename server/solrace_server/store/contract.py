@@ -10,7 +10,7 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, NewType, Protocol
 
-from solrace_protocol.errors import SolraceError
+from solrace_protocol.errors import Code, Refusal, SolraceError
 
 # The layout of tables, keys and shelves. The entries of a log carry a format version of their own.
 LAYOUT = 2
@@ -24,6 +24,9 @@ QUEUE_PREFIX = "queue:"  # of a queue's name
 
 class StoreError(SolraceError):
     """The store cannot be used. A write that ends so may or may not have happened."""
+
+
+UNAVAILABLE = Refusal(Code.UNAVAILABLE, "store_away")  # how a client is told of that
 
 
 class StoreFull(StoreError):

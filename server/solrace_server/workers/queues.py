@@ -1,8 +1,8 @@
 """The solver's jobs. Each has its own queue and process, so none can starve another."""
 
 import asyncio
-from collections.abc import Callable
-from typing import TypeVar, TypeVarTuple
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar, TypeVarTuple
 
 from solrace_protocol.errors import Code, Refusal
 from solrace_server.store.contract import Store
@@ -28,12 +28,18 @@ class SolverQueue:
     def add(
         self, player: str, function: Callable[[*_Arguments], _Result], *arguments: *_Arguments
     ) -> asyncio.Task[_Result]:
+        return self.hold_place(player, lambda: self.worker.run(function, *arguments))
+
+    def hold_place(
+        self, player: str, work: Callable[[], Coroutine[Any, Any, _Result]]
+    ) -> asyncio.Task[_Result]:
+        """For as long as `work` takes, which may do more than call the worker."""
         if player in self._queued:
             raise Refusal(Code.RATE_LIMITED, "already_queued")
         if len(self._queued) >= _LONGEST_QUEUE:
             raise Refusal(Code.RATE_LIMITED, "solver_busy")
         self._queued.add(player)
-        task = asyncio.create_task(self.worker.run(function, *arguments))
+        task = asyncio.create_task(work())
         task.add_done_callback(lambda _: self._queued.discard(player))
         return task
 

@@ -49,11 +49,14 @@ class Worker:
         self._executor: ProcessPoolExecutor | None = None
         self._pid: int | None = None
         self._idle: asyncio.TimerHandle | None = None
+        self._is_closed = False
 
     async def run(
         self, function: Callable[[*_Arguments], _Result], *arguments: *_Arguments
     ) -> _Result:
         async with self._turn:
+            if self._is_closed:
+                raise WorkerFailed
             if self._idle is not None:
                 self._idle.cancel()
             try:
@@ -62,6 +65,8 @@ class Worker:
                     executor.submit(_call, function, arguments)
                 )
             except (BrokenExecutor, OSError):
+                if self._is_closed:  # the server is stopping, and has ended the process itself
+                    raise WorkerFailed from None
                 result, trace, self._pid = None, "its process is gone", None
                 self._stop()
             except asyncio.CancelledError:
@@ -74,6 +79,7 @@ class Worker:
         return cast("_Result", result)
 
     async def close(self) -> None:
+        self._is_closed = True
         if self._idle is not None:
             self._idle.cancel()
         self._stop()

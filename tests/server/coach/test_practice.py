@@ -115,6 +115,7 @@ async def test_a_review_waits_for_other_races_and_has_times_and_rivals(site):
     await ann.expect("results")
     _, cat, _ = await site.race("Cat", "Dan", **DEAL)
     assert (await ann.refusal("review"))["reason"] == "deal_is_raced"
+    assert site.server.services.solvers.reviews.worker._pid is None, "it cost no search"
     await cat.send("end")
     await cat.expect("results")
 

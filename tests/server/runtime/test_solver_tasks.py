@@ -7,6 +7,7 @@ import pytest
 
 from solrace_protocol.locales import catalogue
 from solrace_server.app import Config, running
+from solrace_server.coach import reviews
 from solrace_server.runtime import solver_tasks
 from solrace_server.workers.worker import WorkerFailed
 from tests.support.cards import WIN, WINNABLE
@@ -155,11 +156,14 @@ async def test_a_review_waits_for_the_end_of_the_race_and_gives_a_line_that_wins
     assert (await again.play(*review["moves"], *review["line"]))[-1]["score"] == 52
 
 
-@pytest.mark.parametrize(("request_type", "work"), [("hint", "hint"), ("review", "review_of")])
+@pytest.mark.parametrize(
+    ("request_type", "module", "work"),
+    [("hint", solver_tasks, "hint"), ("review", reviews, "review_of")],
+)
 async def test_a_solver_that_fails_is_an_error_and_can_be_asked_again(
-    site, monkeypatch, request_type, work
+    site, monkeypatch, request_type, module, work
 ):
-    monkeypatch.setattr(solver_tasks, work, abs)
+    monkeypatch.setattr(module, work, abs)
     _, ann = await site.race("Ann")
     if request_type == "review":
         await ann.send("done")

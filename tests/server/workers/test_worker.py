@@ -53,6 +53,16 @@ async def test_cancelling_stops_the_work(worker):
     assert await worker.run(os.getpid) != before
 
 
+async def test_closing_in_the_middle_of_a_call_is_no_fault_and_starts_no_process(worker, caplog):
+    await worker.run(os.getpid)
+    calls = [asyncio.create_task(worker.run(time.sleep, 600)) for _ in range(2)]
+    await asyncio.sleep(0.1)
+    await worker.close()
+    endings = await asyncio.gather(*calls, return_exceptions=True)
+    assert {type(ending) for ending in endings} <= {WorkerFailed, asyncio.CancelledError}
+    assert caplog.text == ""
+
+
 async def test_a_busy_worker_ends_when_its_server_is_killed():
     script = """if True:
         import asyncio, os, time

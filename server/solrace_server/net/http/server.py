@@ -21,9 +21,8 @@ from solrace_server.net.http.messages import VISIT, headers_of, json_response
 from solrace_server.net.statuses import status_of
 from solrace_server.net.use_cases import UseCases
 from solrace_server.runtime.rooms import Rooms
-from solrace_server.runtime.runner import UNAVAILABLE
 from solrace_server.services import Services
-from solrace_server.store.contract import StoreError
+from solrace_server.store.contract import UNAVAILABLE, StoreError
 
 log = logging.getLogger(__name__)
 

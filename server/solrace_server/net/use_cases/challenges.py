@@ -14,7 +14,6 @@ from solrace_protocol.messages import to_client as tell
 from solrace_protocol.messages.accounts import Named
 from solrace_protocol.messages.challenges import Kind, Rival
 from solrace_protocol.messages.clubs import ChangeEvent, EventKind, NewEvent
-from solrace_protocol.rules.deals import deal, deal_id
 from solrace_protocol.rules.games import find_game
 from solrace_server.accounts.accounts import is_rated
 from solrace_server.challenges.book import Opened, new_id
@@ -27,7 +26,6 @@ from solrace_server.room.events import Booking
 from solrace_server.runtime.rooms import Rooms
 from solrace_server.services import Services
 from solrace_server.store import shelves
-from solrace_server.workers.reviews import review_of
 
 _LONGEST_MS = limits.CHALLENGE_DAYS * 24 * 3600_000
 _SHORTEST_AGAIN_MS = 3600_000
@@ -88,8 +86,7 @@ class ChallengeCases:
             raise Refusal(Code.FORBIDDEN, "not_played")
         services, game, seed = self._services, opened.challenge.settings.variant, opened.deal.seed
         solution = opened.deal.solution.split()
-        review = await services.solvers.reviews.add(player, review_of, game, seed, solution, moves)
-        await services.coach.raced_deals.check(deal_id(deal(game, seed)), player)
+        review = await services.coach.reviews.ask(player, game, seed, solution, moves)
         leaders = await self._book.results(id_, limits.REVIEW_RIVALS + 1)
         others = [one for one in leaders if one != player][: limits.REVIEW_RIVALS]
         named = await services.accounts.named(others)

@@ -18,12 +18,11 @@ class CoachCases:
         player, game = caller.asking(), request.rules.applied_to(request.game)
         check_rules(request.game, request.rules)
         dealt = deal(game, parse_seed(request.seed))
-        await self._coach.raced_deals.check(deal_id(dealt), player)
-        caller.spend(caller.limits.coaching, "too_much_coaching")
-        outlook = await self._queue.add(player, outlook_after, game, dealt, request.moves)
+        async with self._coach.raced_deals.unraced(deal_id(dealt), player):
+            caller.spend(caller.limits.coaching, "too_much_coaching")
+            outlook = await self._queue.add(player, outlook_after, game, dealt, request.moves)
         if isinstance(outlook, Refusal):
             raise outlook
-        await self._coach.raced_deals.check(deal_id(dealt), player)  # one may have begun meanwhile
         return outlook
 
     async def next_puzzle(self, caller: Caller, game: str) -> told.NextPuzzle:

@@ -19,9 +19,8 @@ from solrace_server.net.ws.connection import Connection
 from solrace_server.net.ws.session import Session
 from solrace_server.net.ws.signed_in import SignedIn
 from solrace_server.runtime.rooms import Rooms
-from solrace_server.runtime.runner import UNAVAILABLE
 from solrace_server.services import Services
-from solrace_server.store.contract import StoreError
+from solrace_server.store.contract import UNAVAILABLE, StoreError
 
 log = logging.getLogger(__name__)
 

@@ -24,9 +24,9 @@ from solrace_server.net.ws.connection import Connection
 from solrace_server.net.ws.signed_in import SignedIn
 from solrace_server.room.state import Room
 from solrace_server.runtime.audience import CloseCode, Visitor
-from solrace_server.runtime.runner import UNAVAILABLE, Runner
+from solrace_server.runtime.runner import Runner
 from solrace_server.services import Services
-from solrace_server.store.contract import StoreError
+from solrace_server.store.contract import UNAVAILABLE, StoreError
 from solrace_server.turns import STALL_SECONDS
 from solrace_server.workers import rosters
 
