@@ -157,11 +157,12 @@ def prepare(names: list[str]) -> None:
 
 def _prepare_colyseus() -> None:
     node = subprocess.check_output(["node", "--version"], text=True).strip()
-    too_old = int(node.removeprefix("v").partition(".")[0]) < COLYSEUS_NODE
-    advice = (
-        f", but asks for {COLYSEUS_NODE} or later: it may not be at its best" if too_old else ""
-    )
-    print(f"Colyseus runs on Node {node}{advice}.", file=sys.stderr)
+    if int(node.removeprefix("v").partition(".")[0]) < COLYSEUS_NODE:
+        raise LoadError(
+            f"Node {node} is too old for Colyseus, and would flatter solrace. Put Node "
+            f"{COLYSEUS_NODE} or later first on PATH, or leave colyseus out with --servers."
+        )
+    print(f"Colyseus runs on Node {node}.", file=sys.stderr)
     installed, wanted = COLYSEUS / "node_modules" / ".installed", COLYSEUS / "package.json"
     if not installed.exists() or installed.read_bytes() != wanted.read_bytes():
         if subprocess.run(["npm", "install"], cwd=COLYSEUS, stdout=sys.stderr).returncode:

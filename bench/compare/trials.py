@@ -42,7 +42,11 @@ async def steady(load: Load, server: Server, options: Options) -> Figures:
     idle = server.resident_bytes()
     dialect = server.dialect(options.follow)
     async with _seated(dialect, load) as crowd:
+        seated = server.resident_bytes()
+        if load.rate:
+            await crowd.spread_out()
         figures = await _play(crowd, server, options)
+        figures["seated"] = (seated - idle) / load.connections / 1024
         figures["memory"] = (server.resident_bytes() - idle) / load.connections / 1024
         return figures | await _crash_and_count(crowd, dialect, server)
 

@@ -10,6 +10,7 @@ import pytest
 from solrace_protocol.errors import Refusal
 from solrace_protocol.messages import to_server as ask
 from solrace_protocol.rules.line import Line
+from solrace_protocol.rules.notation import parse_move
 from solrace_protocol.settings import parse_settings
 from solrace_server.limits import Limits
 from solrace_server.room import events, jobs, snapshots
@@ -72,6 +73,9 @@ class Driven:
     def connect(self, person, online=True):
         self.commit(presence(self.room, person.player, online, self.now))
 
+    def line_of(self, person):
+        return line_of(self.race, person.player)
+
     def play(self, person, *moves):
         for move in moves:
             seq = len(self.race.racers[person.player].moves) + 1
@@ -103,13 +107,18 @@ def started_race(*people, **settings):
     return driven
 
 
+def line_of(race, player):
+    line = Line(race.game, race.settings.undo, race.dealt)
+    for text in race.racers[player].moves.texts:
+        line = line.after(parse_move(text))
+    return line
+
+
 def plain(thing, within=()):
     """All that an object holds, as lists and maps that can be compared. Caches are left out."""
     if any(thing is outer for outer in within):
         return "a way back"
     within = (*within, thing)
-    if isinstance(thing, Line):
-        return thing.board, thing.peeked, thing.moves()
     if isinstance(thing, set | frozenset):
         return type(thing), thing
     if isinstance(thing, dict):

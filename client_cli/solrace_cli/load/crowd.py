@@ -85,6 +85,7 @@ class Crowd:
         self.players: list[Player] = []
         self.hosts: list[Socket] = []
         self._dialect = dialect
+        self._lengths: list[int] = []  # of each player's game, in moves
         self._spectators: list[Socket] = []
         self._waits: list[float] = []  # every move's seconds to its ack, since `measure` began
 
@@ -108,6 +109,7 @@ class Crowd:
         await for_each(fields, dialect.start)
         for line, field in zip(lines, fields, strict=True):
             self.players += [Player(socket, frames[line], self._waits) for socket in field]
+            self._lengths += [len(line.moves)] * len(field)
         places = itertools.product(rooms, range(load.spectators))
         self._spectators = await for_each(places, lambda place: dialect.watch(*place))
 
@@ -149,12 +151,23 @@ class Crowd:
 
     async def hurry_to(self, seq: int) -> None:
         """Bring everyone to this move as fast as the server can take them."""
-        for player in self.players:
+        await self._hurry([seq] * len(self.players))
+
+    async def spread_out(self) -> None:
+        """Bring each player to some point of their game, since openings score less than the rest.
+
+        The points are the same in every run.
+        """
+        chance = random.Random(0)
+        await self._hurry(list(map(chance.randrange, self._lengths)))
+
+    async def _hurry(self, seqs: list[int]) -> None:
+        for player, seq in zip(self.players, seqs, strict=True):
             player.eager_until = seq
             for _ in range(min(_HURRIED_MOVES, seq - player.sent)):
                 player.move()
         if not await self._within(SEATING_SECONDS, self._settled):
-            raise LoadError(f"Move {seq} was not reached within {SEATING_SECONDS} seconds.")
+            raise LoadError(f"Move {max(seqs)} was not reached in {SEATING_SECONDS} seconds.")
 
     async def _keep_eager(self) -> None:
         try:

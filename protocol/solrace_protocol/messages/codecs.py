@@ -9,11 +9,11 @@ import msgspec
 
 from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
-from solrace_protocol.messages.tables import Part
-from solrace_protocol.messages.to_client import AnyMessage, Message
-from solrace_protocol.messages.to_server import AnyRequest, Request
+from solrace_protocol.messages.to_client import AnyMessage
+from solrace_protocol.messages.to_server import AnyRequest, Ping, Play
 
 _DEEPEST_SETTINGS = 8
+_FREQUENT_BYTES = 125
 
 _Struct = TypeVar("_Struct", bound=msgspec.Struct)
 _ROSTER_REQUESTS = ("roster", "roster_preview", "roster_check", "set_roster")
@@ -30,9 +30,9 @@ MESSAGES: dict[str, type[AnyMessage]] = {
 class Codec:
     name: str
     text: bool  # whether it travels in text frames
-    encode: Callable[[Request | Message | Part], bytes]
+    encode: Callable[[object], bytes]
     load: Callable[[bytes], Any]
-    assemble: Callable[[object], bytes]  # encodes too, and copies each `msgspec.Raw` in as it is
+    load_frequent: Callable[[bytes], Play | Ping]  # in one step, which is several times as quick
 
     @property
     def subprotocol(self) -> str:
@@ -42,6 +42,11 @@ class Codec:
         self, frame: bytes, most: int = limits.FRAME_BYTES, most_for_roster: int = 0
     ) -> AnyRequest:
         size = len(frame)
+        if size <= _FREQUENT_BYTES and size <= most:
+            try:
+                return self.load_frequent(frame)
+            except (ValueError, msgspec.DecodeError):
+                pass  # it is another request, or the slower way will say what is wrong with it
         if size > most and size > most_for_roster:
             raise Refusal(Code.BAD_MESSAGE, "frame_too_big", most=max(most, most_for_roster))
         fields = self.fields(frame)
@@ -101,21 +106,18 @@ def _bad_field(kind: type[msgspec.Struct], error: msgspec.ValidationError) -> Re
     return Refusal(Code.BAD_MESSAGE, "bad_field", type=name, problem=error)
 
 
-_packer = msgpack.Packer()  # making one costs more than a small message does
-
-
-def _pack(message: Request | Message | Part) -> bytes:
-    return _packer.pack(msgspec.to_builtins(message))
-
-
 MSGPACK = Codec(
-    "msgpack", text=False, encode=_pack, load=msgpack.unpackb, assemble=msgspec.msgpack.encode
+    "msgpack",
+    text=False,
+    encode=msgspec.msgpack.Encoder().encode,
+    load=msgpack.unpackb,
+    load_frequent=msgspec.msgpack.Decoder(Play | Ping).decode,
 )
 JSON = Codec(
     "json",
     text=True,
-    encode=msgspec.json.encode,
+    encode=msgspec.json.Encoder().encode,
     load=msgspec.json.decode,
-    assemble=msgspec.json.encode,
+    load_frequent=msgspec.json.Decoder(Play | Ping).decode,
 )
 CODECS = {codec.subprotocol: codec for codec in (MSGPACK, JSON)}

@@ -17,7 +17,7 @@ _HOMES = {
 }
 
 
-# A server keeps a board for every move. They hold no cycles, so the collector need not visit them.
+# Boards hold no cycles, so the collector need not visit them.
 class Board(msgspec.Struct, frozen=True, gc=False):
     columns: tuple[Pile, ...]  # each from the buried card to the exposed one
     face_down: tuple[int, ...]  # how many cards of each column

@@ -5,7 +5,7 @@ from typing import TypeAlias, TypeVar
 from msgspec.structs import replace
 
 from solrace_protocol.rules.board import Board
-from solrace_protocol.rules.cards import KING, Pile
+from solrace_protocol.rules.cards import KING, SUITS, Card, Pile, rank, suit
 from solrace_protocol.rules.games import Game
 from solrace_protocol.rules.notation import FOUNDATION, WASTE, Action, Move, Transfer
 
@@ -25,6 +25,35 @@ def effect_of(game: Game, board: Board, move: Move) -> Effect:
         columns, foundations = ((),) * len(board.columns), (KING,) * len(board.foundations)
         return Board(columns, board.face_down, board.stock, (), foundations), ()
     raise ValueError(f"{move.name} needs a line, not just a board")
+
+
+def board_before(board: Board, move: Move, revealed: Pile, went_up: Card | None = None) -> Board:
+    """Take back a draw, or a transfer. One to a foundation has to be told its card."""
+    if not isinstance(move, Transfer):
+        if not revealed:  # the waste was turned over
+            return replace(board, stock=(), waste=board.stock)
+        return replace(board, stock=revealed + board.stock, waste=board.waste[: -len(revealed)])
+
+    source, target, cards = move
+    columns, face_down = list(board.columns), board.face_down
+    waste, foundations = board.waste, board.foundations
+    lifted: Pile
+    if target == FOUNDATION:
+        assert went_up is not None
+        lifted, first = (went_up,), SUITS.index(suit(went_up)) * board.decks
+        # Of two that are equally tall it comes off the later, so the taller stays first.
+        taller = sum(height >= rank(went_up) for height in board.heights(suit(went_up)))
+        foundations = _replacing(foundations, first + taller - 1, rank(went_up) - 1)
+    else:
+        lifted = columns[target - 1][-cards:]
+        columns[target - 1] = columns[target - 1][:-cards]
+
+    if source == WASTE:
+        waste += lifted
+    else:
+        columns[source - 1] += lifted
+        face_down = _replacing(face_down, source - 1, face_down[source - 1] + len(revealed))
+    return Board(tuple(columns), face_down, board.stock, waste, foundations)
 
 
 def with_revealed(board: Board, move: Move, revealed: Pile) -> Board:

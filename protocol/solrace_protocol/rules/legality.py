@@ -117,9 +117,10 @@ def check_draw(game: Game, board: Board) -> None:
 
 def check_transfer(game: Game, board: Board, move: Transfer) -> None:
     (source, target, cards), columns = move, board.columns
-    for place in (source, target):
-        if isinstance(place, int) and not 1 <= place <= len(columns):
-            raise IllegalMove("no_such_column", column=place, columns=len(columns))
+    if source != WASTE and not 1 <= source <= len(columns):
+        raise IllegalMove("no_such_column", column=source, columns=len(columns))
+    if target != FOUNDATION and not 1 <= target <= len(columns):
+        raise IllegalMove("no_such_column", column=target, columns=len(columns))
     if source == target:
         raise IllegalMove("same_column")
     pile = board.waste if source == WASTE else columns[source - 1]
@@ -127,8 +128,8 @@ def check_transfer(game: Game, board: Board, move: Transfer) -> None:
         check_lift(game, board, source, cards)
     if target == FOUNDATION:
         _check_foundation(board, pile[-cards], cards)
-    else:
-        _check_column(game, columns[target - 1], pile[-cards])
+    elif not column_takes(game, columns[target - 1], pile[-cards]):
+        raise _why_not_taken(game, columns[target - 1], pile[-cards])
 
 
 def check_lift(game: Game, board: Board, source: Source, cards: int) -> None:
@@ -160,13 +161,11 @@ def _check_foundation(board: Board, card: Card, cards: int) -> None:
         raise IllegalMove("foundation_needs", card=face(card), needed=face(needed))
 
 
-def _check_column(game: Game, column: Pile, card: Card) -> None:
-    if column_takes(game, column, card):
-        return
+def _why_not_taken(game: Game, column: Pile, card: Card) -> IllegalMove:
     if not column:
-        raise IllegalMove(f"empty_{game.empty}", card=face(card))
+        return IllegalMove(f"empty_{game.empty}", card=face(card))
     base = column[-1]
     if base == UNKNOWN:
-        raise IllegalMove("not_turned")
+        return IllegalMove("not_turned")
     reason = "wrong_rank" if rank(card) + 1 != rank(base) else f"build_{game.build}"
-    raise IllegalMove(reason, card=face(card), base=face(base), game=game.id)
+    return IllegalMove(reason, card=face(card), base=face(base), game=game.id)

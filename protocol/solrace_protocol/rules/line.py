@@ -1,6 +1,7 @@
 """A line is the way from the deal to the present board: what undo and restart walk back along."""
 
 from enum import StrEnum
+from typing import Protocol
 
 import msgspec
 
@@ -20,6 +21,23 @@ class UndoRule(StrEnum):
     OFF = "off"
 
 
+class AnyLine(Protocol):
+    """What the rules ask of a line, however it is kept. `Line` says what each means."""
+
+    @property
+    def game(self) -> Game: ...
+    @property
+    def undo(self) -> UndoRule: ...
+    @property
+    def board(self) -> Board: ...
+    @property
+    def is_at_start(self) -> bool: ...
+    @property
+    def revealed(self) -> Pile: ...
+    @property
+    def peeked(self) -> bool: ...
+
+
 class Line(msgspec.Struct, frozen=True, eq=False):
     game: Game
     undo: UndoRule
@@ -36,16 +54,12 @@ class Line(msgspec.Struct, frozen=True, eq=False):
         self.check(move)
         return self.after(move)
 
+    @property
+    def is_at_start(self) -> bool:
+        return self.previous is None
+
     def check(self, move: Move) -> None:
-        """Raise `IllegalMove` unless the move may be played."""
-        if isinstance(move, Transfer):
-            check_transfer(self.game, self.board, move)
-        elif move is Action.DRAW:
-            check_draw(self.game, self.board)
-        elif move is Action.COLLECT:
-            check_collect(self.board)
-        else:
-            self._check_going_back(move)
+        check_move(self, move)
 
     def allows(self, move: Move) -> bool:
         try:
@@ -81,11 +95,24 @@ class Line(msgspec.Struct, frozen=True, eq=False):
             line = line.previous
         return line
 
-    def _check_going_back(self, move: Action) -> None:
-        if self.undo is UndoRule.OFF:
-            raise IllegalMove("undo_off")
-        if move is Action.UNDO and self.previous is None:
-            raise IllegalMove("nothing_to_undo")
-        crosses_a_peek = self.revealed if move is Action.UNDO else self.peeked
-        if self.undo is UndoRule.NO_PEEK and crosses_a_peek:
-            raise IllegalMove("no_peek")
+
+def check_move(line: AnyLine, move: Move) -> None:
+    """Raise `IllegalMove` unless the move may be played."""
+    if isinstance(move, Transfer):
+        check_transfer(line.game, line.board, move)
+    elif move is Action.DRAW:
+        check_draw(line.game, line.board)
+    elif move is Action.COLLECT:
+        check_collect(line.board)
+    else:
+        _check_going_back(line, move)
+
+
+def _check_going_back(line: AnyLine, move: Action) -> None:
+    if line.undo is UndoRule.OFF:
+        raise IllegalMove("undo_off")
+    if move is Action.UNDO and line.is_at_start:
+        raise IllegalMove("nothing_to_undo")
+    crosses_a_peek = line.revealed if move is Action.UNDO else line.peeked
+    if line.undo is UndoRule.NO_PEEK and crosses_a_peek:
+        raise IllegalMove("no_peek")

@@ -15,7 +15,8 @@ from solrace_server.challenges.book import Book, Opened
 from solrace_server.challenges.inbox import Inbox
 from solrace_server.clock import Clock
 from solrace_server.room.jobs import Admission
-from solrace_server.room.race import CARD_UP, Racer
+from solrace_server.room.playthrough import CARD_UP
+from solrace_server.room.race import Racer
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Store
 from solrace_server.store.stored import AttemptResult, pack, readable
@@ -55,7 +56,7 @@ class Attempts:
 
     async def hand_in(self, id_: str, racer: Racer) -> tuple[int | None, int]:
         """Returns its rank, and among how many."""
-        player, moves = racer.player, racer.timed_moves()
+        player, moves = racer.player, racer.moves.timed()
         result = AttemptResult(racer.timeline, moves[-1][0] if moves else 0, racer.declared_bot)
         opened = await self._book.find(id_, player)
         if opened and opened.part.result is None and opened.challenge.shut_at is None:

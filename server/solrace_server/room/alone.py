@@ -61,7 +61,7 @@ def put_down_at(room: Room) -> int | None:
     if not (race and player and race.is_untimed and player in race.playing):
         return None
     moves = race.racers[player].moves
-    last_ms = max(race.attended_ms, moves[-1].ms if moves else 0)
+    last_ms = max(race.attended_ms, moves.times[-1] if moves else 0)
     return race.zero_at + last_ms + (IDLE_MS if player in room.online else OFFLINE_MS)
 
 

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages import to_server as ask
+from solrace_protocol.rules.line import check_move
 from solrace_protocol.rules.notation import COMMON_MOVES, parse_move
 from solrace_server.room import alone, club, events, hosting, seating
 from solrace_server.room.events import Event
@@ -93,8 +94,8 @@ def decide_move(room: Room, player: str, play: ask.Play, now: int) -> list[Event
         raise Refusal(Code.NOT_RACING, "other_race", race=play.race, current=race.number)
 
     racer, text = race.racers[player], play.move if play.move in COMMON_MOVES else str(move)
-    stored = len(racer.moves)
-    if 1 <= play.seq <= stored and racer.moves[play.seq - 1].move == text:
+    stored = len(texts := racer.moves.texts)
+    if 1 <= play.seq <= stored and texts[play.seq - 1] == text:
         return []
     if player not in race.playing:
         why = "you_are_out" if racer.put_out else "you_are_done"
@@ -105,7 +106,7 @@ def decide_move(room: Room, player: str, play: ask.Play, now: int) -> list[Event
         raise Refusal(Code.OUT_OF_ORDER, "out_of_order", seq=play.seq, expected=stored + 1)
     if stored >= room.limits.moves_a_race:
         raise Refusal(Code.RATE_LIMITED, "too_many_moves", most=room.limits.moves_a_race)
-    racer.line.check(move)
+    check_move(racer.moves, move)
     return [events.Moved(now, player, text)]
 
 

@@ -18,7 +18,7 @@ from solrace_protocol.settings import Settings, Strength
 
 FORMAT = 2  # from which a log may begin with a `Snapshot`
 
-_packer = msgpack.Packer()
+_encode = msgspec.msgpack.Encoder().encode
 
 
 class Ending(StrEnum):
@@ -306,7 +306,7 @@ class StartRefused(_Event, tag="late"):
 
 
 class Admitted(_Event, tag="admitted"):
-    pacers: list[Recording]  # those who went before. Each of their moves is a `race.CARD_UP`
+    pacers: list[Recording]  # those who went before. Each of their moves is a `playthrough.CARD_UP`
 
 
 class Counted(_Event, tag="counted"):
@@ -541,7 +541,7 @@ class _Entry(msgspec.Struct, array_like=True):
 
 def encode_entry(events: Sequence[Event]) -> bytes:
     """One entry of a log: the events that were stored together."""
-    return _packer.pack((FORMAT, msgspec.to_builtins(events)))
+    return _encode((FORMAT, events))
 
 
 def format_of(entry: bytes) -> int:

@@ -3,33 +3,15 @@
 from collections import deque
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from sys import intern
-
-import msgspec
 
 from solrace_protocol.messages.to_client import Unrated
 from solrace_protocol.ranking import Practice, ResultState, order, ranked
 from solrace_protocol.record import Recording
-from solrace_protocol.rules.board import Board
-from solrace_protocol.rules.cards import Pile
 from solrace_protocol.rules.deals import commitment, deal, is_secret
 from solrace_protocol.rules.legality import is_dead_end
-from solrace_protocol.rules.line import Line
-from solrace_protocol.rules.notation import parse_move
 from solrace_protocol.settings import Settings, Strength
 from solrace_server.room.events import Ending, RatingChange
-
-CARD_UP = ""  # in place of a move, for a ghost of whom only the score may be known
-
-
-class Played(msgspec.Struct, gc=False):
-    """A stored move, with all that its ack and a delayed spectator are told."""
-
-    move: str
-    ms: int  # on the race's clock
-    board: Board  # after it
-    score: int
-    revealed: Pile
+from solrace_server.room.playthrough import CARD_UP, Playthrough
 
 
 @dataclass
@@ -62,7 +44,7 @@ class Racer:
     name: str
     bot: Strength | None
     ghost: bool
-    line: Line
+    moves: Playthrough
     declared_bot: bool = False
     ghost_of: str | None = None  # the player whose recording it is
     hints: int = 0
@@ -71,13 +53,15 @@ class Racer:
     put_out: ResultState | None = None  # removed or disqualified
     stopped_by: str | None = None  # the host who put them out, or ended the race on them
     gave_up: bool = False  # said "done", left or withdrew
-    score: int = 0
-    moves: list[Played] = field(default_factory=list)
     timeline: list[int] = field(default_factory=list)  # when the best score reached 1, 2, 3…
 
     @property
     def state(self) -> ResultState | None:
         return self.put_out or (ResultState.ABSENT if self.absent else None)
+
+    @property
+    def score(self) -> int:
+        return self.moves.score
 
     @property
     def best(self) -> int:
@@ -86,9 +70,6 @@ class Racer:
     @property
     def best_ms(self) -> int:
         return self.timeline[-1] if self.timeline else 0
-
-    def timed_moves(self) -> list[tuple[int, str]]:
-        return [(played.ms, played.move) for played in self.moves]
 
 
 class Race:
@@ -119,7 +100,7 @@ class Race:
         self.ending: Ending | None = None
         self.ratings: list[RatingChange] | None = None  # once it is filed
         self.waits_for_absent = waits_for_absent
-        self._start = Line(self.game, settings.undo, self.dealt)
+        self.delay_ms = round(settings.delay * 1000)  # of the boards that spectators see
         self._starts_stuck = is_dead_end(self.game, self.dealt)
 
     @property
@@ -184,7 +165,8 @@ class Race:
         }
 
     def deal_to(self, player: str, seat: Seat, *, online: bool) -> None:
-        racer = Racer(player, seat.name, seat.bot, bool(seat.ghost), self._start, seat.declared_bot)
+        moves = Playthrough(self.game, self.settings.undo, self.dealt, self.delay_ms)
+        racer = Racer(player, seat.name, seat.bot, bool(seat.ghost), moves, seat.declared_bot)
         racer.stuck, racer.absent = self._starts_stuck, seat.is_person and not online
         self.racers[player] = racer
         self.playing.add(player)
@@ -201,21 +183,13 @@ class Race:
 
     def play(self, player: str, text: str, ms: int) -> None:
         racer = self.racers[player]
-        if text == CARD_UP:
-            racer.score += 1
-            racer.timeline.append(ms)
-            racer.moves.append(Played(text, ms, self.dealt, racer.score, ()))
-            return
-        line = racer.line.after(parse_move(text))
-        revealed = line.revealed if line.previous is racer.line else ()  # not when going back
-        board = line.board
-        racer.line, racer.stuck = line, is_dead_end(self.game, board)
-        racer.score = score = board.score
-        racer.moves.append(Played(intern(text), ms, board, score, revealed))
+        moves = racer.moves
+        moves.play(text, ms)
+        racer.stuck, score = is_dead_end(self.game, moves.board), moves.score
         if score <= len(racer.timeline):
             return
-        racer.timeline += [ms] * (score - racer.best)
-        if score == self.game.cards:
+        racer.timeline += [ms] * (score - len(racer.timeline))
+        if score == self.game.cards and text != CARD_UP:
             self.has_winner = True
             self.playing.discard(player)
 
@@ -277,7 +251,7 @@ class Race:
         """A ghost's or a bot's recording counts in full: stopping early is no way to beat it."""
         elapsed_ms = min(at - self.zero_at, self.limit_ms)
         self.play_recordings(until_ms=elapsed_ms if ending is Ending.FIRST_WIN else self.limit_ms)
-        last_moves = (racer.moves[-1].ms for racer in self.racers.values() if racer.moves)
+        last_moves = (racer.moves.times[-1] for racer in self.racers.values() if racer.moves)
         self.duration_ms = max(elapsed_ms, *last_moves, 0)
         self.ending = ending
         self.playing.clear()

@@ -78,7 +78,7 @@ def restoring(code: str, snapshot: Snapshot, limits: Limits) -> Steps[Room]:
 
 def _saved_race(race: Race) -> SavedRace:
     racers = [
-        copied(SavedRacer, racer, moves=racer.timed_moves()) for racer in race.racers.values()
+        copied(SavedRacer, racer, moves=racer.moves.timed()) for racer in race.racers.values()
     ]
     upcoming = {player: list(moves) for player, moves in race.upcoming.items()}
     return copied(SavedRace, race, racers=racers, upcoming=upcoming)

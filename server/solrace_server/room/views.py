@@ -19,14 +19,10 @@ from solrace_protocol.messages import to_client as tell
 from solrace_protocol.messages.tables import FinalTable, LogEntry
 from solrace_protocol.ranking import winners
 from solrace_protocol.record import Record, Recording
-from solrace_protocol.rules.board import Board
-from solrace_protocol.rules.cards import Pile
-from solrace_protocol.rules.legality import pile_at
-from solrace_protocol.rules.notation import Transfer, parse_move
 from solrace_protocol.settings import Boards, Settings
 from solrace_server.room import alone, club
 from solrace_server.room.hosting import check_not_racing, check_roster_keeper, is_in_race
-from solrace_server.room.race import Played, Race, Racer, Seat
+from solrace_server.room.race import Race, Racer, Seat
 from solrace_server.room.roles import Person
 from solrace_server.room.seating import check_welcome
 from solrace_server.room.state import Room
@@ -241,7 +237,7 @@ def board(room: Room, viewer: str, player: str, now: int) -> tell.BoardState:
     race, racer = _racer_for(room, viewer, player)
     if viewer != player:
         return _visible(tell.BoardState, race, racer, moves_shown(race, player, now))
-    moves = [(played.move, played.revealed) for played in racer.moves]
+    moves = list(zip(racer.moves.texts, racer.moves.reveals, strict=True))
     history = tell.History(race.dealt.visible_columns(), len(race.dealt.stock), moves)
     return _visible(tell.BoardState, race, racer, len(racer.moves), history=history)
 
@@ -255,13 +251,15 @@ def live_board(room: Room, viewer: str, player: str, now: int) -> tell.LiveBoard
 def moves_shown(race: Race, player: str, now: int) -> int:
     """How many of a player's moves are old enough for others to see."""
     moves = race.racers[player].moves
-    if race.ending or not race.settings.delay:
+    if race.ending or not race.delay_ms:
         return len(moves)
-    return bisect_right(moves, now, key=lambda played: shown_at(race, played))
+    return bisect_right(moves.times, now - race.zero_at - race.delay_ms, lo=moves.oldest_sight)
 
 
-def shown_at(race: Race, played: Played) -> int:
-    return race.zero_at + played.ms + round(race.settings.delay * 1000)
+def next_shown_at(race: Race, player: str, shown: int) -> int | None:
+    """When others may see the move after those, if it has been made."""
+    times = race.racers[player].moves.times
+    return race.zero_at + times[shown] + race.delay_ms if shown < len(times) else None
 
 
 def _racer_for(room: Room, viewer: str, player: str) -> tuple[Race, Racer]:
@@ -278,9 +276,7 @@ def _racer_for(room: Room, viewer: str, player: str) -> tuple[Race, Racer]:
 def _visible(
     kind: type[_Snapshot], race: Race, racer: Racer, seq: int, **more: tell.History
 ) -> _Snapshot:
-    last = racer.moves[seq - 1] if seq else None
-    cards = last.board if last else race.dealt
-    before = racer.moves[seq - 2].board if seq > 1 else race.dealt
+    cards, moved = racer.moves.sight_after(seq)
     return kind(
         race=race.number,
         player=racer.player,
@@ -292,25 +288,18 @@ def _visible(
         score=cards.score,
         ends_at=race.ends_at,
         commitment=race.commitment,
-        last_move=last.move if last else None,
-        last_cards=_cards_moved(before, last) if last else (),
+        last_move=racer.moves.texts[seq - 1] if seq else None,
+        last_cards=moved,
         **more,
     )
-
-
-def _cards_moved(before: Board, played: Played) -> Pile:
-    move = parse_move(played.move)
-    if isinstance(move, Transfer):
-        return pile_at(before, move.source)[-move.cards :]
-    return played.revealed
 
 
 # Scores.
 
 
 def ack(race: Race, player: str, seq: int) -> tell.Ack:
-    played = race.racers[player].moves[seq - 1]
-    return tell.Ack(race.number, seq, played.score, played.revealed)
+    moves = race.racers[player].moves
+    return tell.Ack(race.number, seq, moves.scores[seq - 1], moves.reveals[seq - 1])
 
 
 def progress_rows(race: Race, players: Iterable[str]) -> list[tell.ProgressRow]:
@@ -402,7 +391,7 @@ def record(room: Room, race: Race, *, with_moves: bool = True) -> Record:
             rank,
             r.best,
             r.best_ms,
-            r.timed_moves() if with_moves else [],
+            r.moves.timed() if with_moves else [],
             r.bot,
             r.ghost,
             r.hints,

@@ -161,7 +161,7 @@ def _writing(room: Room, race: Race) -> Steps[tuple[Record, bytes]]:
     """A race without its moves, and its file with them. A large field's takes many steps."""
     record, players = views.record(room, race, with_moves=False), []
     for recording in record.players:
-        moves = race.racers[recording.player].timed_moves()
+        moves = race.racers[recording.player].moves.timed()
         players.append(msgspec.Raw(msgspec.json.encode(replace(recording, moves=moves))))
         yield
     return record, write_record(replace(record, players=players))

@@ -87,9 +87,8 @@ class LiveBoards:
     def wait_for_next_move(self) -> None:
         race = self._room.running
         if race and race.settings.delay:
-            untold = (race.racers[player].moves[n : n + 1] for player, n in self._told.items())
-            due = (views.shown_at(race, moves[0]) for moves in untold if moves)
-            self._alarm.set(min(due, default=None))
+            due = (views.next_shown_at(race, player, told) for player, told in self._told.items())
+            self._alarm.set(min(filter(None, due), default=None))
 
 
 def _chosen(boards: dict[str, Packet], players: frozenset[str]) -> list[Packet]:

@@ -38,7 +38,7 @@ class RoundsAnswers:
         codec, makers = channel.codec, list(wanted)
         if codec not in self._last or self._last[codec][0] != makers:
             sheets = [encoded[codec] for encoded in wanted.values()]
-            self._last[codec] = makers, codec.assemble({"type": "rounds", "rounds": sheets})
+            self._last[codec] = makers, codec.encode({"type": "rounds", "rounds": sheets})
         channel.send(self._last[codec][1])
 
 

@@ -15,8 +15,11 @@ _GOING_BACK = (Action.UNDO, Action.RESTART)
 
 def known_board(line: Line) -> Board:
     """What a hint has to go on: the board, with `??` for cards unseen on this line."""
-    board = line.board
-    stock = board.stock if _has_been_through_the_stock(line) else (UNKNOWN,) * len(board.stock)
+    return as_known(line.board, knows_stock=_has_been_through_the_stock(line))
+
+
+def as_known(board: Board, *, knows_stock: bool) -> Board:
+    stock = board.stock if knows_stock else (UNKNOWN,) * len(board.stock)
     return replace(board, columns=board.visible_columns(), stock=stock)
 
 

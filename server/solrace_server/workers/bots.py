@@ -78,8 +78,8 @@ async def plan_recording(
     """`extend` takes each stretch of timed moves, and whether it is the last."""
     assert bot.bot is not None
     chance, failures = random.Random(), 0
-    run = BotRun(bot.line.start(), bot.bot, chance)
-    run.catch_up([*bot.timed_moves(), *race.upcoming[bot.player]])
+    run = BotRun(Line(race.game, race.settings.undo, race.dealt), bot.bot, chance)
+    run.catch_up([*bot.moves.timed(), *race.upcoming[bot.player]])
     while bot.player in race.unplanned:
         try:
             moves = await worker.run(plan, run.memory(), bot.bot, chance.getrandbits(32))

@@ -38,7 +38,7 @@ def an_evening(rng):
         commands = often * 10 + seldom * 3 + [ask.Remove(other.player)]
         with suppress(Refusal):
             if driven.room.is_racing(person.player) and rng.random() < 0.8:
-                line = driven.race.racers[person.player].line
+                line = driven.line_of(person)
                 driven.play(person, str(random_move(line, rng)))
             else:
                 driven.ask(person, rng.choice(commands))

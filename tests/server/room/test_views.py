@@ -65,8 +65,8 @@ def test_a_dead_end_shows_in_the_progress():
     driven = started_race(ANN, rules={"build": "suit"})
     racer = driven.race.racers["ann"]
     while not views.progress_rows(driven.race, ["ann"])[0].stuck:
-        driven.play(ANN, str(next(legal_moves(racer.line.game, racer.line.board))))
-    assert not list(legal_moves(racer.line.game, racer.line.board))
+        driven.play(ANN, str(next(legal_moves(racer.moves.game, racer.moves.board))))
+    assert not list(legal_moves(racer.moves.game, racer.moves.board))
 
 
 @pytest.mark.parametrize("solution", [None, ["1-f", "12-f"]])

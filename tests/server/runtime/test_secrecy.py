@@ -26,7 +26,7 @@ from solrace_server.store.contract import Log
 from solrace_server.turns import Turns
 from tests.support.cards import permuted, random_move
 from tests.support.clock import ManualClock
-from tests.support.rooms import ANN, BOB, CAT, SEED
+from tests.support.rooms import ANN, BOB, CAT, SEED, line_of
 
 
 class Tape:
@@ -83,7 +83,7 @@ async def frames_heard(room_settings, board, scripts):
             await handle(watcher, ask.Follow([person.player]))
         for seq, move in enumerate(moves, 1):
             for probe in ("a", "7-1x3", "7-fx2", "w-1x2"):  # refusals must not tell either
-                if probe != move and not room.race.racers[person.player].line.allows(
+                if probe != move and not line_of(room.race, person.player).allows(
                     parse_move(probe)
                 ):
                     await handle(person, ask.Play(1, seq, probe))

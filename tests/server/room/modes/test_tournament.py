@@ -97,7 +97,7 @@ def test_a_move_from_the_last_round_leaves_the_new_board_untouched():
     event = started(rounds=2, **{"break": 0})
     event.play_round()
     assert event.refusal(BOB, ask.Play(1, 1, "1-f")) == "other_race"
-    assert event.race.racers["bob"].moves == []
+    assert event.race.racers["bob"].moves.texts == []
 
 
 def test_a_no_show_forfeits_after_two_minutes_and_is_withdrawn_until_back():
@@ -311,7 +311,7 @@ def an_event(rng):
         rare = [ask.Conclude(), ask.Remove(other), ask.Appoint(other)]
         with suppress(Refusal):
             if event.room.is_racing(person.player) and rng.random() < 0.4:
-                event.play(person, str(random_move(event.race.racers[person.player].line, rng)))
+                event.play(person, str(random_move(event.line_of(person), rng)))
             elif rng.random() < 0.7:
                 event.ask(person, rng.choice([*own, ask.Leave()]))
             else:
