@@ -6,6 +6,7 @@ cannot write to it however late it learns of that. One beat a second keeps all l
 
 import asyncio
 import logging
+import random
 import secrets
 from collections.abc import Callable, Iterable
 
@@ -13,6 +14,10 @@ from solrace_server.cluster.timekeeper import Timekeeper
 from solrace_server.store.contract import LEASE_MS, Node, Store, StoreError
 
 log = logging.getLogger(__name__)
+
+# A node that has kept beating has lost nothing, unless the store has failed over or its clock has
+# jumped. So it checks only this many leases, drawn by lot, and all of them after a silence.
+_CHECKED_A_BEAT = 256
 
 
 class Elsewhere(Exception):
@@ -92,8 +97,11 @@ class Leases:
             await self._store.retire(self.node)
 
     async def _beat(self) -> set[str]:
-        began = asyncio.get_running_loop().time()
-        held, released, self._released = dict(self._held), self._released, {}
+        loop = asyncio.get_running_loop()
+        began, released, self._released = loop.time(), self._released, {}
+        checks_all = began >= self._sure_until or len(self._held) <= _CHECKED_A_BEAT
+        rooms = self._held if checks_all else random.sample(list(self._held), _CHECKED_A_BEAT)
+        held = {room: self._held[room] for room in rooms}
         try:
             await self._timekeeper.check()
             heartbeat = await self._store.beat(self.node, held, released, probe=self.store_is_away)
@@ -101,7 +109,9 @@ class Leases:
             self._released |= released
             self.store_failed(error)
             raise
-        self._heard_at, self._sure_until = self._clock.steady(), began + LEASE_MS / 1000
+        self._heard_at = self._clock.steady()
+        if checks_all or loop.time() < self._sure_until:
+            self._sure_until = began + LEASE_MS / 1000
         if self._away_since is not None:
             self._timekeeper.note_outage(self._heard_at - self._away_since)
             log.info("The store is back", extra={"away_ms": self._heard_at - self._away_since})
@@ -109,7 +119,9 @@ class Leases:
         if lost := [room for room in heartbeat.lost if self.holds(room, held[room])]:
             log.warning("Another node has taken over rooms", extra={"rooms": len(lost)})
             self._lose(lost)
-        return heartbeat.orphans
+        return {
+            one for one in heartbeat.orphans if not (one in self._held or one in self._released)
+        }
 
     def _lose(self, rooms: list[str]) -> None:
         for room in rooms:

@@ -66,7 +66,7 @@ class Node(NamedTuple):
 
 class Heartbeat(NamedTuple):
     lost: set[str]  # rooms whose lease has passed to another
-    orphans: set[str]  # live rooms that no living node runs
+    orphans: set[str]  # live rooms that no other living node owns, but for those in `held`
 
 
 class Item(NamedTuple):
@@ -105,7 +105,10 @@ class Store(Protocol):
     async def beat(
         self, node: Node, held: Mapping[str, str], released: Mapping[str, str], *, probe: bool
     ) -> Heartbeat:
-        """Keep a node's leases, by room, alive. With `probe`, fail unless writes go through."""
+        """Keep all of a node's leases alive, check those in `held`, and give up `released`.
+
+        With `probe`, fail unless writes go through, and overlook no orphan.
+        """
 
     async def time(self) -> int:
         """The wall clock that all of its nodes go by, in milliseconds since the Unix epoch."""

@@ -191,20 +191,23 @@ class RedisStore:
             pipeline = self._client.pipeline()
             for number, ours in enumerate(leases):
                 keys = partition_keys(number)
-                pipeline.eval(scripts.BEAT, len(keys), *keys, *node, LEASE_MS, _for_lua(ours))
+                pipeline.eval(
+                    scripts.BEAT, len(keys), *keys, *node, LEASE_MS, _for_lua((*ours, probe))
+                )
             answers = await pipeline.execute()
         lost, orphans = ({room.decode() for row in answers for room in row[n]} for n in (0, 1))
-        return Heartbeat(lost, orphans)
+        return Heartbeat(lost, orphans - held.keys())
 
     async def time(self) -> int:
         async with self._using(at_once=True) as redis:
-            return int(await redis.eval(scripts.TIME, 1, partition_keys(0)[0]))
+            return int(await redis.eval(scripts.TIME, 1, partition_keys(0).live))
 
     async def retire(self, node: Node) -> None:
+        """The next beat of any node finds it dead, and searches for its rooms."""
         async with self._using(at_once=True):
             pipeline = self._client.pipeline()
             for number in range(PARTITIONS):
-                pipeline.hdel(partition_keys(number)[2], node.id)
+                pipeline.hset(partition_keys(number).nodes, node.id, f"0 {node.address}")
             await pipeline.execute()
 
     # Shelves.
@@ -285,7 +288,7 @@ class RedisStore:
         """Redis checks its own files as it loads them, but it may have evicted a key."""
         faults = []
         async with self._using() as redis:
-            for live, _, _ in map(partition_keys, range(PARTITIONS)):
+            for live, *_ in map(partition_keys, range(PARTITIONS)):
                 for room in [room.decode() async for room in redis.sscan_iter(live)]:
                     if not await redis.exists(log_key(room)) and await redis.sismember(live, room):
                         faults.append(f"room {room} is listed as live, and has no log")
@@ -297,7 +300,7 @@ class RedisStore:
             pipeline.delete(log_key(room))
             pipeline.rpush(log_key(room), *entries)
             if live:
-                pipeline.sadd(partition_keys(partition(room))[0], room)
+                pipeline.sadd(partition_keys(partition(room)).live, room)
             await pipeline.execute()
 
     async def ping(self) -> None:
@@ -341,11 +344,11 @@ class RedisStore:
 
 
 def _appending(appends: Sequence[Append]) -> tuple[object, ...]:
-    keys = [key for append in appends for key in append_keys(append.room)]
-    rows = [
-        (room, length, entry, "" if live is None else live, lease, replaces)
-        for room, length, entry, live, lease, _, replaces in appends
-    ]
+    keys: list[bytes] = []
+    rows = []
+    for room, length, entry, live, lease, _, replaces in appends:
+        keys += append_keys(room)[: 2 if live is None else 4]
+        rows.append((room, length, entry, "" if live is None else live, lease, replaces))
     return "EVAL", scripts.APPEND, len(keys), *keys, _for_lua(rows)
 
 

@@ -4,7 +4,8 @@ Rooms share a hash tag by partition, so that a script's keys lie in one Cluster 
 """
 
 import zlib
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from solrace_server.store.contract import QUEUE_PREFIX, Shelf
 
@@ -15,13 +16,20 @@ ALL_LOGS, ALL_SHELVES = "solrace:{*}:log:*", "solrace:{*}:values"
 _QUEUE_TAG = "queue}:{"  # gives all queues one hash tag, so that one script can post to several
 
 
+class PartitionKeys(NamedTuple):
+    live: str
+    owners: str
+    nodes: str
+    orphans: str
+
+
 def partition(room: str) -> int:
     return zlib.crc32(room.encode()) % PARTITIONS
 
 
 @cache
-def partition_keys(partition: int) -> tuple[str, ...]:
-    return tuple(f"solrace:{{{partition}}}:{name}" for name in ("live", "owners", "nodes"))
+def partition_keys(partition: int) -> PartitionKeys:
+    return PartitionKeys(*(f"solrace:{{{partition}}}:{name}" for name in PartitionKeys._fields))
 
 
 def log_key(room: str) -> str:
@@ -34,9 +42,11 @@ def shelf_keys(shelf: str) -> tuple[str, str]:
     return f"solrace:{{{shelf}}}:values", f"solrace:{{{shelf}}}:order"
 
 
-def append_keys(room: str) -> tuple[str, str, str]:
-    live, owners, _ = partition_keys(partition(room))
-    return live, owners, log_key(room)
+@lru_cache(maxsize=2**14)
+def append_keys(room: str) -> tuple[bytes, ...]:
+    """The first two serve for an append that leaves the room as live as it was."""
+    keys = partition_keys(partition(room))
+    return tuple(key.encode() for key in (keys.owners, log_key(room), keys.live, keys.orphans))
 
 
 def room_of(key: bytes) -> str:

@@ -10,11 +10,12 @@ from solrace_server.store.contract import LEASE_MS
 _EVEN_IF_FULL = "#!lua flags=allow-oom"
 _ONLY_READS = "#!lua flags=no-writes"
 
-# Most scripts for rooms take these three keys of a partition first.
+# Most scripts for rooms take these four keys of a partition first.
+# `orphans` has the live rooms that may have no owner, so that a beat need not look at the rest.
 # Beside each room's lease, `owners` has under ROOM:dropped how many entries its log has dropped.
 # An append then learns both in one call.
 _PARTITION = """
-local live, owners, nodes = unpack(KEYS, 1, 3)
+local live, owners, nodes, orphans = unpack(KEYS, 1, 4)
 """
 
 _NOW = """
@@ -28,11 +29,8 @@ local function is_alive(expires)
   return now < tonumber(expires) and tonumber(expires) <= now + {2 * LEASE_MS}
 end
 
--- The node that holds a room's lease and its address, unless it has gone quiet.
-local function living_owner(room)
-  local node = string.match(redis.call('HGET', owners, room) or '', '^[^:]*')
-  local expires, address = string.match(redis.call('HGET', nodes, node) or '0 ', '^(%d+) (.*)')
-  if is_alive(expires) then return node, address end
+local function node_of(room)
+  return string.match(redis.call('HGET', owners, room) or '', '^[^:]*')
 end
 
 local function keep_alive(node, address, ms)
@@ -40,13 +38,15 @@ local function keep_alive(node, address, ms)
 end
 """
 
-# KEYS: for each log, its partition's first two and itself. ARGV, in msgpack: each log's room,
-# expected length, entry, liveness, lease, and whether the entry replaces those before it.
+# KEYS: for each log, its partition's owners and itself; then, if its liveness changes, the
+# partition's live rooms and orphans. ARGV, in msgpack: each log's room, expected length, entry,
+# liveness, lease, and whether the entry replaces those before it.
 APPEND = """#!lua
-local refused = {}
-for i, append in ipairs(cmsgpack.unpack(ARGV[1])) do
-  local live, owners, log = unpack(KEYS, 3 * i - 2, 3 * i)
+local refused, next_key = {}, 1
+for _, append in ipairs(cmsgpack.unpack(ARGV[1])) do
   local room, expected, entry, is_live, lease, replaces = unpack(append)
+  local owners, log, live, orphans = unpack(KEYS, next_key, next_key + 3)
+  next_key = next_key + (is_live == '' and 2 or 4)
   local owner, dropped = unpack(redis.call('HMGET', owners, room, room .. ':dropped'))
   local length = redis.call('LLEN', log) + (dropped or 0)
   local is_fenced_off = expected > 0 and owner ~= lease
@@ -59,6 +59,7 @@ for i, append in ipairs(cmsgpack.unpack(ARGV[1])) do
       redis.call('HSET', owners, room .. ':dropped', length)
     end
     if is_live ~= '' then redis.call(is_live and 'SADD' or 'SREM', live, room) end
+    if is_live == true and not owner then redis.call('SADD', orphans, room) end
   elseif length ~= expected + 1 or redis.call('LINDEX', log, -1) ~= entry then
     refused[#refused + 1] = room
   end
@@ -66,30 +67,30 @@ end
 return refused
 """
 
-# KEYS: a partition's three, then a log. ARGV: its room, and the first and last index to give.
+# KEYS: a partition's four, then a log. ARGV: its room, and the first and last index to give.
 READ = (
     _ONLY_READS
     + _PARTITION
     + """
 local dropped = tonumber(redis.call('HGET', owners, ARGV[1] .. ':dropped') or 0)
-local entries = redis.call('LRANGE', KEYS[4], ARGV[2], ARGV[3])
-return {entries, dropped, redis.call('LLEN', KEYS[4]), redis.call('SISMEMBER', live, ARGV[1])}
+local entries = redis.call('LRANGE', KEYS[5], ARGV[2], ARGV[3])
+return {entries, dropped, redis.call('LLEN', KEYS[5]), redis.call('SISMEMBER', live, ARGV[1])}
 """
 )
 
-# KEYS: a partition's three, then a log. ARGV: its room, and the lease.
+# KEYS: a partition's four, then a log. ARGV: its room, and the lease.
 DELETE = (
     _EVEN_IF_FULL
     + _PARTITION
     + """
 if redis.call('HGET', owners, ARGV[1]) ~= ARGV[2] then return 0 end
-redis.call('DEL', KEYS[4])
+redis.call('DEL', KEYS[5])
 redis.call('SREM', live, ARGV[1])
 return redis.call('HDEL', owners, ARGV[1], ARGV[1] .. ':dropped')
 """
 )
 
-# KEYS: a partition's three, then a log. ARGV: its room; the node, its address and a lease's length;
+# KEYS: a partition's four, then a log. ARGV: its room; the node, its address and a lease's length;
 # a lease, or nothing.
 # An owner at our own address is an earlier run of this node.
 ACQUIRE = (
@@ -98,38 +99,64 @@ ACQUIRE = (
     + _LEASES
     + """
 local room, node, address, ms, lease = unpack(ARGV)
-local owner, owners_address = living_owner(room)
-if owner and owners_address ~= address then return owners_address end
-if lease ~= '' and redis.call('EXISTS', KEYS[4]) == 1 then
+local owner = redis.call('HGET', nodes, node_of(room)) or '0 '
+local expires, owners_address = string.match(owner, '^(%d+) (.*)')
+if is_alive(expires) and owners_address ~= address then return owners_address end
+if lease ~= '' and redis.call('EXISTS', KEYS[5]) == 1 then
   redis.call('HSET', owners, room, lease)
   keep_alive(node, address, ms)
 end
 """
 )
 
-# ARGV: the node, its address and a lease's length; in msgpack, its held and its released leases.
+# ARGV: the node, its address and a lease's length; in msgpack, leases to check, leases to release
+# and whether to search. It gives the leases that are lost, and the live rooms that no other living
+# node owns. Its work does not grow with the rooms, unless a node has just come or gone.
 BEAT = (
     "#!lua"
     + _PARTITION
     + _LEASES
     + """
 local node, address, ms = unpack(ARGV)
-local held, released = unpack(cmsgpack.unpack(ARGV[4]))
-keep_alive(node, address, ms)
-for room, lease in pairs(released) do
-  if redis.call('HGET', owners, room) == lease then redis.call('HDEL', owners, room) end
+local held, released, searches = unpack(cmsgpack.unpack(ARGV[4]))
+local living, beats = {}, redis.call('HGETALL', nodes)
+for i = 1, #beats, 2 do
+  if is_alive(string.match(beats[i + 1], '^%d+')) then
+    living[beats[i]] = true
+  else
+    redis.call('HDEL', nodes, beats[i])
+    searches = true
+  end
 end
-local lost, orphans, beats = {}, {}, redis.call('HGETALL', nodes)
+searches, living[node] = searches or not living[node], true
+keep_alive(node, address, ms)
+
+local lost, found = {}, {}
 for room, lease in pairs(held) do
   if redis.call('HGET', owners, room) ~= lease then lost[#lost + 1] = room end
 end
-for _, room in ipairs(redis.call('SMEMBERS', live)) do
-  if not held[room] and (living_owner(room) or node) == node then orphans[#orphans + 1] = room end
+for room, lease in pairs(released) do
+  if redis.call('HGET', owners, room) == lease then
+    redis.call('HDEL', owners, room)
+    redis.call('SADD', orphans, room)
+  end
 end
-for i = 1, #beats, 2 do
-  if not is_alive(string.match(beats[i + 1], '^%d+')) then redis.call('HDEL', nodes, beats[i]) end
+
+-- Between searches a few are drawn by lot, which in time finds whatever a failover has mislaid.
+local suspects = searches and redis.call('SMEMBERS', live) or redis.call('SRANDMEMBER', live, 8)
+for _, room in ipairs(suspects) do
+  local owner = node_of(room)
+  if owner == node then found[#found + 1] = room end
+  if not living[owner] then redis.call('SADD', orphans, room) end
 end
-return {lost, orphans}
+for _, room in ipairs(redis.call('SMEMBERS', orphans)) do
+  if redis.call('SISMEMBER', live, room) == 1 and not living[node_of(room)] then
+    found[#found + 1] = room
+  else
+    redis.call('SREM', orphans, room)
+  end
+end
+return {lost, found}
 """
 )
 

@@ -88,6 +88,38 @@ async def test_a_node_lets_go_of_a_lost_room_though_nobody_moves(serve, redis):
     assert (await ann.expect("error"))["code"] == "unavailable"
 
 
+async def test_a_beat_does_as_much_in_redis_with_many_rooms_as_with_few(serve, redis):
+    leases = (await serve(redis=redis.url, pool=0)).server.rooms.leases
+    store = leases._store
+
+    async def lookups_a_beat(rooms):
+        await store.append([Append(room, 0, b"first", live=True) for room in rooms])
+        await asyncio.gather(*map(leases.acquire, rooms))
+        counts = []
+        for _ in range(5):  # the server's own beat may fall among them
+            redis.call("CONFIG", "RESETSTAT")
+            await leases.beat()
+            counts.append(redis.call("INFO", "commandstats")["cmdstat_hget"]["calls"])
+        return min(counts)
+
+    few = await lookups_a_beat([f"few{n}" for n in range(500)])
+    assert await lookups_a_beat([f"many{n}" for n in range(2500)]) <= 1.1 * few
+
+
+async def test_after_a_silence_a_node_checks_every_lease(serve, redis, monkeypatch):
+    monkeypatch.setattr("solrace_server.cluster.leases._CHECKED_A_BEAT", 0)
+    site = await serve(redis=redis.url)
+    code, ann = await site.race("Ann")
+    [owners] = redis.call("KEYS", "*:owners")
+    redis.call("HSET", owners, code, "usurper:1")
+    leases = site.server.rooms.leases
+    await leases.beat()
+    assert code in site.server.rooms
+    leases._sure_until -= 10  # as after being frozen for so many seconds
+    await leases.make_sure()
+    assert (await ann.expect("error"))["code"] == "unavailable"
+
+
 async def test_a_room_that_opens_during_a_beat_does_not_stop_the_beats(
     serve, redis, monkeypatch, caplog
 ):

@@ -274,6 +274,35 @@ async def test_a_room_has_one_owner_and_a_former_one_cannot_write(store):
     assert await store.acquire("A", Node("reborn", OTHER.address), "reborn:1") is None
 
 
+async def test_a_beat_finds_every_orphan_at_once_among_many_rooms_that_are_none(store):
+    if not store.shared:
+        pytest.skip("there is one node")
+
+    async def found_by(node, released=None):
+        return (await store.beat(node, {}, released or {}, probe=False)).orphans
+
+    rooms = [f"ROOM{n}" for n in range(800)]  # many more than a beat draws by lot
+    await own(store, *rooms)
+    await store.append([entry(room, 1, b"second", live=True) for room in rooms])
+    assert await found_by(OTHER) == set()
+    new = {f"NEW{n}" for n in range(20)}
+    await store.append([Append(room, 0, b"first", live=True) for room in new])
+    await found_by(ONE, released=dict.fromkeys(rooms[:20], "one:1"))
+    assert await found_by(OTHER) == await found_by(OTHER) == {*new, *rooms[:20]}
+    for room in new:
+        await store.acquire(room, ONE, "one:2")
+    assert await found_by(OTHER) == set(rooms[:20])
+    await store.retire(ONE)
+    assert await found_by(OTHER) == await found_by(OTHER) == {*new, *rooms}
+
+
+async def test_a_new_node_finds_the_live_rooms_of_a_restored_store(store):
+    rooms = {f"ROOM{n}" for n in range(400)}
+    for room in rooms:
+        await store.restore(room, [b"first"], live=True)
+    assert (await store.beat(ONE, {}, {}, probe=False)).orphans == rooms
+
+
 async def test_a_shelf_gives_its_ordered_items_from_the_top(store):
     now = 1_800_000_000_000
     await store.put("shelf", *(Item(f"k{n}", b"%d" % n, now + n) for n in range(300)))
