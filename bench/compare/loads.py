@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeAlias
 
 from solrace_cli.load.crowd import Load
-from solrace_server.runtime.commits import GAP_SECONDS
+from solrace_server.ticks import TICK_MS
 
 from .rows import Figure, Ratio, Row, Stored
 from .servers import OURS, TITLES, Server
@@ -53,10 +53,10 @@ PACED = Comparison(
         *_usual("main"),
         Ratio("CPU ÷ Colyseus's", "main.cpu", rival="colyseus", at_most=1.25),
         Ratio(
-            f"p99 ÷ (2 × Colyseus's + {GAP_SECONDS * 1000:g} ms)",
+            f"p99 ÷ (2 × Colyseus's + {TICK_MS} ms)",
             "main.p99",
             rival="colyseus",
-            allowance=lambda p99: 2 * p99 + GAP_SECONDS * 1000,
+            allowance=lambda p99: 2 * p99 + TICK_MS,
             at_most=1,
         ),
         Ratio("memory ÷ Colyseus's", "main.memory", rival="colyseus", at_most=0.5),

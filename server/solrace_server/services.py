@@ -16,6 +16,7 @@ from solrace_server.coach.coach import Coach
 from solrace_server.config import Config
 from solrace_server.metrics import Metrics
 from solrace_server.store.contract import Store
+from solrace_server.ticks import Ticks
 from solrace_server.turns import Turns
 from solrace_server.workers.queues import Solvers
 from solrace_server.workers.worker import Priority, Worker
@@ -28,6 +29,7 @@ class Services:
         self.limits = config.limits
         self.metrics = Metrics()
         self.turns = Turns(self.metrics)
+        self.ticks = Ticks()
         self.timekeeper = Timekeeper(store, clock)
         self.bulletins = Bulletins(store)
         self.accounts = accounts = Accounts(store, clock)

@@ -120,7 +120,9 @@ class Audience:
         """The same for many: encoded once for each codec, and one write for each visitor."""
         if messages and (listeners := list(visitors)):
             packets = [one if isinstance(one, Packet) else Packet(one) for one in messages]
-            cost = WRITE + sum(packet.size for packet in packets)
+            cost, codec = WRITE, listeners[0].channel.codec
+            for packet in packets:
+                cost += len(packet.frame(codec))
             for some in in_slices(listeners, cost):
                 self.slices.add(cost * len(some), self._send, some, packets)
 

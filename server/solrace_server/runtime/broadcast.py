@@ -23,10 +23,12 @@ from solrace_server.runtime.progress import ProgressUpdates
 from solrace_server.runtime.rounds import RoundsAnswers
 from solrace_server.runtime.shared_messages import SharedMessages
 from solrace_server.runtime.team_totals import TeamTotals
+from solrace_server.ticks import TICK_MS
 
 _CROWD = 64  # above this many connections, the `room` message and the chat wait for a pulse
 _FASTEST_PULSE_MS = 100
 _SLOWEST_PULSE_MS = 1000
+_QUIET_MS = 1000
 _MS_A_SEAT = 10
 _BOARD_COST = 32_768  # in bytes: encoding a board takes about as long as sending so many
 
@@ -124,13 +126,20 @@ class Broadcaster:
         """They have moved. Most moves change only a board."""
         if self._room.is_racing(player):
             self._progress.changed([player])
-            self._schedule_pulse()
+            self.board_changed()
         else:
             self._shared.forget_room_state()
             self._racer_changed(player)
 
     def board_changed(self) -> None:
-        self._schedule_pulse()
+        """A quiet room's move is told at once. In a busy one it waits for more, for up to a pulse,
+        and then leaves just after a tick, in one batch with those of other rooms."""
+        if self._pulse.at is None:
+            at, now = self._next_pulse_at, self._clock.now()
+            if now < at + _QUIET_MS:
+                since_tick = (self._clock.steady() + _FASTEST_PULSE_MS - 1) % TICK_MS
+                at = max(at, now + _FASTEST_PULSE_MS - since_tick)
+            self._pulse.set(at)
 
     def room_changed(self) -> None:
         """Call this also when spectators have come or gone, for which there is no event.

@@ -1,7 +1,7 @@
 """Nothing leaves before it is stored.
 
 A room applies its events at once, and everything that it wants to say waits in its journal until
-the events before it are in the store. One write carries the journals of all rooms.
+the events before it are in the store. One write a tick carries the journals of all rooms.
 """
 
 import asyncio
@@ -15,12 +15,10 @@ from solrace_server.damage import Damaged
 from solrace_server.metrics import Metrics
 from solrace_server.room.events import Event, Snapshot, encode_entry
 from solrace_server.store.contract import Append, Log, Store, StoreError
+from solrace_server.ticks import Ticks
 from solrace_server.turns import Turns
 
 log = logging.getLogger(__name__)
-
-# Writes start at least this far apart, which makes batches large enough to be cheap.
-GAP_SECONDS = 0.005
 
 _Arguments = TypeVarTuple("_Arguments")
 _Call: TypeAlias = tuple[Callable[..., object], tuple[object, ...]]
@@ -151,9 +149,14 @@ class Journal:
 
 class GroupCommit:
     def __init__(
-        self, store: Store, metrics: Metrics, turns: Turns, on_failure: Callable[[StoreError], None]
+        self,
+        store: Store,
+        metrics: Metrics,
+        turns: Turns,
+        ticks: Ticks,
+        on_failure: Callable[[StoreError], None],
     ) -> None:
-        self.turns = turns
+        self.turns, self._ticks = turns, ticks
         self._metrics = metrics
         self._on_failure = on_failure
         self._store = store
@@ -173,13 +176,12 @@ class GroupCommit:
             await asyncio.shield(self._writer)
 
     async def _write_while_due(self) -> None:
-        loop = asyncio.get_running_loop()
         try:
             while self._due:
-                next_write = loop.time() + GAP_SECONDS
+                next_tick = self._ticks.next()
                 journals, self._due = list(self._due), {}
                 await self._write(journals)
-                await asyncio.sleep(next_write - loop.time())
+                await next_tick.wait()
         finally:
             self._writer = None
 

@@ -36,6 +36,7 @@ _CLOSE_SECONDS = 1
 # A move and its ack are each one whole, short frame (RFC 6455, section 5.2). Those are read and
 # written here, at a third of the general parser's cost. Everything else goes through websockets.
 _SHORT = 125
+_HEAD = 6  # bytes of a short frame from a client, with its mask
 _WHOLE_TEXT, _WHOLE_BINARY, _MASKED = 0x81, 0x82, 0x80
 _LENGTH_BYTES = {126: 2, 127: 8}  # in place of a short length, these announce a longer one
 _SHORT_HEADS = {
@@ -90,7 +91,8 @@ class Connection(asyncio.Protocol):
         self._has_asked = False
         self._rest_of_frame = 0  # bytes that the parser still needs, of a frame that it has begun
         self._fragments: list[Frame] = []
-        self._largest_write = 0  # since the peer last had all that was sent
+        self._is_backed_up = False  # the transport holds more than a little that is unsent
+        self._largest_write = 0  # since it has done so
         self._holds = 0
         self._is_reading = True
         self._is_open = False
@@ -116,6 +118,7 @@ class Connection(asyncio.Protocol):
             self._listener, self._is_open = listener, listener is not None
             self._write_out()
             if listener is not None:
+                self._forget_the_handshake()
                 listener.begin()
             self.release()
         else:
@@ -130,25 +133,29 @@ class Connection(asyncio.Protocol):
         self._unread.clear()
         self._take_turn()
 
+    def _forget_the_handshake(self) -> None:
+        """The parser that read the request keeps its headers, which are a fifth of a connection."""
+        self._protocol.receive_eof()
+        self._protocol = ServerProtocol(state=State.OPEN, max_size=_FRAME_SLACK, logger=_log)
+
     # For the listener.
 
     def send(self, frame: bytes) -> None:
-        transport = self.transport
-        if len(frame) <= _SHORT and self._is_open and not transport.get_write_buffer_size():
-            transport.write(_SHORT_HEADS[self.codec.text][len(frame)] + frame)
+        if len(frame) <= _SHORT and self._is_open and not self._is_backed_up:
+            self.transport.write(_SHORT_HEADS[self.codec.text][len(frame)] + frame)
         else:
             self.send_all((frame,))
 
     def send_all(self, frames: tuple[bytes, ...]) -> None:
         if not self._is_open:
             return
-        if self._has_fallen_behind():
+        if self._is_backed_up and self._has_fallen_behind():
             self._owner.fell_behind()
             self.abort()
         else:
-            data = _serialised(frames, self.codec.text)
-            self._largest_write = max(self._largest_write, len(data))
-            self.transport.write(data)
+            self.transport.write(data := _serialised(frames, self.codec.text))
+            if self._is_backed_up:
+                self._largest_write = max(self._largest_write, len(data))
 
     def shut_down(self) -> None:
         if self._is_open:
@@ -189,20 +196,18 @@ class Connection(asyncio.Protocol):
         self._owner.arrived(self)
 
     def data_received(self, data: bytes) -> None:
-        size, listener = len(data) - 6, self._listener
-        is_short_frame = 0 <= size <= _SHORT and data[1] == _MASKED | size
-        is_caught_up = self._is_open and not (
-            self._holds or self._unread or self._rest_of_frame or self._fragments
-        )
-        if is_short_frame and is_caught_up and listener and data[0] in (_WHOLE_TEXT, _WHOLE_BINARY):
-            self.silence = 0
-            listener.pace()
-            message, text = apply_mask(data[6:], data[2:6]), data[0] == _WHOLE_TEXT
-            if not text or message.isascii() or self._is_utf8(message):
-                listener.hear(message, text=text)
-        else:
+        is_caught_up = not (self._unread or self._rest_of_frame or self._fragments)
+        if is_caught_up and self._listener and len(data) <= _BYTES_A_TURN:
+            data = self._hear_short_frames(self._listener, data)
+        if data:
             self._unread += data
             self._take_turn()
+
+    def pause_writing(self) -> None:
+        self._is_backed_up = True
+
+    def resume_writing(self) -> None:
+        self._is_backed_up, self._largest_write = False, 0
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._is_open, self._listener, listener = False, None, self._listener
@@ -210,6 +215,20 @@ class Connection(asyncio.Protocol):
         self._owner.left(self)
         if listener is not None:
             listener.hang_up()
+
+    def _hear_short_frames(self, listener: Listener, data: bytes) -> bytes:
+        """Returns what is left for the parser."""
+        while len(data) >= _HEAD and self._is_open and not self._holds:
+            first, size = data[0], data[1] ^ _MASKED
+            end, text = _HEAD + size, first == _WHOLE_TEXT
+            if size > _SHORT or end > len(data) or not (text or first == _WHOLE_BINARY):
+                break
+            message, data = apply_mask(data[_HEAD:end], data[2:_HEAD]), data[end:]
+            self.silence = 0
+            listener.pace()
+            if not text or message.isascii() or self._is_utf8(message):
+                listener.hear(message, text=text)
+        return data
 
     def _take_turn(self) -> None:
         if self.transport.is_closing():
@@ -283,9 +302,7 @@ class Connection(asyncio.Protocol):
         return True
 
     def _has_fallen_behind(self) -> bool:
-        if not (backlog := self.transport.get_write_buffer_size()):
-            self._largest_write = 0
-        return backlog > BACKLOG_BYTES + self._largest_write
+        return self.transport.get_write_buffer_size() > BACKLOG_BYTES + self._largest_write
 
     def _write_out(self) -> None:
         for data in self._protocol.data_to_send():
