@@ -1,16 +1,19 @@
-"""How the same crowd speaks to the servers that solrace is compared with."""
+"""How the same crowd speaks to several nodes, and to the servers that solrace is compared with."""
 
 import json
+import random
 from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
+from urllib.parse import urlsplit
 
 import msgpack
 from msgspec.structs import asdict
 
 from solrace_cli.load.dialect import Dialect
 from solrace_cli.load.lines import Line
-from solrace_cli.load.wire import ACK, ERROR, Socket
+from solrace_cli.load.solrace import Solrace
+from solrace_cli.load.wire import ACK, ERROR, OPEN, Socket
 from solrace_protocol.rules.deals import deal
 from solrace_protocol.rules.games import GAMES
 
@@ -20,6 +23,18 @@ from .fetching import fetch
 JOIN_ROOM, JOIN_ERROR, ROOM_DATA, ROOM_STATE = 10, 11, 13, 14
 MOVE = ACKNOWLEDGED = 0  # as in colyseus/room.js
 KINDS = {JOIN_ROOM: b"joined", JOIN_ERROR: ERROR, ROOM_STATE: b"state"}
+
+
+class Balanced(Solrace):
+    """Each connection goes to any of the nodes, as behind a plain load balancer."""
+
+    def __init__(self, nodes: list[str]) -> None:
+        super().__init__(nodes[0])
+        self._nodes, self._chance = nodes, random.Random(0)
+
+    async def connect(self, path: str, until: bytes = OPEN) -> Socket:
+        self._url = urlsplit(self._chance.choice(self._nodes))
+        return await super().connect(path, until)
 
 
 class Echo(Dialect):

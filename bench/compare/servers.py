@@ -9,6 +9,7 @@ import sys
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -17,7 +18,7 @@ from solrace_cli.load.dialect import Dialect
 from solrace_cli.load.solrace import Solrace
 from solrace_cli.load.wire import PATIENCE, LoadError
 
-from .dialects import Colyseus, Echo
+from .dialects import Balanced, Colyseus, Echo
 from .fetching import fetch
 
 TITLES = {
@@ -94,7 +95,7 @@ class Process:
 
 
 class Server:
-    """The process that players reach, and its Redis if it has one. Both count."""
+    """The processes that players reach, and their Redis if they have one. All count."""
 
     def __init__(
         self, name: str, folder: str, tree: Path | None = None, *, unlimited: bool = True
@@ -110,14 +111,25 @@ class Server:
                 self.store_flags += ["--redis", f"redis://127.0.0.1:{redis.port}/0"]
             flags = [*["--unlimited"] * unlimited, "--pool", "0", *self.store_flags]
             serve = [sys.executable, "-m", "solrace_cli", "serve"]
-            self.front = Process(*serve, *flags, "--port", health="/healthz", tree=tree)
+            self._new_node = partial(
+                Process, *serve, *flags, "--port", health="/healthz", tree=tree
+            )
+            self.front = self._new_node()
         elif name == "colyseus":
             self.front = Process("node", COLYSEUS / "server.js")
         else:
             self.front = Process(sys.executable, Path(__file__).with_name("echo.py"))
         self.processes.append(self.front)
+        self.nodes = [self.front]
+
+    async def add_node(self) -> None:
+        self.nodes.append(node := self._new_node())
+        self.processes.append(node)
+        await node.start()
 
     def dialect(self, follow: int = 0) -> Dialect:
+        if len(self.nodes) > 1:
+            return Balanced([node.url for node in self.nodes])
         if self.name in OURS:
             return Solrace(self.front.url, follow=follow)
         return Colyseus(self.front.url) if self.name == "colyseus" else Echo(self.front.url)

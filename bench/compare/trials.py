@@ -25,6 +25,7 @@ Figures: TypeAlias = dict[str, float]
 LONG_RACE = Load(rooms=6, players=8)
 LONG_RACE_WINDOW = 4  # seconds at most, so that ten times as many moves still fit in a race
 LONG_RACE_MOVES = (1000, 10_000)  # where the early and the late window begin
+SETTLING_SECONDS = 1  # a server goes on loading modules after it has begun to answer
 LISTED = Load(rooms=20, players=2)
 MOVES_IN_A_FINISHED_RACE = 50
 
@@ -38,7 +39,10 @@ class Options:
     profile: Path | None
 
 
-async def steady(load: Load, server: Server, options: Options) -> Figures:
+async def steady(load: Load, server: Server, options: Options, *, nodes: int = 1) -> Figures:
+    for _ in range(nodes - 1):
+        await server.add_node()
+    await asyncio.sleep(SETTLING_SECONDS)
     idle = server.resident_bytes()
     dialect = server.dialect(options.follow)
     async with _seated(dialect, load) as crowd:
@@ -53,13 +57,18 @@ async def steady(load: Load, server: Server, options: Options) -> Figures:
 
 async def long_race(server: Server, options: Options) -> Figures:
     options = replace(options, seconds=min(options.seconds, LONG_RACE_WINDOW), warm_up=0.5)
-    dialect, windows = server.dialect(), []
+    dialect, windows, sizes = server.dialect(), [], []
     async with _seated(dialect, LONG_RACE) as crowd:
         for seq in LONG_RACE_MOVES:
             await crowd.hurry_to(seq)
             windows.append(await _play(crowd, server, options))
+            sizes.append(
+                (_acknowledged(crowd), server.front.resident_bytes(), server.resident_bytes())
+            )
         early, late = windows
+        moves, of_node, of_all = (after - before for before, after in zip(*sizes, strict=True))
         figures = {"early": early["cpu"], "late": late["cpu"]}
+        figures |= {"memory": of_node / moves, "with store": of_all / moves}
         return figures | await _crash_and_count(crowd, dialect, server)
 
 
@@ -125,9 +134,10 @@ async def _crash_and_count(crowd: Crowd, dialect: Dialect, server: Server) -> Fi
     """After SIGKILL a server knows only what is in its store."""
     if not isinstance(dialect, Solrace):
         return {}
-    server.front.kill()
+    for node in server.nodes:
+        node.kill()
     dialect.hang_up()
-    await server.front.start()
+    await asyncio.gather(*(node.start() for node in server.nodes))
     entrants = [dialect.entrants[player.socket] for player in crowd.players]
     # Rooms are turned away for as long as the dead process's leases on them last.
     deadline = perf_counter() + PATIENCE

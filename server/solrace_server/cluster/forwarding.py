@@ -10,8 +10,8 @@ import logging
 import secrets
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple, TypeAlias
-from urllib.parse import urlsplit
 
 import aiohttp
 from aiohttp import web
@@ -19,11 +19,12 @@ from websockets.http11 import Request
 from yarl import URL
 
 from solrace_protocol.errors import Code, Refusal
-from solrace_server.cluster.hop import Client, FarEnd
-from solrace_server.cluster.leases import Elsewhere, Leases
-from solrace_server.routines import routine
+from solrace_server.cluster.hop import Client, Hop
+from solrace_server.cluster.leases import Elsewhere
+from solrace_server.cluster.links import Links
 from solrace_server.store.contract import LEASE_MS, Item, Store
 from solrace_server.store.shelves import NODE_SECRET
+from solrace_server.ticks import Ticks
 
 log = logging.getLogger(__name__)
 
@@ -42,13 +43,15 @@ class Sender(NamedTuple):
     is_guessing: bool  # has used up its wrong codes
 
 
+_A_NODE = Sender("node", is_guessing=False)  # who asks for a link
+
+
 class Forwarding:
-    def __init__(self, store: Store, leases: Leases) -> None:
+    def __init__(self, store: Store, ticks: Ticks) -> None:
         self._store = store
-        self._leases = leases
-        self._open: dict[object, tuple[Client, Elsewhere]] = {}
+        self.links = Links(ticks, partial(self._signed_request, _A_NODE))
+        self._open: set[object] = set()
         self._session: aiohttp.ClientSession | None = None
-        self._looking = routine(self._look_for_new_owners, every=_PATIENCE_SECONDS)
 
     def __len__(self) -> int:
         return len(self._open)
@@ -57,10 +60,10 @@ class Forwarding:
         return connection in self._open
 
     def forget(self, connection: object) -> None:
-        self._open.pop(connection, None)
+        self._open.discard(connection)
 
     async def close(self) -> None:
-        self._looking.cancel()
+        self.links.close()
         if self._session is not None:
             await self._session.close()
 
@@ -87,30 +90,19 @@ class Forwarding:
         self, client: Client, request: Request, sender: Sender, elsewhere: Elsewhere
     ) -> bool:
         """False if the owner did not take it. The client has then been told nothing."""
-        headers = request.headers.copy()
-        with suppress(KeyError):
-            del headers[HEADER]
-        headers[HEADER] = await self._signed(sender, request.path, headers.get_all)
-        place, far = urlsplit(elsewhere.address), FarEnd(client)
-        is_tls = place.scheme == "wss"
+        signed, hop = await self._signed_request(sender, request), None
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
-                await asyncio.get_running_loop().create_connection(
-                    lambda: far,
-                    str(place.hostname),
-                    place.port or (443 if is_tls else 80),
-                    ssl=is_tls or None,
-                )
-                far.transport.write(Request(request.path, headers).serialize())
-                await far.answered.wait()
+                hop = Hop(await self.links.to(elsewhere.address), client, signed)
+                await hop.answered
         except (OSError, ValueError):
             pass
         finally:
-            if not far.is_joined:
-                far.give_up()
-        if far.is_joined and not client.transport.is_closing():
-            self._open[client] = client, elsewhere
-        return far.is_joined
+            if hop and not hop.is_joined:
+                hop.give_up()
+        if hop and hop.is_joined and not client.transport.is_closing():
+            self._open.add(client)
+        return bool(hop and hop.is_joined)
 
     async def request(
         self, request: web.Request, sender: Sender, elsewhere: Elsewhere
@@ -138,14 +130,12 @@ class Forwarding:
         except (aiohttp.ClientError, TimeoutError):
             raise Refusal(Code.UNAVAILABLE, "node_away") from None
 
-    async def _look_for_new_owners(self) -> None:
-        """An owner that has frozen closes nothing, so its clients would wait for it in vain."""
-        hops = list(self._open.values())
-        rooms = {elsewhere.room for _, elsewhere in hops}
-        owners = {room: await self._leases.owner(room) for room in rooms}
-        for client, elsewhere in hops:
-            if owners[elsewhere.room] != elsewhere.address:
-                client.transport.abort()
+    async def _signed_request(self, sender: Sender, request: Request) -> bytes:
+        headers = request.headers.copy()
+        with suppress(KeyError):
+            del headers[HEADER]
+        headers[HEADER] = await self._signed(sender, request.path, headers.get_all)
+        return Request(request.path, headers).serialize()
 
     async def _signed(self, sender: Sender, path: str, headers: Headers) -> str:
         claim = f"{sender.address} {sender.is_guessing:d}"

@@ -1,8 +1,10 @@
-"""A WebSocket that is passed on to another node as raw bytes, in both directions."""
+"""The two ends of a WebSocket that is passed on: the client's node has a `Hop`, and the room's
+owner has a `Tunnel`, which it uses as it would a socket."""
 
 import asyncio
-from typing import Protocol, cast
+from typing import Any, Protocol
 
+from solrace_server.cluster.link import END, WINDOW_BYTES, Link
 from solrace_server.limits import BACKLOG_BYTES, LARGEST_WRITE_BYTES
 
 _CLOSE_SECONDS = 1
@@ -18,67 +20,145 @@ class Client(Protocol):
     def connection_lost(self, exc: Exception | None) -> None: ...
 
 
-class FarEnd(asyncio.Protocol):
-    """The connection to the room's owner."""
+class Hop(asyncio.Protocol):
+    """It takes the client's socket over once the owner has accepted the request."""
 
-    transport: asyncio.Transport
-
-    def __init__(self, client: Client) -> None:
-        self.answered = asyncio.Event()
+    def __init__(self, link: Link, client: Client, request: bytes) -> None:
+        self.answered = asyncio.get_running_loop().create_future()
         self.is_joined = False
-        self._client = client
-        self._head = b""
+        self._link, self._client, self._near = link, client, client.transport
+        self._untaken = len(request)  # bytes that the owner has not yet said it has taken
+        self._is_backed_up = False
+        link.last_number = self._number = link.last_number + 1
+        link.ends[self._number] = self
+        link.send(self._number, request)
 
     def give_up(self) -> None:
-        if hasattr(self, "transport"):
-            self.transport.abort()
+        self._link.end(self._number)
 
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self.transport = cast("asyncio.Transport", transport)
+    # From the link.
+
+    def hear(self, said: bytes | int) -> None:
+        near = self._near
+        if isinstance(said, int):
+            self._take_signal(said)
+        elif near.is_closing() or not (self.is_joined or self._join(said)):
+            self.link_lost()
+        elif self._is_backed_up and (
+            near.get_write_buffer_size() > BACKLOG_BYTES + LARGEST_WRITE_BYTES
+        ):
+            near.abort()
+        else:
+            near.write(said)
+
+    def link_lost(self) -> None:
+        self.give_up()
+        if self.is_joined:
+            self._near.close()
+            asyncio.get_running_loop().call_later(_CLOSE_SECONDS, self._near.abort)
+        elif not self.answered.done():
+            self.answered.set_result(None)
+
+    def _join(self, response: bytes) -> bool:
+        if self.answered.done() or response.split()[1:2] == [b"503"]:
+            return False
+        self.is_joined = True
+        self.answered.set_result(None)
+        self._client.hand_over(self)
+        return True
+
+    def _take_signal(self, said: int) -> None:
+        if said == END:
+            self.link_lost()
+            return
+        was_paused, self._untaken = self._untaken > WINDOW_BYTES, self._untaken - said
+        if was_paused and self._untaken <= WINDOW_BYTES and not self._near.is_closing():
+            self._near.resume_reading()
+
+    # From the client's socket.
 
     def data_received(self, data: bytes) -> None:
-        near = self._client.transport
-        if not self.is_joined:
-            data = self._head = self._head + data
-            if b"\r\n" not in data:
-                return
-            self.answered.set()
-            if data.split()[1:2] == [b"503"] or near.is_closing():
-                return
-            self.is_joined = True
-            self._client.hand_over(_NearEnd(self._client, self.transport))
-        if near.get_write_buffer_size() > BACKLOG_BYTES + LARGEST_WRITE_BYTES:
-            near.abort()
-        elif not near.is_closing():
-            near.write(data)
+        self._link.send(self._number, data)
+        self._untaken += len(data)
+        if self._untaken > WINDOW_BYTES and not self._near.is_closing():
+            self._near.pause_reading()
 
     def pause_writing(self) -> None:
-        if not self._client.transport.is_closing():
-            self._client.transport.pause_reading()
+        self._is_backed_up = True
 
     def resume_writing(self) -> None:
-        if not self._client.transport.is_closing():
-            self._client.transport.resume_reading()
+        self._is_backed_up = False
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self.answered.set()
-        if self.is_joined:
-            self._client.transport.close()
-            asyncio.get_running_loop().call_later(_CLOSE_SECONDS, self._client.transport.abort)
-
-
-class _NearEnd(asyncio.Protocol):
-    """The client's own connection, once it only carries bytes on."""
-
-    def __init__(self, client: Client, far: asyncio.Transport) -> None:
-        self._client = client
-        self._far = far
-
-    def data_received(self, data: bytes) -> None:
-        if not self._far.is_closing():
-            self._far.write(data)
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._far.close()
-        asyncio.get_running_loop().call_later(_CLOSE_SECONDS, self._far.abort)
+        self.give_up()
         self._client.connection_lost(exc)
+
+
+class Tunnel(asyncio.Transport):
+    """It never backs up: the client's node cuts off a client who has stopped reading."""
+
+    def __init__(self, link: Link, number: int, protocol: asyncio.Protocol) -> None:
+        super().__init__()
+        self._link, self._number, self._protocol = link, number, protocol
+        self._unread = b""
+        self._taken = 0  # bytes, since the other node was last told
+        self._is_reading = True
+        self._is_closing = False
+        link.ends[number] = self
+        protocol.connection_made(self)
+
+    # From the link.
+
+    def hear(self, said: bytes | int) -> None:
+        if isinstance(said, bytes):
+            self._unread += said
+            self._deliver()
+        else:
+            self.close()
+
+    def link_lost(self) -> None:
+        self.close()
+
+    def _deliver(self) -> None:
+        if self._unread and self._is_reading and not self._is_closing:
+            data, self._unread = self._unread, b""
+            self._taken += len(data)
+            if self._taken >= WINDOW_BYTES // 2:
+                self._link.signal(self._number, self._taken)
+                self._taken = 0
+            self._protocol.data_received(data)
+
+    # As a transport.
+
+    def write(self, data: Any) -> None:
+        if not self._is_closing:
+            self._link.send(self._number, data)
+
+    def get_write_buffer_size(self) -> int:
+        return 0
+
+    def get_extra_info(self, name: str, default: Any = None) -> Any:
+        return self._link.transport.get_extra_info(name, default)
+
+    def pause_reading(self) -> None:
+        self._is_reading = False
+
+    def resume_reading(self) -> None:
+        self._is_reading = True
+        asyncio.get_running_loop().call_soon(self._deliver)
+
+    def is_closing(self) -> bool:
+        return self._is_closing
+
+    def close(self) -> None:
+        if not self._is_closing:
+            self._is_closing = True
+            self._link.signal(self._number, END)
+            self._link.ends.pop(self._number, None)
+            asyncio.get_running_loop().call_soon(self._let_go)
+
+    abort = close
+
+    def _let_go(self) -> None:
+        self._protocol.connection_lost(None)
+        del self._protocol  # which frees both at once

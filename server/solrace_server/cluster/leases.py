@@ -15,9 +15,9 @@ from solrace_server.store.contract import LEASE_MS, Node, Store, StoreError
 
 log = logging.getLogger(__name__)
 
-# A node that has kept beating has lost nothing, unless the store has failed over or its clock has
-# jumped. So it checks only this many leases, drawn by lot, and all of them after a silence.
-_CHECKED_A_BEAT = 256
+# A node that has kept beating has lost nothing, unless the store has failed over. So it checks only
+# this many leases, drawn by lot, and all of them when it has been silent or has found one lost.
+_CHECKED_A_BEAT = 16
 
 
 class Elsewhere(Exception):
@@ -58,10 +58,6 @@ class Leases:
             raise Elsewhere(room, address)
         self._held[room] = lease
         return lease
-
-    async def owner(self, room: str) -> str | None:
-        """The address of another node that has it."""
-        return await self._store.acquire(room, self.node, None)
 
     def holds(self, room: str, lease: str) -> bool:
         return self._held.get(room) == lease
@@ -110,8 +106,8 @@ class Leases:
             self.store_failed(error)
             raise
         self._heard_at = self._clock.steady()
-        if checks_all or loop.time() < self._sure_until:
-            self._sure_until = began + LEASE_MS / 1000
+        is_in_doubt = heartbeat.had_lapsed or heartbeat.lost or loop.time() >= self._sure_until
+        self._sure_until = 0 if is_in_doubt and not checks_all else began + LEASE_MS / 1000
         if self._away_since is not None:
             self._timekeeper.note_outage(self._heard_at - self._away_since)
             log.info("The store is back", extra={"away_ms": self._heard_at - self._away_since})

@@ -31,9 +31,11 @@ class Gateway:
         use_cases: UseCases,
     ) -> None:
         self._services = services
-        self._forwarding = forwarding = Forwarding(services.store, rooms.leases)
+        self._forwarding = forwarding = Forwarding(services.store, services.ticks)
         self._admission = admission = Admission(config, addresses, services, forwarding)
-        self._handshakes = Handshakes(admission, forwarding, services, rooms, use_cases)
+        self._handshakes = Handshakes(
+            admission, forwarding, services, rooms, use_cases, self._become_link
+        )
         self._http = HttpServer(config, admission, forwarding, services, rooms, use_cases)
         self._answering: set[asyncio.Task[None]] = set()
         self._all_left = asyncio.Event()
@@ -83,6 +85,12 @@ class Gateway:
         self._forwarding.forget(connection)
         if not self._admission.connections:
             self._all_left.set()
+
+    def _become_link(self, connection: Connection) -> None:
+        """It no longer counts as a connection, and outlasts those that it carries."""
+        self.left(connection)
+        link = self._forwarding.links.accept(connection.transport, self.new_websocket)
+        connection.hand_over(link)
 
     async def _end_the_silent(self) -> None:
         """One timer for all: it pings the silent, and drops those who stay so."""

@@ -67,6 +67,7 @@ class Node(NamedTuple):
 class Heartbeat(NamedTuple):
     lost: set[str]  # rooms whose lease has passed to another
     orphans: set[str]  # live rooms that no other living node owns, but for those in `held`
+    had_lapsed: bool = False  # the node counted as dead, so any of its rooms may have been taken
 
 
 class Item(NamedTuple):

@@ -196,7 +196,7 @@ class RedisStore:
                 )
             answers = await pipeline.execute()
         lost, orphans = ({room.decode() for row in answers for room in row[n]} for n in (0, 1))
-        return Heartbeat(lost, orphans - held.keys())
+        return Heartbeat(lost, orphans - held.keys(), any(row[2] for row in answers))
 
     async def time(self) -> int:
         async with self._using(at_once=True) as redis:

@@ -110,8 +110,8 @@ end
 )
 
 # ARGV: the node, its address and a lease's length; in msgpack, leases to check, leases to release
-# and whether to search. It gives the leases that are lost, and the live rooms that no other living
-# node owns. Its work does not grow with the rooms, unless a node has just come or gone.
+# and whether to search. It gives a `Heartbeat`. Its work does not grow with the rooms, unless a
+# node has just come or gone.
 BEAT = (
     "#!lua"
     + _PARTITION
@@ -128,7 +128,8 @@ for i = 1, #beats, 2 do
     searches = true
   end
 end
-searches, living[node] = searches or not living[node], true
+local had_lapsed = not living[node]
+searches, living[node] = searches or had_lapsed, true
 keep_alive(node, address, ms)
 
 local lost, found = {}, {}
@@ -142,8 +143,8 @@ for room, lease in pairs(released) do
   end
 end
 
--- Between searches a few are drawn by lot, which in time finds whatever a failover has mislaid.
-local suspects = searches and redis.call('SMEMBERS', live) or redis.call('SRANDMEMBER', live, 8)
+-- Between searches one is drawn by lot, which in time finds whatever a failover has mislaid.
+local suspects = searches and redis.call('SMEMBERS', live) or redis.call('SRANDMEMBER', live, 1)
 for _, room in ipairs(suspects) do
   local owner = node_of(room)
   if owner == node then found[#found + 1] = room end
@@ -156,7 +157,7 @@ for _, room in ipairs(redis.call('SMEMBERS', orphans)) do
     redis.call('SREM', orphans, room)
   end
 end
-return {lost, found}
+return {lost, found, had_lapsed and 1 or 0}
 """
 )
 

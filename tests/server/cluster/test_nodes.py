@@ -106,7 +106,8 @@ async def test_a_beat_does_as_much_in_redis_with_many_rooms_as_with_few(serve, r
     assert await lookups_a_beat([f"many{n}" for n in range(2500)]) <= 1.1 * few
 
 
-async def test_after_a_silence_a_node_checks_every_lease(serve, redis, monkeypatch):
+@pytest.mark.parametrize("noticed_by", ["the node", "the store"])
+async def test_after_a_silence_a_node_checks_every_lease(serve, redis, monkeypatch, noticed_by):
     monkeypatch.setattr("solrace_server.cluster.leases._CHECKED_A_BEAT", 0)
     site = await serve(redis=redis.url)
     code, ann = await site.race("Ann")
@@ -115,7 +116,11 @@ async def test_after_a_silence_a_node_checks_every_lease(serve, redis, monkeypat
     leases = site.server.rooms.leases
     await leases.beat()
     assert code in site.server.rooms
-    leases._sure_until -= 10  # as after being frozen for so many seconds
+    if noticed_by == "the node":
+        leases._sure_until -= 10  # as after being frozen for so many seconds
+    else:
+        redis.call("HSET", owners.replace(b"owners", b"nodes"), leases.node.id, "1 ws://gone")
+        await leases.beat()
     await leases.make_sure()
     assert (await ann.expect("error"))["code"] == "unavailable"
 

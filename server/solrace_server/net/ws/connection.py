@@ -128,10 +128,12 @@ class Connection(asyncio.Protocol):
 
     def hand_over(self, successor: asyncio.Protocol) -> None:
         """Instead of responding: all that follows the request goes to `successor`."""
+        self._forget_the_handshake()
+        unread, self._unread = bytes(self._unread), bytearray()
         self.transport.set_protocol(successor)
-        successor.data_received(bytes(self._unread))
-        self._unread.clear()
         self._take_turn()
+        if unread:
+            successor.data_received(unread)
 
     def _forget_the_handshake(self) -> None:
         """The parser that read the request keeps its headers, which are a fifth of a connection."""

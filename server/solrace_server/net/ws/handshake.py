@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Callable
 from http import HTTPStatus
 from urllib.parse import unquote
 
@@ -11,6 +12,7 @@ from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.links import tidy_code
 from solrace_server.cluster.forwarding import Forwarding, Sender
 from solrace_server.cluster.leases import Elsewhere
+from solrace_server.cluster.links import LINK_PATH
 from solrace_server.net.admission import Admission
 from solrace_server.net.cookies import Cookies
 from solrace_server.net.statuses import status_of
@@ -35,12 +37,14 @@ class Handshakes:
         services: Services,
         rooms: Rooms,
         use_cases: UseCases,
+        on_link: Callable[[Connection], None],
     ) -> None:
         self._admission = admission
         self._forwarding = forwarding
         self._services = services
         self._rooms = rooms
         self._use_cases = use_cases
+        self._on_link = on_link
         self._signed_in = SignedIn(services)
 
     async def answer(self, connection: Connection, request: Request) -> None:
@@ -58,6 +62,11 @@ class Handshakes:
         await self._services.turns.wait(self)  # a whole hall may connect at once
         headers = request.headers.get_all
         visit = await self._admission.admit(connection, request.path, headers)
+        if visit.is_forwarded and request.path == LINK_PATH:
+            if not connection.transport.is_closing():
+                connection.transport.write(connection.handshake(request).serialize())
+                self._on_link(connection)
+            return
         if (path := _PATH.fullmatch(request.path)) is None:
             raise Refusal(Code.NOT_FOUND, "no_such_page")
         self._admission.check_origin(headers)
