@@ -103,6 +103,7 @@ class Tunnel(asyncio.Transport):
         self._unread = b""
         self._taken = 0  # bytes, since the other node was last told
         self._is_reading = True
+        self._has_ended = False  # which, as on a socket, shows only once all before it is read
         self._is_closing = False
         link.ends[number] = self
         protocol.connection_made(self)
@@ -112,9 +113,9 @@ class Tunnel(asyncio.Transport):
     def hear(self, said: bytes | int) -> None:
         if isinstance(said, bytes):
             self._unread += said
-            self._deliver()
         else:
-            self.close()
+            self._has_ended = True
+        self._deliver()
 
     def link_lost(self) -> None:
         self.close()
@@ -127,6 +128,8 @@ class Tunnel(asyncio.Transport):
                 self._link.signal(self._number, self._taken)
                 self._taken = 0
             self._protocol.data_received(data)
+        if self._has_ended and self._is_reading:
+            self.close()
 
     # As a transport.
 

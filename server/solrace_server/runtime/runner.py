@@ -241,12 +241,12 @@ class Runner:
         decided, race = decide_move(room, player, play, now), room.race
         assert race is not None
         racer = race.racers[player]
-        score, stuck = racer.score, racer.stuck
+        score, stuck = racer.moves.score, racer.stuck
         for event in decided:
             apply(room, event)
             self.journal.record(event)
         self._audience.answer(visitor, views.ack(race, player, play.seq))
-        if racer.score != score or racer.stuck != stuck:
+        if racer.moves.score != score or racer.stuck != stuck:
             self._broadcaster.progress_changed(player)
         elif player in self._broadcaster.live_boards.followers:
             self._broadcaster.board_changed()

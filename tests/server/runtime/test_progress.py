@@ -57,3 +57,21 @@ async def test_the_end_of_the_race_brings_every_row_up_to_date(field):
     await racers[0].send("end")
     await fan.expect("results")
     assert len(rows_in(await fan.drain())) == FIELD
+
+
+async def test_a_quiet_rooms_score_is_told_at_once_and_a_busy_ones_within_a_pulse(
+    timed_site, clock
+):
+    _, ann, bob = await timed_site.race("Ann", "Bob", **WINNABLE)
+    clock.advance(5000)
+    await bob.drain()
+    await ann.play(*moves_to(1))
+    assert rows_in(await bob.drain()) == {ann.player: 1}
+
+    clock.advance(500)
+    await ann.play(*moves_to(2)[ann.seq :])
+    clock.advance(90)
+    await ann.play(*moves_to(3)[ann.seq :])
+    assert rows_in(await bob.drain()) == {}
+    clock.advance(10)
+    assert rows_in(await bob.drain()) == {ann.player: 3}
