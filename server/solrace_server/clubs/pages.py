@@ -13,7 +13,7 @@ from solrace_server.accounts.accounts import Accounts
 from solrace_server.clock import Clock
 from solrace_server.clubs import told
 from solrace_server.clubs.book import Book, Opened, members_only, role_in
-from solrace_server.clubs.events import Events, no_such_event
+from solrace_server.clubs.events import Events
 from solrace_server.clubs.members import is_invited
 from solrace_server.clubs.schedule import Schedule
 from solrace_server.clubs.season_pages import SeasonPages
@@ -157,16 +157,14 @@ class Pages:
         card = told.card(opened._replace(member=None))
         if event is not None:
             return card, [self.told_event(await self._one_event(club, event))]
+        # The plan is read first, or a date that opens meanwhile would drop out of calendars.
+        planned = [one for series in await self.all_series(club) for one in series.planned]
         events = list(map(self.told_event, await self._events.page(club, _IN_A_FEED)))
-        return card, events + [
-            one for series in await self.all_series(club) for one in series.planned
-        ]
+        stored = {one.event for one in events}
+        return card, events + [one for one in planned if one.event not in stored]
 
     async def _one_event(self, club: str, id_: str) -> ClubEvent:
-        found = (await self._events.find(club, id_)).get(id_)
-        if event := found or await self._series.planned_date(club, id_):
-            return event
-        raise no_such_event()
+        return (await self._series.event_or_date(club, id_))[0]
 
     async def _events_page(self, club: str, skip: int) -> messages.Events:
         events = await self._events.page(club, _EVENTS_A_PAGE + 1, skip)

@@ -14,7 +14,7 @@ from solrace_protocol.messages.clubs import Pause
 from solrace_server.clock import Clock
 from solrace_server.clubs.agenda import Agenda, Task
 from solrace_server.clubs.book import Book
-from solrace_server.clubs.events import DAY_MS, Events
+from solrace_server.clubs.events import DAY_MS, Events, no_such_event
 from solrace_server.clubs.recurrence import dates_to_open, first_day
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Store
@@ -49,12 +49,15 @@ class AllSeries:
         known = await self._events.find(club, *(event.id for event in events))
         return [event for event in events if event.id not in known]
 
-    async def planned_date(self, club: str, event: str) -> ClubEvent | None:
-        if series := (await self.of(club)).get(id_ := event.partition("-")[0]):
-            return next(
-                (one for one in await self.planned(club, id_, series) if one.id == event), None
-            )
-        return None
+    async def event_or_date(self, club: str, id_: str) -> tuple[ClubEvent, bool]:
+        """With whether it is stored. The plan is read first, since a date may open meanwhile."""
+        series = (await self.of(club)).get(series_id := id_.partition("-")[0])
+        planned = await self.planned(club, series_id, series) if series else []
+        if stored := (await self._events.find(club, id_)).get(id_):
+            return stored, True
+        if date := next((one for one in planned if one.id == id_), None):
+            return date, False
+        raise no_such_event()
 
     async def add(self, club: str, series: Series) -> str:
         def add(all_series: dict[str, Series]) -> None:

@@ -15,7 +15,6 @@ from solrace_server.clubs.events import (
     check_deadline,
     check_start,
     has_begun,
-    no_such_event,
     reschedule,
 )
 from solrace_server.clubs.recurrence import checked_zone
@@ -66,14 +65,12 @@ class ClubEventCases:
         self, caller: Caller, club: str, id_: str, request: messages.ChangeEvent
     ) -> None:
         await self._book.as_organiser(club, caller.asking())
-        stored = (await self._events.find(club, id_)).get(id_)
-        if not (event := stored or await self._clubs.series.planned_date(club, id_)):
-            raise no_such_event()
+        event, is_stored = await self._clubs.series.event_or_date(club, id_)
         if (request.starts_at, request.closes_at, request.cancelled) != (None, None, None):
             now = self._clock.now()
             reschedule(event := replace(event, created_at=event.created_at or now), request, now)
             async with self._agenda.afterwards(club, Task.EVENT, id_):
-                if stored is None:
+                if not is_stored:
                     await self._events.check_space(club)
                     await self._events.create(club, event)
                 await self._events.change(club, id_, lambda one: reschedule(one, request, now))

@@ -170,6 +170,27 @@ async def test_a_planned_date_is_the_same_event_once_it_opens(no_worker, timed_s
     assert after[uids[2]].sequence > before[uids[2]].sequence
 
 
+@pytest.mark.parametrize("asking", ["page", "feed"])
+async def test_a_date_that_opens_while_it_is_read_does_not_vanish(
+    no_worker, timed_site, monkeypatch, asking
+):
+    club = await Club().found(timed_site)
+    when = {"weekdays": [START.weekday()], "time": "20:00", "zone": "Europe/Berlin"}
+    made = await club.call("POST", "/series", kind="room", when=when)
+    before, series = await club.by_uid(), timed_site.server.services.clubs.series
+    planned = series.planned
+
+    async def opening_one_first(club_id, *arguments):
+        await series._events.create(club_id, (await planned(club_id, *arguments))[0])
+        return await planned(club_id, *arguments)
+
+    monkeypatch.setattr(series, "planned", opening_one_first)
+    if asking == "page":
+        assert await club.call("GET", f"/events/{made['planned'][0]['event']}")
+    else:
+        assert (await club.by_uid()).keys() == before.keys()
+
+
 async def test_a_private_clubs_feed_needs_the_key_of_a_member(no_worker, timed_site):
     site, club = timed_site, await Club().found(timed_site)
     made = await club.event("tournament", settings={"tournament": {"format": "swiss"}})
