@@ -20,6 +20,9 @@ from solrace_server.turns import Turns
 
 log = logging.getLogger(__name__)
 
+# After a flood, one write may release seconds' worth of acks. Meanwhile the node has to beat.
+_LONGEST_STRETCH_SECONDS = 0.05
+
 _Arguments = TypeVarTuple("_Arguments")
 _Call: TypeAlias = tuple[Callable[..., object], tuple[object, ...]]
 _NEXT_TURN: _Call = (lambda: None, ())  # holds back the actions behind it
@@ -205,8 +208,12 @@ class GroupCommit:
             self._on_failure(error)
         except Exception:
             log.exception("A write failed")
+        rest_at = time.monotonic() + _LONGEST_STRETCH_SECONDS
         for journal in journals:
             if journal.room in refused:
                 journal.lose()
             else:
                 journal.end_write()
+            if time.monotonic() > rest_at:
+                await asyncio.sleep(0)
+                rest_at = time.monotonic() + _LONGEST_STRETCH_SECONDS

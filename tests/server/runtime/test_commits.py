@@ -115,3 +115,21 @@ async def test_a_bug_in_one_room_harms_no_other(site, monkeypatch, caplog):
     assert (await bob.play("d"))[0]["seq"] == 1
     assert (await (await site.enter(code, token=ann.token)).take_board())["seq"] == 1
     assert "A room failed on Say" in caplog.text
+
+
+async def test_other_work_goes_on_while_a_long_writes_acks_leave(site, gate, monkeypatch):
+    monkeypatch.setattr("solrace_server.runtime.commits._LONGEST_STRETCH_SECONDS", -1)
+    (_, first), *races = [await site.race("Ann") for _ in range(3)]
+    gate.shut()
+    await first.offer("d")
+    await gate.reached.wait()
+    order, loop = [], asyncio.get_running_loop()
+    for code, ann in races:
+        await ann.offer("d")
+        await eventually(lambda code=code: moves_in_memory(site, code))
+        journal = site.server.rooms._running[code].journal
+        journal.when_stored(order.append, "acks")
+        journal.when_stored(loop.call_soon, order.append, "other work")
+    gate.open.set()
+    await eventually(lambda: len(order) == 4)
+    assert order == ["acks", "other work"] * 2
