@@ -45,7 +45,7 @@ async def test_the_store_is_filled_with_what_the_server_would_write(timed_site, 
                 player=player,
                 timeline=unpack(result, AttemptResult).timeline,
                 declared_bot=False,
-                timed_moves=lambda moves=moves: msgspec.json.decode(moves),
+                moves=SimpleNamespace(timed=lambda moves=moves: msgspec.json.decode(moves)),
             )
             await attempts.give_room(await book.open(id_, player), player, room.decode())
             await attempts.admit(id_, player)
