@@ -9,14 +9,16 @@ from solrace_server.challenges.attempts import Attempts
 from solrace_server.challenges.book import Opened, new_id
 from solrace_server.challenges.closing import Closing
 from solrace_server.challenges.pages import Pages
+from solrace_server.room.race import Racer
 
 
 def break_challenges() -> None:
     hand_in, page, file = Attempts.hand_in, Pages.page, Closing._file
 
-    async def without_the_last_move(self: Attempts, id_: str, racer: Any) -> Any:
+    async def without_the_last_move(self: Attempts, id_: str, racer: Racer) -> Any:
         shortened = copy(racer)
-        shortened.moves = racer.moves[:-1]
+        shortened.moves = moves = copy(racer.moves)
+        moves.texts, moves.times = moves.texts[:-1], moves.times[:-1]
         return await hand_in(self, id_, shortened)
 
     async def with_the_seed(self: Pages, id_: str, *arguments: Any) -> Any:

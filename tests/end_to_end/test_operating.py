@@ -4,6 +4,8 @@ import gzip
 import json
 import logging
 import random
+import zlib
+from contextlib import suppress
 
 import msgpack
 import pytest
@@ -49,6 +51,11 @@ async def test_a_running_server_moves_from_sqlite_to_redis_and_back(serve, redis
         assert (board["race"], board["waste"]) == (2, drawn["revealed"])
 
 
+def unzipped(data):
+    with suppress(OSError, EOFError, zlib.error):
+        return gzip.decompress(data)
+
+
 async def test_a_damaged_or_newer_backup_is_refused_and_changes_nothing(site, tmp_path):
     await site.race("Ann")
     file = tmp_path / "backup"
@@ -58,6 +65,9 @@ async def test_a_damaged_or_newer_backup_is_refused_and_changes_nothing(site, tm
         whole[:n] + bytes([whole[n] ^ 4]) + whole[n + 1 :]
         for n in rng.sample(range(12, len(whole) - 12), 30)
     ]
+    # Now and then a flipped bit only spells the same contents in another way.
+    flipped = [data for data in flipped if unzipped(data) != unzipped(whole)]
+    assert len(flipped) > 20
     cut = [whole[:n] for n in (0, 5, len(whole) // 2, len(whole) - 1)]
     newer = gzip.compress(msgpack.packb({"format": "solrace-backup", "layout": 99}))
     async with opened(tmp_path / "empty", None) as store:

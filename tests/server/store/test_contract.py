@@ -274,10 +274,8 @@ async def test_a_room_has_one_owner_and_a_former_one_cannot_write(store):
     assert await store.acquire("A", Node("reborn", OTHER.address), "reborn:1") is None
 
 
+@pytest.mark.parametrize("url", KINDS, indirect=True)
 async def test_a_beat_finds_every_orphan_at_once_among_many_rooms_that_are_none(store):
-    if not store.shared:
-        pytest.skip("there is one node")
-
     async def found_by(node, released=None):
         return (await store.beat(node, {}, released or {}, probe=False)).orphans
 
