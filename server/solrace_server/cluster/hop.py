@@ -156,8 +156,7 @@ class Tunnel(asyncio.Transport):
     def close(self) -> None:
         if not self._is_closing:
             self._is_closing = True
-            self._link.signal(self._number, END)
-            self._link.ends.pop(self._number, None)
+            self._link.end(self._number)
             asyncio.get_running_loop().call_soon(self._let_go)
 
     abort = close

@@ -23,9 +23,8 @@ _CHECKED_A_BEAT = 16
 class Elsewhere(Exception):
     """Another node owns the room."""
 
-    def __init__(self, room: str, address: str) -> None:
+    def __init__(self, address: str) -> None:
         super().__init__(address)
-        self.room = room
         self.address = address
 
 
@@ -55,7 +54,7 @@ class Leases:
     async def acquire(self, room: str) -> str:
         lease = f"{self.node.id}:{secrets.token_hex(8)}"
         if address := await self._store.acquire(room, self.node, lease):
-            raise Elsewhere(room, address)
+            raise Elsewhere(address)
         self._held[room] = lease
         return lease
 

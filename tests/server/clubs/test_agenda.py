@@ -14,7 +14,7 @@ async def test_a_task_that_is_claimed_as_it_is_handed_back_is_tried_again(tmp_pa
         async def look(club, subject):
             tries.append(subject)
             if len(tries) == 1:
-                raise Elsewhere("ROOM", "another node")
+                raise Elsewhere("another node")
 
         async def put_with_a_late_answer(*arguments):
             await put(*arguments)
