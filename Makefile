@@ -15,7 +15,8 @@ run: $(INSTALLED)
 test: check
 	@.ci/install-program redis-server redis-server redis
 	@.ci/install-valkey
-	@.ci/install-program "chromium chromium-browser google-chrome" chromium
+	@.ci/install-program chromium-headless-shell chromium-headless-shell
+	@.ci/install-program "chromium-headless-shell chromium chromium-browser google-chrome" chromium
 	@.ci/install-program "firefox-esr firefox" firefox-esr
 	@.ci/install-program WebKitWebDriver webkit2gtk-driver
 	@.ci/install-program Xvfb xvfb

@@ -8,9 +8,9 @@ from playwright.async_api import async_playwright, expect
 
 from tests.support.wire import PATIENCE
 
-CHROMIUM = next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
+# The headless shell is the same engine without the browser's window, at a third of the CPU a page.
+_PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+CHROMIUM = next(filter(None, map(shutil.which, _PROGRAMS)), None)
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 SMALL_PHONE = {**PHONE, "viewport": {"width": 360, "height": 640}}
@@ -19,6 +19,7 @@ DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 
 # lan.test is loopback too, but to the browser it is a plain-HTTP network address.
 _FLAGS = [
+    "--disable-gpu",
     "--disable-quic",
     "--host-resolver-rules=MAP lan.test 127.0.0.1, MAP localhost 127.0.0.1, MAP * ~NOTFOUND,"
     " EXCLUDE 127.0.0.1",
