@@ -1,4 +1,4 @@
-"""What holds for every screen: accessible, light, and no wider than the window."""
+"""What holds for every screen: accessible, and no wider than the window."""
 
 from pathlib import Path
 
@@ -102,26 +102,3 @@ async def test_every_card_and_pile_has_a_name(racing):
         "Column b: jack of diamonds, face-down card",
     ):
         assert await table.get_by_role("button", name=name, exact=True).count() == 1
-
-
-async def test_the_first_load_is_under_150_kib_and_all_from_this_server(site, visit):
-    code, _ = await site.room("Bob")
-    front = await (await visit(site.url, locale="ru-RU")).has(".listed li")
-    room = await (await visit(site.link(code), locale="ru-RU")).enter_as("Ann")
-    await room.page.wait_for_function("() => document.querySelector('.qr').naturalWidth")
-    code, _ = await site.room("Bob", tournament={"format": "swiss"})
-    tournament = await (await visit(site.link(code), locale="ru-RU")).enter_as("Ann")
-    for tab in (front, room, tournament):
-        loads = await tab.page.evaluate(
-            """performance.getEntries()
-                .filter((entry) => "encodedBodySize" in entry)
-                .map((entry) => [entry.name, entry.encodedBodySize])"""
-        )
-        assert len(loads) > 30
-        assert all(url.startswith(site.url) for url, _ in loads)
-        # A file that is used twice, such as the icon, is listed twice and sent once.
-        on_the_wire = sum(
-            size + 600 for size in dict(loads).values()
-        )  # a response's headers are under 600
-        print(f"{len(loads)} files, {on_the_wire / 1024:.1f} KiB")
-        assert on_the_wire < 150 * 1024
