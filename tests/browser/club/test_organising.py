@@ -16,7 +16,7 @@ async def test_a_club_is_founded_from_a_spreadsheet_behind_a_password(serve, vis
     site = await serve(room_password="sesame")
     olga = await visit(site.url, **PHONE)
     page = olga.page
-    await page.get_by_role("link", name="Clubs").click()
+    await page.get_by_role("link", name="Clubs").first.click()
     await olga.click("Found a club")
     await page.get_by_label("The club's name").fill("Third floor")
     await page.get_by_label("Your own name").fill("Olga")

@@ -12,7 +12,7 @@ from tests.support.puzzles import stock_puzzles
 async def test_a_wrong_move_is_shown_failing_and_a_right_one_raises_the_rating(site, visit):
     await stock_puzzles(site)
     ann = await visit(site.url, **SMALL_PHONE, reduced_motion="reduce")
-    await ann.page.get_by_role("link", name="Puzzles").click()
+    await ann.page.get_by_role("link", name="Puzzles").first.click()
     await ann.shows("Only your first answer counts")
     assert await ann.player() is None
     await ann.page.get_by_role("link", name="Sixty Thieves").click()

@@ -4,10 +4,10 @@ import { forgetWayBack } from "../client/storage.js";
 import { resultsBody, verdict } from "../results/summary.js";
 import { confirmThen } from "../ui/dialogs.js";
 import { button, h, panel, redraw, setText } from "../ui/dom.js";
-import { framed } from "../ui/frame.js";
 import { goTo } from "../ui/navigation.js";
 import { inALine, label, noticeLine, say, sentences } from "../ui/words.js";
 import { Chat } from "../widgets/chat.js";
+import { roomFrame } from "../widgets/room-frame.js";
 import { anotherRace, nameOffer } from "./own-part.js";
 import { ratedLine } from "./words.js";
 
@@ -29,7 +29,14 @@ export class DuelView {
       h("div", { role: "status" }, this.#title, this.#subtitle),
       h("div", { class: "stack next" }, this.#actions),
     );
-    this.element = framed("stack duel", heading, this.#notice, this.#results, this.chatPanel);
+    this.element = roomFrame(
+      page,
+      "stack duel",
+      heading,
+      this.#notice,
+      this.#results,
+      this.chatPanel,
+    );
   }
 
   /** What the table says of this race: a few words for its title, and more for the countdown. */

@@ -3,7 +3,6 @@
 import { resultsBody, verdict, whyItEnded } from "../results/summary.js";
 import { isPerson } from "../rules/games.js";
 import { button, h, panel, redraw, setText } from "../ui/dom.js";
-import { framed } from "../ui/frame.js";
 import { whenNeeded, withCoach, withWords } from "../ui/lazy.js";
 import { moreButton, personLink } from "../ui/listing.js";
 import { NEW_TAB } from "../ui/navigation.js";
@@ -21,6 +20,7 @@ import {
 import { Chat } from "../widgets/chat.js";
 import { invitation } from "../widgets/invitation.js";
 import { toolsTitle } from "../widgets/room-controls.js";
+import { roomFrame } from "../widgets/room-frame.js";
 
 const loadHostTools = () => withWords(import("../host/tools.js"), "moderation");
 const loadNextBot = () => withCoach(import("../coach/next-bot.js"));
@@ -60,7 +60,8 @@ export class LobbyView {
       h("div", {}, this.#title, this.#subtitle),
       h("div", { class: "stack next" }, this.#actions, this.#waiting),
     );
-    this.element = framed(
+    this.element = roomFrame(
+      page,
       "stack",
       heading,
       this.#notice,

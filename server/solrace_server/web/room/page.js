@@ -221,7 +221,8 @@ export class RoomPage {
     askName("", (name) => rename(name).then(reopen));
   }
 
-  leave() {
+  /** @param {string} [path] where to go, if not to the room's club or the front page */
+  leave(path) {
     if (this.views.challengeView) return this.views.challengeView.leave();
     const { client } = this;
     const go = () => {
@@ -230,7 +231,7 @@ export class RoomPage {
         rememberVisit(client.storageKey, { alone: false, plays: false, leftAt: client.now() });
         forgetWayBack(client.storageKey);
       }
-      goTo(client.code && client.room.club ? `/club/${client.room.club.club}` : "/");
+      goTo(path ?? (client.code && client.room.club ? `/club/${client.room.club.club}` : "/"));
     };
     const later = client.access.pauses && button(say("web.put_down"), () => putDown(this));
     if (!client.online) confirmThen(say("web.leave_offline"), say("web.leave"), go);

@@ -3,13 +3,13 @@
 import { lateMovesLine } from "../results/summary.js";
 import { openDialog } from "../ui/dialogs.js";
 import { button, h, oncePerFrame, panel, redraw, setText } from "../ui/dom.js";
-import { framed } from "../ui/frame.js";
 import { whenNeeded, withStyles } from "../ui/lazy.js";
 import { link, NEW_TAB } from "../ui/navigation.js";
 import { label, noticeLine, roomRules, say, sentences } from "../ui/words.js";
 import { Chat } from "../widgets/chat.js";
 import { clockElement } from "../widgets/clock.js";
 import { invitation, watchLinks } from "../widgets/invitation.js";
+import { roomFrame } from "../widgets/room-frame.js";
 import { actionButton, actionsOf } from "./actions.js";
 import { entrantsBody } from "./entrants.js";
 import { ResultsLoader } from "./results-loader.js";
@@ -88,7 +88,8 @@ export class TournamentView {
       this.#invitation,
       panel(say("web.rules"), this.#rules),
     ];
-    this.element = framed(
+    this.element = roomFrame(
+      page,
       "tournament",
       h("div", { class: "hero" }, h("div", {}, this.#title, this.#plan)),
       page.clubPanels.heading,

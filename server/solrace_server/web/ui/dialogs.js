@@ -87,6 +87,7 @@ export function openChoices(title, choices) {
     buttons.length >= SEARCH_FROM && filter.element,
     h("div", { class: "choices" }, ...buttons),
   );
+  return dialog;
 }
 
 /** @param {string} question @param {string} yes @param {() => unknown} onYes @param {import("./dom.js").Child} [option] */

@@ -10,7 +10,7 @@ export function goTo(path) {
 export const reopen = () => dispatchEvent(new PopStateEvent("popstate"));
 
 /**
- * A link to another of our pages.
+ * A link to another of our pages. What surrounds it can hold it back, by cancelling its `follow` event.
  * @param {string} href @param {import("./dom.js").Child} text @param {import("./dom.js").Attributes} [attributes]
  */
 export function link(href, text, attributes = {}) {
@@ -18,9 +18,10 @@ export function link(href, text, attributes = {}) {
   const onclick = (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey || attributes.target) return;
     event.preventDefault();
-    goTo(href);
+    if (element.dispatchEvent(new Event("follow", { bubbles: true, cancelable: true }))) goTo(href);
   };
-  return h("a", { href, onclick, ...attributes }, text);
+  const element = h("a", { href, onclick, ...attributes }, text);
+  return element;
 }
 
 /** For a link out of a room: whoever follows it stays online in their seat. A tab that has an opener starts as the opener's player. */

@@ -33,7 +33,7 @@ interface RoomContext {
   show(view: ViewName): void;
   update(): void;
   takeSeat(seated: boolean): void;
-  leave(): void;
+  leave(path?: string): void;
   introduceGuest(): void;
   followPreferences(): void;
   /** The host's tools, or in a tournament the organiser's. Anyone else gets the list of people. */
