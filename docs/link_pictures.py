@@ -1,4 +1,4 @@
-"""Draws the pictures that chat services show beside our links.
+"""Draws the pictures that chat services show beside our links, and the home screen's icon.
 
 .venv/bin/python -m docs.link_pictures
 """
@@ -82,6 +82,14 @@ def drawing(scene):
     )
 
 
+def icon(size):
+    """A phone cuts its own shape out of it, which may be the circle of 80% of its width."""
+    return (
+        f'<svg viewBox="0 0 100 100" width="{size}" style="position: fixed; inset: 0">'
+        f"{box(0, 0, 100, 100, FELT, 0)}{pip('S', 50, 50, 56, PAPER)}</svg>"
+    )
+
+
 async def main():
     scenes = {scene.__name__: scene for scene in (race, tournament, challenge, result, club)}
     async with chromium() as browser:
@@ -89,6 +97,10 @@ async def main():
         for picture in Picture:
             await page.set_content(drawing(scenes[picture]))
             await page.screenshot(path=WEB / "pictures" / f"{picture}.png")
+        for size in (192, 512):
+            await page.set_viewport_size({"width": size, "height": size})
+            await page.set_content(icon(size))
+            await page.screenshot(path=WEB / "pictures" / f"icon-{size}.png")
 
 
 asyncio.run(main())

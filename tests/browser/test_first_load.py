@@ -1,24 +1,34 @@
 """What a first visit costs on a slow phone."""
 
+import pytest
 
-async def test_the_first_load_is_under_150_kib_and_all_from_this_server(site, visit):
-    code, _ = await site.room("Bob")
-    front = await (await visit(site.url, locale="ru-RU")).has(".listed li")
-    room = await (await visit(site.link(code), locale="ru-RU")).enter_as("Ann")
-    await room.page.wait_for_function("() => document.querySelector('.qr').naturalWidth")
-    code, _ = await site.room("Bob", tournament={"format": "swiss"})
-    tournament = await (await visit(site.link(code), locale="ru-RU")).enter_as("Ann")
-    for tab in (front, room, tournament):
-        loads = await tab.page.evaluate(
-            """performance.getEntries()
-                .filter((entry) => "encodedBodySize" in entry)
-                .map((entry) => [entry.name, entry.encodedBodySize])"""
+from tests.support.relay import Relay
+
+SHOWN = ".listed li", ".qr", ".tournament"
+
+
+@pytest.mark.parametrize("shown", SHOWN, ids=["front page", "room", "tournament"])
+async def test_the_first_load_is_under_150_kib_and_all_from_this_server(site, visit, shown):
+    """Every byte from the server counts, with headers and the room's own messages."""
+    plan = {"tournament": {"format": "swiss"}} if shown == ".tournament" else {}
+    code, _ = await site.room("Bob", listed=True, **plan)
+    async with Relay(site.url) as relay:
+        if shown == ".listed li":
+            tab = await visit(relay.url, locale="ru-RU")
+        else:
+            tab = await (await visit(f"{relay.url}/r/{code}", locale="ru-RU")).enter_as("Ann")
+        await tab.has(shown)
+        await tab.page.wait_for_function("() => [...document.images].every((one) => one.complete)")
+        # A whole browser fetches these by itself, to offer the page for the home screen.
+        await tab.page.evaluate(
+            """() => Promise.all([...document.querySelectorAll("[rel=manifest], [rel*=icon]")]
+                .map(async ({ href }) => (await fetch(href, { cache: "force-cache" })).blob()))"""
         )
+        loads = await tab.page.evaluate(
+            "performance.getEntriesByType('resource').map(({ name }) => name)"
+        )
+        print(f"{len(loads)} files, {relay.received / 1024:.1f} KiB")
         assert len(loads) > 30
-        assert all(url.startswith(site.url) for url, _ in loads)
-        # A file that is used twice, such as the icon, is listed twice and sent once.
-        on_the_wire = sum(
-            size + 600 for size in dict(loads).values()
-        )  # a response's headers are under 600
-        print(f"{len(loads)} files, {on_the_wire / 1024:.1f} KiB")
-        assert on_the_wire < 150 * 1024
+        assert all(url.startswith(relay.url) for url in loads)
+        assert relay.received < 150 * 1024
+        await tab.page.close()

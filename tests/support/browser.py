@@ -43,7 +43,9 @@ class Tab:
     async def open(cls, browser, url, **device):
         tab = cls()
         tab.touch = device.get("has_touch", False)
-        tab.context = await browser.new_context(**{"locale": "en-GB", **DESKTOP, **device})
+        # A service worker would hide a page's requests from the tests that hold or fail them.
+        usual = {"locale": "en-GB", "service_workers": "block", **DESKTOP}
+        tab.context = await browser.new_context(**usual | device)
         tab.context.set_default_timeout(PATIENCE * 1000)
         tab.errors = []
         return await tab._load(url)

@@ -142,6 +142,8 @@ async function open() {
   scrollTo(0, 0);
 }
 
+// client/offline-files.js learns from this list what the tab has loaded, and it holds 250 by default.
+performance.setResourceTimingBufferSize(5000);
 applyPreferences();
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", applyPreferences);
 addEventListener("popstate", open);

@@ -94,7 +94,7 @@ DOCUMENTS = """/ /static/{name} /rooms.json /healthz /me /admin /privacy /challe
 /race/{id}.json /race/{id}/solution.json /deal/{id}/{seed}.json /player/{id} /player/{id}.json
 /tournament/{id} /tournament/{id}.json /tournament/{id}.csv /tournament/{id}.{language}.csv
 /r/{code}/event.ics /clubs /club/{id} /club/{id}/{tab} /club/{id}/{part}/{key}
-/club/{id}/calendar.ics /learn/{id} /puzzles /puzzles/{id}"""
+/club/{id}/calendar.ics /learn/{id} /puzzles /puzzles/{id} /service-worker.js"""
 
 FOR_WHO_SENT_IT = {
     "hello_first",

@@ -57,6 +57,7 @@ class Documents:
         return [
             *self._pages.routes(),
             web.get("/static/{name:.+}", _static_file),
+            web.get(site.SERVICE_WORKER, _static_file),
             web.get("/rooms.json", self._listed_rooms),
             web.get("/healthz", self._health),
             web.get("/metrics", self._metrics),

@@ -31,13 +31,12 @@ _aiohttp_log = logging.getLogger("solrace_server.http")
 _aiohttp_log.disabled = True
 
 _MOST_HEADERS = 64  # each of up to 8 KiB, which is aiohttp's default
-_SAFETY = {
+_DOCUMENT_POLICIES = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-        "require-trusted-types-for 'script'"
+        "connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'; "
+        "frame-ancestors 'none'; require-trusted-types-for 'script'"
     ),
-    "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",  # a room's address is its key
 }
 
@@ -150,5 +149,8 @@ async def _to_websocket(request: web.Request) -> web.Response:
 
 
 async def _add_safety(request: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_SAFETY)
+    # A page's policies govern what it loads, and on each of its files they would only add weight.
+    if not (request.path.startswith("/static/") and request.path.endswith((".js", ".css"))):
+        response.headers.update(_DOCUMENT_POLICIES)
+    response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers.pop("Server", None)

@@ -23,6 +23,8 @@ from solrace_protocol.locales import LANGUAGES, catalogue
 from solrace_protocol.plan import Format
 from solrace_protocol.rules.games import GAMES, HEADLINE_GAMES, VARIANTS, Game
 
+SERVICE_WORKER = "/service-worker.js"
+
 _WEB = Path(__file__).parents[2] / "web"
 # The module that a page needs at once besides main.js, by the first part of its address.
 _FIRST_MODULES = {
@@ -95,7 +97,7 @@ def static_files() -> dict[str, File]:
     files = {
         f"/static/{path.relative_to(_WEB).as_posix()}": File.of(path.suffix, _lean(path))
         for path in sorted(_WEB.rglob("*"))
-        if path.suffix in (".css", ".js", ".svg")
+        if path.suffix in (".css", ".js", ".json", ".svg")
     }
     # The catalogues serve the terminal too. A browser gets only the entries that its code can name.
     named = tuple({key.decode() for file in files.values() for key in _KEY.findall(file.body)})
@@ -110,6 +112,8 @@ def static_files() -> dict[str, File]:
             files[f"/static/locales/{path}.json"] = File.json(wanted)
     for picture in (_WEB / "pictures").glob("*.png"):
         files[f"/static/pictures/{picture.name}"] = File.of(".png", picture.read_bytes())
+    # A service worker answers only for the addresses under its own.
+    files[SERVICE_WORKER] = files.pop(f"/static{SERVICE_WORKER}")
     files["/static/games.json"] = File.json({game.id: _row(game) for game in GAMES.values()})
     files["/static/lessons.json"] = File.json({game: lesson_for(game) for game in TAUGHT_GAMES})
     files["/static/formats.json"] = File.json(list(Format))

@@ -3,9 +3,12 @@
 import { Refusal, refusalOf } from "../rules/refusal.js";
 import { Connection, socketPath } from "./connection.js";
 import { RoomModel } from "./room-model.js";
+import { savedTable, TableSaver } from "./saved-table.js";
 import { rememberVisit } from "./storage.js";
 
 const LONGEST_PAUSE_MS = 3000;
+/** How long a racer who has reloaded waits for the server, before the saved table is shown. */
+const SAVED_TABLE_AFTER_MS = 2000;
 const NO_SEAT_TO_TAKE = ["roster_closed", "entries_closed"];
 
 export class Client extends RoomModel {
@@ -14,6 +17,8 @@ export class Client extends RoomModel {
   offlineCause = null;
   /** The client has stopped for good, and will not reconnect. */
   closed = false;
+  /** The room came from this browser's storage, since the server could not be reached. */
+  isRestored = false;
   /** The server's address for friends. */
   origin = location.origin;
 
@@ -31,6 +36,7 @@ export class Client extends RoomModel {
   /** @type {number | undefined} */
   #retry;
   #lifetime = new AbortController();
+  tableSaver = new TableSaver(this);
 
   /**
    * `listener` is called after each message has had its effect, and with null on other changes.
@@ -50,6 +56,9 @@ export class Client extends RoomModel {
     addEventListener("online", () => this.#wake(), { signal });
     addEventListener("pageshow", () => this.#wake(), { signal });
     addEventListener("offline", () => this.#connection?.lose(), { signal });
+    // The rivals' bars change all the time, so they are saved when the page goes out of sight.
+    document.addEventListener("visibilitychange", () => this.tableSaver.save(), { signal });
+    setTimeout(() => this.#restore() && this.#listener(null), SAVED_TABLE_AFTER_MS);
     this.#connect();
   }
 
@@ -59,11 +68,16 @@ export class Client extends RoomModel {
   }
 
   /**
-   * The server's time, which stands still in a pause. Setting the device's clock does not move it.
-   * It may stand still while the device sleeps, so waking asks the server for the time.
+   * Setting the device's clock does not move it. It may stand still while the device sleeps, so
+   * waking asks the server for the time.
    */
+  get serverTime() {
+    return performance.now() + this.#clockOffset;
+  }
+
+  /** The room's time, which stands still in a pause. */
   now() {
-    return this.room.paused_at ?? performance.now() + this.#clockOffset;
+    return this.room.paused_at ?? this.serverTime;
   }
 
   /**
@@ -152,11 +166,25 @@ export class Client extends RoomModel {
       // A lost connection explains nothing, so a reason that the server gave earlier is kept.
       if (!this.offlineCause || cause.reason !== "link_lost") this.offlineCause = cause;
       this.#retry = setTimeout(() => this.#connect(), this.#pauseMs * (0.5 + Math.random() / 2));
+      this.#restore();
     } else {
       this.offlineCause = cause;
+      this.tableSaver.forget();
       this.close();
     }
     this.#listener(null);
+  }
+
+  /** Go on from the saved table, as if the connection had been lost there. @returns {boolean} whether it did */
+  #restore() {
+    const saved = !this.hasEntered && !this.closed && !this.#watch && savedTable(this.code);
+    if (!saved) return false;
+    this.player = this.identity.player ?? "";
+    this.#clockOffset = saved.serverTime - performance.now();
+    for (const message of saved.messages) this.apply(message);
+    this.offlineCause ??= new Refusal("link_lost", {}, "unavailable");
+    this.isRestored = true;
+    return true;
   }
 
   /** @param {Message} message */
@@ -177,8 +205,15 @@ export class Client extends RoomModel {
         this.#resync();
       this.#followUp(message);
       if (["ack", "board", "error"].includes(message.type)) this.#sendMoves();
+      if (this.#changesSavedTable(message)) this.tableSaver.save();
       this.#listener(message);
     }
+  }
+
+  /** A racer's own board comes after the room, and until then the saved one is the better. @param {Message} message */
+  #changesSavedTable(message) {
+    if (message.type === "board") return Boolean(message.history);
+    return message.type === "room" && (message.phase !== "racing" || Boolean(this.ownBoard));
   }
 
   /** @param {Message} message */

@@ -8,7 +8,7 @@ import { Refusal } from "../rules/refusal.js";
 
 /**
  * @typedef {{move: Move, automatic?: boolean, revealed?: Pile}} Step
- * @typedef {{race: number, deal?: string, steps: Step[], done: boolean}} SavedMoves what outlives a reload
+ * @typedef {{race: number, deal?: string, steps: Step[], acked?: number, done: boolean}} SavedMoves what outlives a reload
  */
 
 export class OwnBoard {
@@ -31,6 +31,8 @@ export class OwnBoard {
     this.race = saved.race;
     this.deal = saved.deal;
     this.done = saved.done;
+    /** The cards as they were dealt. */
+    this.start = { columns: history.columns, stock: history.stock };
     this.#steps = saved.steps;
     this.line = this.#stored = new Line(game, undo, boardAsSeen(history, game.decks));
     this.reconcile(history);
@@ -54,7 +56,8 @@ export class OwnBoard {
 
   /** @returns {SavedMoves} */
   get saved() {
-    return { race: this.race, deal: this.deal, steps: this.#steps, done: this.done };
+    const { race, deal, acked, done } = this;
+    return { race, deal, steps: this.#steps, acked, done };
   }
 
   /** @param {Move} move */

@@ -9,23 +9,23 @@ import {
   tabPlayer,
   visitTo,
 } from "../client/storage.js";
-import { putDown } from "../race/pausing.js";
 import { STRENGTHS, variantOf } from "../rules/games.js";
 import { Refusal, refusalOf } from "../rules/refusal.js";
-import { closeDialogs, confirmThen, openHowToPlay } from "../ui/dialogs.js";
-import { announce, button, h, put } from "../ui/dom.js";
+import { closeDialogs, openHowToPlay } from "../ui/dialogs.js";
+import { announce, h, put } from "../ui/dom.js";
 import { whenNeeded, withClub, withCoach, withStyles, withWords } from "../ui/lazy.js";
 import { askName } from "../ui/name-form.js";
-import { goTo, NEW_TAB, reopen } from "../ui/navigation.js";
+import { NEW_TAB, reopen } from "../ui/navigation.js";
 import { Toasts } from "../ui/toasts.js";
 import { isShortcut } from "../ui/toolbar.js";
-import { clipped, explain, noticeLine, say, sayForFormat } from "../ui/words.js";
+import { clipped, explain, noticeLine, say } from "../ui/words.js";
 import { RecoveryOffer } from "../widgets/account-links.js";
 import { LessonOffer } from "../widgets/lesson-offer.js";
 import { offlineText } from "../widgets/notice.js";
 import { Announcer } from "./announcer.js";
 import { RoomChanges } from "./changes.js";
 import { Entry } from "./entry.js";
+import { leaveRoom } from "./leaving.js";
 import { Views } from "./views.js";
 
 const THINKING_MS = 60_000;
@@ -223,34 +223,8 @@ export class RoomPage {
 
   /** @param {string} [path] where to go, if not to the room's club or the front page */
   leave(path) {
-    if (this.views.challengeView) return this.views.challengeView.leave();
-    const { client } = this;
-    const go = () => {
-      if (client.online) {
-        client.send("leave");
-        rememberVisit(client.storageKey, { alone: false, plays: false, leftAt: client.now() });
-        forgetWayBack(client.storageKey);
-      }
-      goTo(path ?? (client.code && client.room.club ? `/club/${client.room.club.club}` : "/"));
-    };
-    const later = client.access.pauses && button(say("web.put_down"), () => putDown(this));
-    if (!client.online) confirmThen(say("web.leave_offline"), say("web.leave"), go);
-    else if (client.racing && (this.alone || later))
-      confirmThen(say("ask.give_up"), say("ask.give_up_yes"), go, later);
-    else if (client.racing) confirmThen(say("ask.quit"), say("ask.leave"), go);
-    else if (this.#wouldWithdraw)
-      confirmThen(
-        sayForFormat("tournament.ask_withdraw", client.room.settings),
-        say("web.leave"),
-        go,
-      );
-    else go();
-  }
-
-  get #wouldWithdraw() {
-    const { room, table, player, isWatching } = this.client;
-    const isIn = table?.rows.some((row) => row.player === player && !row.out);
-    return room.tournament?.status === "running" && isIn && !isWatching;
+    if (this.views.challengeView) this.views.challengeView.leave();
+    else leaveRoom(this, path);
   }
 
   // Getting in.

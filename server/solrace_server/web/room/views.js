@@ -58,11 +58,13 @@ export class Views {
   /** The view to show, or undefined while its module is still loading. @returns {View | undefined} */
   choose() {
     const { page } = this;
-    const tournamentCode = page.client.room.tournament && this.#tournamentCode(page.client.online);
+    // A table that was restored without a network has its code among the kept files.
+    const canFetch = page.client.online || page.client.isRestored;
+    const tournamentCode = page.client.room.tournament && this.#tournamentCode(canFetch);
     if (tournamentCode)
       this.tournamentView ??= new tournamentCode.TournamentView(page, loadOrganiser);
     if (page.client.room.attempt || page.client.room.duel) {
-      this.challengeView ??= this.#challengeCode(page.client.online)?.viewOf(page);
+      this.challengeView ??= this.#challengeCode(canFetch)?.viewOf(page);
       if (!this.challengeView) return undefined;
     }
     const name = this.race?.celebrating ? "table" : (this.wanted ?? suitable(page.client));
