@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from solrace_protocol import limits
 from solrace_protocol.settings import parse_settings
-from solrace_server.clubs.book import Draft
 from solrace_server.clubs.members import new_key, new_member
+from solrace_server.clubs.repository import Draft
 from solrace_server.services import Services
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item
@@ -38,7 +38,7 @@ async def fill(services: Services, members: int, events: int) -> Filled:
             member.team = teams[player]
             draft.put(player, None, member)
 
-    await clubs.book.change(club, join)
+    await clubs.repo.change(club, join)
     starts = [(now - (events - number) * _HOUR_MS, f"e{number}") for number in range(events)]
     shelf = shelves.season(club, 1)
     for at, id_ in starts:

@@ -11,8 +11,8 @@ from solrace_cli.load.wire import LoadError
 from solrace_protocol import limits
 from solrace_protocol.messages.challenges import Kind
 from solrace_server.challenges import daily
-from solrace_server.challenges.book import new_id
 from solrace_server.challenges.quick import quick_settings
+from solrace_server.challenges.repository import new_id
 from solrace_server.clock import Clock
 from solrace_server.services import Services
 from solrace_server.store.stored import AttemptResult, FinishedRace, Result, SealedDeal
@@ -43,7 +43,7 @@ async def _of_the_daily_deal(url: str, services: Services) -> Field:
         await fill(services.store, 1, _Earlier(days))
     field = await fill(services.store, _ENTRANTS, services.clock)
     token, path = field.entrants[0].token, f"/api/challenges/{field.challenge}"
-    last_month = daily.Daily(_Earlier(31), services.challenges.book).today[:7]
+    last_month = daily.Daily(_Earlier(31), services.challenges.repo).today[:7]
     await call(url, token, f"GET /api/daily/{LINE.game}")
     await call(url, token, f"GET /api/daily/{LINE.game}/calendar?month={last_month}")
     await call(url, token, f"GET {path}?skip={_ENTRANTS // 2}")
@@ -95,7 +95,7 @@ async def _of_a_quick_race(url: str, services: Services, field: Field) -> None:
     for one in makers:
         id_ = await _sealed_quick_race(services, one.player)
         await challenges.attempts._count(id_, one.player, AttemptResult([1000], 1000, False))
-        await challenges.quick.update_offer(await challenges.book.open(id_))
+        await challenges.quick.update_offer(await challenges.repo.load(id_))
     answer = await call(url, asker.token, "POST /api/quick", json.dumps({"game": game}))
     if answer["rival"] != "recorded":
         raise LoadError("The quick race found none of the recordings.")
@@ -103,9 +103,9 @@ async def _of_a_quick_race(url: str, services: Services, field: Field) -> None:
 
 async def _sealed_quick_race(services: Services, player: str) -> str:
     """Its deal is given, or the solver would search for each."""
-    book, now = services.challenges.book, services.clock.now()
-    challenge = book.draft(Kind.QUICK, quick_settings(LINE.game, rated=True), now + _DAY_MS)
+    repo, now = services.challenges.repo, services.clock.now()
+    challenge = repo.draft(Kind.QUICK, quick_settings(LINE.game, rated=True), now + _DAY_MS)
     challenge.maker, challenge.invited = player, [player]
-    await book.seal(id_ := new_id(), SealedDeal(LINE.deal, " ".join(LINE.moves)))
-    await book.create(id_, challenge)
+    await repo.seal(id_ := new_id(), SealedDeal(LINE.deal, " ".join(LINE.moves)))
+    await repo.create(id_, challenge)
     return id_

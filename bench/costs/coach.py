@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bench.costs.asking import call
 from solrace_protocol import limits
 from solrace_protocol.rules.games import KLONDIKE, SIXTY_THIEVES
-from solrace_server.coach.puzzle_book import MOST_PUZZLES
+from solrace_server.coach.repository import MOST_PUZZLES
 from solrace_server.services import Services
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item
@@ -28,7 +28,7 @@ async def try_all(url: str, services: Services) -> None:
     ratings = Item("ratings", pack({id_: PuzzleRating(puzzle.rating) for id_ in ids}))
     copies = (Item(f"puzzle:{id_}", pack(replace(puzzle, id=id_))) for id_ in ids[-20:])
     await services.store.put(shelves.puzzles(game), ratings, *copies)
-    await services.coach.book.change(
+    await services.coach.repo.change(
         player["player"], lambda one: one.seen.update({game: ids[:-20]})
     )
     given = await call(url, token, "POST /api/puzzles/next", json.dumps({"game": game}))

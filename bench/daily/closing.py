@@ -11,8 +11,8 @@ from bench.neighbours.stalls import Done, racing
 from bench.neighbours.table import Reading, kilobytes
 from solrace_cli.load.wire import LoadError
 from solrace_protocol.record import read_record
-from solrace_server.challenges.book import Book
 from solrace_server.challenges.closing import IN_THE_FILE
+from solrace_server.challenges.repository import ChallengeRepository
 from solrace_server.clock import Clock
 
 from .sites import Site
@@ -27,9 +27,9 @@ async def beside_a_race(site: Site, options: Options) -> Reading:
     await stop(site.server.front)
     clock, id_ = Clock(), site.field.challenge
     async with site.store() as store:
-        book, midnight = Book(store, clock), clock.now() + _NOTICE_MS
-        await book.look_at(id_, midnight)
-        await book.change(id_, lambda one: setattr(one.challenge, "closes_at", midnight))
+        repo, midnight = ChallengeRepository(store, clock), clock.now() + _NOTICE_MS
+        await repo.reconcile_later(id_, midnight)
+        await repo.change(id_, lambda one: setattr(one.challenge, "closes_at", midnight))
     await site.server.front.start()
 
     async def closing() -> Done:

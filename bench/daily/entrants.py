@@ -20,8 +20,8 @@ from solrace_protocol.rules.line import Line, UndoRule
 from solrace_protocol.rules.notation import parse_move
 from solrace_server.accounts.codes import hashed
 from solrace_server.challenges import ranks
-from solrace_server.challenges.book import Book
 from solrace_server.challenges.daily import Daily
+from solrace_server.challenges.repository import ChallengeRepository
 from solrace_server.clock import Clock
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Shelf, Store
@@ -82,9 +82,9 @@ def moves_made(dice: random.Random) -> int:
 
 async def fill(store: Store, count: int, clock: Clock) -> Field:
     """The same count gives the same people."""
-    book = Book(store, clock)
-    id_ = await (daily := Daily(clock, book)).todays(LINE.game)
-    await book.seal(id_, SealedDeal(LINE.deal, " ".join(LINE.moves)))
+    repo = ChallengeRepository(store, clock)
+    id_ = await (daily := Daily(clock, repo)).todays(LINE.game)
+    await repo.seal(id_, SealedDeal(LINE.deal, " ".join(LINE.moves)))
     filling = _Filling(id_, daily.today, clock.now())
     for start in range(0, count, _AT_ONCE):
         for number in range(start, min(start + _AT_ONCE, count)):

@@ -12,7 +12,7 @@ import aiohttp
 from bench.neighbours.old_rooms import OldRoom
 from solrace_server.app import Config, running
 from solrace_server.archive.archive import RACE_CONSUMERS
-from solrace_server.challenges.book import Book
+from solrace_server.challenges.repository import ChallengeRepository
 from solrace_server.clock import Clock
 from solrace_server.maintenance import backup
 from solrace_server.maintenance.check import Check
@@ -64,9 +64,9 @@ async def check_challenges_in(file: Path, people: Collection[str]) -> tuple[list
     folder = file.with_suffix(".later")
     async with opened(folder, None) as store:
         await backup.restore(store, file)
-        book, prefix = Book(store, Clock()), shelves.challenge("")
+        repo, prefix = ChallengeRepository(store, Clock()), shelves.challenge("")
         names = {name async for name in store.shelves() if name.startswith(prefix)}
-        copied = [await book.open(name.removeprefix(prefix)) for name in names]
+        copied = [await repo.load(name.removeprefix(prefix)) for name in names]
     clock = _HurriedClock(max((one.challenge.closes_at for one in copied), default=0))
     async with running(Config(port=0, data=folder), clock) as server:
         services, deadline = server.services, time.monotonic() + PATIENCE

@@ -60,7 +60,7 @@ class Services:
             self.identities,
             self.bulletins,
             self.outbox,
-            self.challenges.book,
+            self.challenges.repo,
             self.metrics,
             config.webhook_allow,
         )

@@ -30,11 +30,11 @@ def test_every_target_gets_a_verdict_and_the_ranks_are_right():
 
 async def test_the_store_is_filled_with_what_the_server_would_write(timed_site, clock, tmp_path):
     services = timed_site.server.services
-    book, attempts = services.challenges.book, services.challenges.attempts
+    repo, attempts = services.challenges.repo, services.challenges.attempts
     async with opened(tmp_path / "filled", None) as filled:
         field = await fill(filled, 100, clock)
         id_ = field.challenge
-        await book.seal(id_, SealedDeal(LINE.deal, " ".join(LINE.moves)))
+        await repo.seal(id_, SealedDeal(LINE.deal, " ".join(LINE.moves)))
         await services.challenges.daily.todays(LINE.game)
         for player, *_ in field.entrants:
             room, result = await filled.get(
@@ -47,7 +47,7 @@ async def test_the_store_is_filled_with_what_the_server_would_write(timed_site, 
                 declared_bot=False,
                 moves=SimpleNamespace(timed=lambda moves=moves: msgspec.json.decode(moves)),
             )
-            await attempts.give_room(await book.open(id_, player), player, room.decode())
+            await attempts.give_room(await repo.load(id_, player), player, room.decode())
             await attempts.admit(id_, player)
             await attempts.hand_in(id_, racer)
 

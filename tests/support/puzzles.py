@@ -17,7 +17,7 @@ async def stock_puzzles(site):
     coach = site.server.services.coach
     await coach.maker.close()
     for puzzle in PUZZLES:
-        await coach.book.share(puzzle)
+        await coach.repo.share(puzzle)
 
 
 def moves_of(id_):

@@ -11,8 +11,8 @@ import msgspec
 from solrace_protocol.record import Recording
 from solrace_server.accounts.accounts import Accounts
 from solrace_server.challenges import ranks
-from solrace_server.challenges.book import Book, Opened
 from solrace_server.challenges.inbox import Inbox
+from solrace_server.challenges.repository import ChallengeRepository, LoadedChallenge
 from solrace_server.clock import Clock
 from solrace_server.room.jobs import Admission
 from solrace_server.room.playthrough import CARD_UP
@@ -28,95 +28,100 @@ _DEAL_SECONDS = 0.2  # between looks for a deal that the solver is still searchi
 
 class Attempts:
     def __init__(
-        self, store: Store, clock: Clock, book: Book, inbox: Inbox, accounts: Accounts
+        self,
+        store: Store,
+        clock: Clock,
+        repo: ChallengeRepository,
+        inbox: Inbox,
+        accounts: Accounts,
     ) -> None:
         self._store, self._clock = store, clock
-        self._book, self._inbox, self._accounts = book, inbox, accounts
+        self._repo, self._inbox, self._accounts = repo, inbox, accounts
         # This node's writes to one challenge take turns, or a crowd's would fail each other.
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def give_room(self, opened: Opened, player: str, code: str) -> bool:
+    async def give_room(self, loaded: LoadedChallenge, player: str, code: str) -> bool:
         """False if another request has given them one meanwhile."""
-        item, shelf = Item(f"room:{player}", code.encode()), shelves.challenge(opened.id)
-        return await self._store.put(shelf, item, expecting=opened.expecting(item.key))
+        item, shelf = Item(f"room:{player}", code.encode()), shelves.challenge(loaded.id)
+        return await self._store.put(shelf, item, expecting=loaded.expecting(item.key))
 
     async def admit(self, id_: str, player: str) -> Admission | None:
         """It waits for the deal. An attempt that began in time may get it after the deadline."""
-        if (opened := await self._begin(id_, player)) is None:
+        if (loaded := await self._begin(id_, player)) is None:
             return None
         await self._inbox.add(player, id_)
-        if day := opened.challenge.day:  # now, since yesterday's attempt may end after today's
-            await self._inbox.extend_streak(player, opened.challenge.settings.game, day)
-        if opened.deal is None:
-            await self._book.look_at(id_)
-        while opened.deal is None:
+        if day := loaded.challenge.day:  # now, since yesterday's attempt may end after today's
+            await self._inbox.extend_streak(player, loaded.challenge.settings.game, day)
+        if loaded.deal is None:
+            await self._repo.reconcile_later(id_)
+        while loaded.deal is None:
             await asyncio.sleep(_DEAL_SECONDS)
-            opened = await self._book.open(id_)
-        return Admission(opened.deal.seed, await self._pacers(opened))
+            loaded = await self._repo.load(id_)
+        return Admission(loaded.deal.seed, await self._pacers(loaded))
 
     async def hand_in(self, id_: str, racer: Racer) -> tuple[int | None, int]:
         """Returns its rank, and among how many."""
         player, moves = racer.player, racer.moves.timed()
         result = AttemptResult(racer.timeline, moves[-1][0] if moves else 0, racer.declared_bot)
-        opened = await self._book.find(id_, player)
-        if opened and opened.part.result is None and opened.challenge.shut_at is None:
+        loaded = await self._repo.find(id_, player)
+        if loaded and loaded.part.result is None and loaded.challenge.shut_at is None:
             await self._store.put(
                 shelves.challenge_moves(id_), Item(player, msgspec.json.encode(moves))
             )
-            opened = await self._count(id_, player, result)
-        if opened is None or opened.part.result is None:
-            return None, opened.turnout.finished if opened else 0
-        challenge = opened.challenge
+            loaded = await self._count(id_, player, result)
+        if loaded is None or loaded.part.result is None:
+            return None, loaded.turnout.finished if loaded else 0
+        challenge = loaded.challenge
         if challenge.invited is not None or self._clock.now() >= challenge.closes_at:
-            await self._book.look_at(id_)
+            await self._repo.reconcile_later(id_)
         if (await self._accounts.of(player))[0].erased:
             await self._inbox.erase(player)
-        ahead, _ = await self._book.ahead_and_behind(id_, opened.part.result)
-        return ahead + 1, max(ahead + 1, opened.turnout.finished)
+        ahead, _ = await self._repo.ahead_and_behind(id_, loaded.part.result)
+        return ahead + 1, max(ahead + 1, loaded.turnout.finished)
 
-    async def _begin(self, id_: str, player: str) -> Opened | None:
+    async def _begin(self, id_: str, player: str) -> LoadedChallenge | None:
         async with self._turns.setdefault(id_, asyncio.Lock()):
-            while opened := await self._book.find(id_, player):
-                if opened.part.has_begun:
-                    return None if opened.part.result or opened.challenge.shut_at else opened
-                if opened.why_not(player, now := self._clock.now()):
+            while loaded := await self._repo.find(id_, player):
+                if loaded.part.has_begun:
+                    return None if loaded.part.result or loaded.challenge.shut_at else loaded
+                if loaded.why_not(player, now := self._clock.now()):
                     return None
-                opened.turnout.playing += 1
-                items = Item(f"began:{player}", b"%d" % now), Item("turnout", pack(opened.turnout))
-                expected = opened.expecting("challenge", "turnout", items[0].key)
+                loaded.turnout.playing += 1
+                items = Item(f"began:{player}", b"%d" % now), Item("turnout", pack(loaded.turnout))
+                expected = loaded.expecting("challenge", "turnout", items[0].key)
                 if await self._store.put(shelves.challenge(id_), *items, expecting=expected):
-                    return opened
+                    return loaded
         return None
 
-    async def _count(self, id_: str, player: str, result: AttemptResult) -> Opened:
+    async def _count(self, id_: str, player: str, result: AttemptResult) -> LoadedChallenge:
         shelf, key = shelves.challenge(id_), f"result:{player}"
         async with self._turns.setdefault(id_, asyncio.Lock()):
             while True:
-                opened = await self._book.open(id_, player)
-                if opened.part.result or opened.challenge.shut_at is not None:
-                    return opened
+                loaded = await self._repo.load(id_, player)
+                if loaded.part.result or loaded.challenge.shut_at is not None:
+                    return loaded
                 # The counts change only together with the turnout, which the write expects.
                 counts = ranks.with_one_more(
                     result, await self._store.get(shelf, *ranks.keys(result))
                 )
-                turnout = opened.turnout
-                turnout.playing -= opened.part.has_begun
+                turnout = loaded.turnout
+                turnout.playing -= loaded.part.has_begun
                 turnout.finished += 1
                 turnout.latest = [*turnout.latest, player][-_LATEST:]
                 items = Item(key, pack(result), ranks.order(result)), Item("turnout", pack(turnout))
-                expected = opened.expecting("challenge", "turnout", key)
+                expected = loaded.expecting("challenge", "turnout", key)
                 if await self._store.put(shelf, *items, *counts, expecting=expected):
-                    return opened._replace(part=opened.part._replace(result=result))
+                    return loaded._replace(part=loaded.part._replace(result=result))
 
-    async def _pacers(self, opened: Opened) -> list[Recording]:
+    async def _pacers(self, loaded: LoadedChallenge) -> list[Recording]:
         """Their scores over time, and none of their moves."""
         results, latest = (
-            await self._book.results(opened.id, _LEADERS + _LATEST),
-            opened.turnout.latest,
+            await self._repo.results(loaded.id, _LEADERS + _LATEST),
+            loaded.turnout.latest,
         )
-        if opened.turnout.finished > len(results):
+        if loaded.turnout.finished > len(results):
             stored = await self._store.get(
-                shelves.challenge(opened.id), *(f"result:{one}" for one in latest)
+                shelves.challenge(loaded.id), *(f"result:{one}" for one in latest)
             )
             results = dict(list(results.items())[:_LEADERS])
             for player, value in zip(latest, stored, strict=True):

@@ -7,12 +7,12 @@ from solrace_server.accounts.accounts import Accounts
 from solrace_server.archive.archive import Archive
 from solrace_server.archive.outbox import Outbox
 from solrace_server.challenges.attempts import Attempts
-from solrace_server.challenges.book import Book
 from solrace_server.challenges.closing import Closing
 from solrace_server.challenges.daily import Daily
 from solrace_server.challenges.inbox import Inbox
-from solrace_server.challenges.pages import Pages
+from solrace_server.challenges.pages import ChallengePages
 from solrace_server.challenges.quick import QuickRaces
+from solrace_server.challenges.repository import ChallengeRepository
 from solrace_server.challenges.seeks import Seeks
 from solrace_server.clock import Clock
 from solrace_server.routines import routine
@@ -33,16 +33,18 @@ class Challenges:
         outbox: Outbox,
         pool: DealPool,
     ) -> None:
-        self.book = book = Book(store, clock)
+        self.repo = repo = ChallengeRepository(store, clock)
         self.inbox = inbox = Inbox(store, clock)
-        self.daily = Daily(clock, book)
+        self.daily = Daily(clock, repo)
         self.seeks = Seeks(store, clock)
-        self.attempts = Attempts(store, clock, book, inbox, accounts)
-        self.quick = QuickRaces(store, clock, book, inbox, accounts, archive.ratings)
+        self.attempts = Attempts(store, clock, repo, inbox, accounts)
+        self.quick = QuickRaces(store, clock, repo, inbox, accounts, archive.ratings)
         self.closing = Closing(
-            store, clock, book, accounts, archive, outbox, pool, self.quick.update_offer
+            store, clock, repo, accounts, archive, outbox, pool, self.quick.update_offer
         )
-        self.pages = Pages(store, clock, book, self.daily, inbox, accounts, archive.ratings)
+        self.pages = ChallengePages(
+            store, clock, repo, self.daily, inbox, accounts, archive.ratings
+        )
         self._routines = [routine(self.closing.look_at_the_due)]
         if pool.keeps_stock:
             self._routines.append(

@@ -22,7 +22,7 @@ from solrace_server.archive.archive import Archive
 from solrace_server.archive.outbox import Outbox
 from solrace_server.archive.retention import time_in
 from solrace_server.challenges import ranks
-from solrace_server.challenges.book import Book, Opened
+from solrace_server.challenges.repository import ChallengeRepository, LoadedChallenge
 from solrace_server.clock import Clock
 from solrace_server.room.events import Ending
 from solrace_server.store import shelves
@@ -53,14 +53,14 @@ class Closing:
         self,
         store: Store,
         clock: Clock,
-        book: Book,
+        repo: ChallengeRepository,
         accounts: Accounts,
         archive: Archive,
         outbox: Outbox,
         pool: DealPool,
-        update_offer: Callable[[Opened], Awaitable[None]],
+        update_offer: Callable[[LoadedChallenge], Awaitable[None]],
     ) -> None:
-        self._store, self._clock, self._book = store, clock, book
+        self._store, self._clock, self._repo = store, clock, repo
         self._accounts, self._archive, self._pool = accounts, archive, pool
         self._outbox, self._update_offer = outbox, update_offer
         self._looks: dict[str, asyncio.Task[None]] = {}  # by their key in the queue
@@ -69,8 +69,8 @@ class Closing:
 
     async def look_at_the_due(self) -> None:
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._book.has_work.wait(), _LOOK_SECONDS)
-        self._book.has_work.clear()
+            await asyncio.wait_for(self._repo.has_work.wait(), _LOOK_SECONDS)
+        self._repo.has_work.clear()
         now = self._clock.now()
         due = await self._store.claim(CHALLENGES_DUE, now, now + _CLAIM_MS, _AT_ONCE)
         for key, _ in due:
@@ -78,7 +78,7 @@ class Closing:
                 self._looks[key] = asyncio.create_task(self._try(key))
         if len(due) == _AT_ONCE:
             await asyncio.wait(self._looks.values(), timeout=_LOOK_SECONDS)
-            self._book.has_work.set()
+            self._repo.has_work.set()
 
     async def close(self) -> None:
         tasks = [*self._looks.values(), *self._searches.values()]
@@ -115,61 +115,61 @@ class Closing:
 
     async def _look(self, id_: str) -> bool:
         """Returns whether all that was due is done."""
-        if (opened := await self._book.find(id_)) is None or opened.challenge.closed:
+        if (loaded := await self._repo.find(id_)) is None or loaded.challenge.closed:
             self._overdue_since.pop(id_, None)
             return True
-        if opened.deal is None:
-            await self._find_deal(opened)
-        opened = await self._book.change(id_, self._shut_if_over)
-        if opened.challenge.kind == Kind.QUICK:
-            await self._update_offer(opened)
-        if (shut_at := opened.challenge.shut_at) is None:
-            return self._clock.now() < opened.challenge.closes_at
-        if opened.turnout.finished:
-            await self._file(opened)
-        if club := opened.challenge.club:
-            placings = await self._placings(opened)
+        if loaded.deal is None:
+            await self._find_deal(loaded)
+        loaded = await self._repo.change(id_, self._shut_if_over)
+        if loaded.challenge.kind == Kind.QUICK:
+            await self._update_offer(loaded)
+        if (shut_at := loaded.challenge.shut_at) is None:
+            return self._clock.now() < loaded.challenge.closes_at
+        if loaded.turnout.finished:
+            await self._file(loaded)
+        if club := loaded.challenge.club:
+            placings = await self._placings(loaded)
             await self._outbox.publish(
                 EventResult(club.club, club.event, f"/challenge/{id_}", placings)
             )
         await self._store.put(CLOSED_CHALLENGES, Item(id_, b"%d" % shut_at, -shut_at))
-        await self._book.change(id_, lambda one: setattr(one.challenge, "closed", True))
+        await self._repo.change(id_, lambda one: setattr(one.challenge, "closed", True))
         self._overdue_since.pop(id_, None)
         return True
 
-    def _shut_if_over(self, opened: Opened) -> None:
-        challenge, turnout, now = opened.challenge, opened.turnout, self._clock.now()
-        is_over = self._gives_up_on(opened) if turnout.playing else now >= challenge.closes_at
+    def _shut_if_over(self, loaded: LoadedChallenge) -> None:
+        challenge, turnout, now = loaded.challenge, loaded.turnout, self._clock.now()
+        is_over = self._gives_up_on(loaded) if turnout.playing else now >= challenge.closes_at
         # A quick race has only its first player on the list until a second is found.
         invited = challenge.invited
         is_full = invited is not None and turnout.finished >= max(2, len(invited))
         if challenge.shut_at is None and (is_over or is_full):
             challenge.shut_at = now
 
-    def _gives_up_on(self, opened: Opened) -> bool:
+    def _gives_up_on(self, loaded: LoadedChallenge) -> bool:
         """On the attempts that are still under way.
 
         The date alone does not show that they are lost: a race keeps its time over a jump of the
         clock, and a server that was down has yet to load its rooms. So this node also waits.
         """
-        settings, steady = opened.challenge.settings, self._clock.steady()
+        settings, steady = loaded.challenge.settings, self._clock.steady()
         longest_ms = round(1000 * (settings.countdown + settings.time_limit))
-        if self._clock.now() < opened.challenge.closes_at + longest_ms + _GRACE_MS:
-            self._overdue_since.pop(opened.id, None)
+        if self._clock.now() < loaded.challenge.closes_at + longest_ms + _GRACE_MS:
+            self._overdue_since.pop(loaded.id, None)
             return False
-        since = self._overdue_since.setdefault(opened.id, steady)
+        since = self._overdue_since.setdefault(loaded.id, steady)
         return steady - since >= longest_ms + _TAKE_OVER_MS
 
-    async def _find_deal(self, opened: Opened) -> None:
+    async def _find_deal(self, loaded: LoadedChallenge) -> None:
         async def search() -> None:
             try:
-                await self._book.seal(opened.id, await self._deal_for(opened.challenge))
+                await self._repo.seal(loaded.id, await self._deal_for(loaded.challenge))
             finally:
-                del self._searches[opened.id]
+                del self._searches[loaded.id]
 
-        if opened.id not in self._searches:
-            self._searches[opened.id] = asyncio.create_task(search())
-        await self._searches[opened.id]
+        if loaded.id not in self._searches:
+            self._searches[loaded.id] = asyncio.create_task(search())
+        await self._searches[loaded.id]
 
     async def _deal_for(self, challenge: Challenge) -> SealedDeal:
         if challenge.settings.winnable:
@@ -179,14 +179,14 @@ class Closing:
                 return SealedDeal(proof.seed, proof.solution)
         return SealedDeal(fresh_seed(), "")
 
-    async def _file(self, opened: Opened) -> None:
+    async def _file(self, loaded: LoadedChallenge) -> None:
         """As an ordinary race, so that its replay, its ratings and its players' pages follow."""
-        challenge, settings, deal = opened.challenge, opened.challenge.settings, opened.deal
+        challenge, settings, deal = loaded.challenge, loaded.challenge.settings, loaded.deal
         assert deal is not None
         assert challenge.shut_at is not None
-        results = await self._book.results(opened.id, IN_THE_FILE)
+        results = await self._repo.results(loaded.id, IN_THE_FILE)
         moves, named = (
-            await self._moves(opened.id, list(results)),
+            await self._moves(loaded.id, list(results)),
             await self._accounts.named(results),
         )
         recordings = [
@@ -223,11 +223,11 @@ class Closing:
         document = write_record(replace(record, players=whole))
         await self._archive.file(record, document, listed=challenge.kind == Kind.DAILY)
 
-    async def _placings(self, opened: Opened) -> list[Placing]:
+    async def _placings(self, loaded: LoadedChallenge) -> list[Placing]:
         """Of the whole field, though its file has only the best."""
         placings, rank_of = list[Placing](), dict[float, int]()
-        for skip in range(0, opened.turnout.finished, _RESULTS_A_READ):
-            for player, one in (await self._book.results(opened.id, _RESULTS_A_READ, skip)).items():
+        for skip in range(0, loaded.turnout.finished, _RESULTS_A_READ):
+            for player, one in (await self._repo.results(loaded.id, _RESULTS_A_READ, skip)).items():
                 rank = rank_of.setdefault(ranks.order(one), len(placings) + 1)
                 placings.append(Placing(player, rank, one.best, one.best))
         return placings

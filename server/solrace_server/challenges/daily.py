@@ -6,7 +6,7 @@ from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages.challenges import Kind
 from solrace_protocol.rules.games import HEADLINE_GAMES
 from solrace_protocol.settings import parse_settings
-from solrace_server.challenges.book import Book, Opened, Part
+from solrace_server.challenges.repository import ChallengeRepository, LoadedChallenge, Participation
 from solrace_server.clock import Clock
 from solrace_server.store.stored import Challenge, Turnout
 
@@ -26,8 +26,8 @@ def _day_of(at: int) -> str:
 
 
 class Daily:
-    def __init__(self, clock: Clock, book: Book) -> None:
-        self._clock, self._book = clock, book
+    def __init__(self, clock: Clock, repo: ChallengeRepository) -> None:
+        self._clock, self._repo = clock, repo
 
     @property
     def today(self) -> str:
@@ -42,31 +42,31 @@ class Daily:
     async def todays(self, game: str) -> str:
         return await self._make(game, self._clock.now())
 
-    async def preview(self, game: str, player: str) -> Opened:
+    async def preview(self, game: str, player: str) -> LoadedChallenge:
         """Today's, as it is or would be. A look at the front page starts no search."""
         challenge = self._draft(game, self._clock.now())
         id_ = daily_id(game, challenge.day or "")
-        return await self._book.find(id_, player) or Opened(
-            id_, challenge, Turnout(), None, Part(), {}
+        return await self._repo.find(id_, player) or LoadedChallenge(
+            id_, challenge, Turnout(), None, Participation(), {}
         )
 
-    async def open(self, id_: str, player: str) -> Opened:
+    async def load(self, id_: str, player: str) -> LoadedChallenge:
         """Any challenge, as people see it: today's deal always exists, and tomorrow's not yet."""
         for game in GAMES:
-            if id_ == daily_id(game, self.today) and not await self._book.find(id_):
+            if id_ == daily_id(game, self.today) and not await self._repo.find(id_):
                 await self.todays(game)
-        opened = await self._book.open(id_, player)
-        if (opened.challenge.day or "") > self.today:
+        loaded = await self._repo.load(id_, player)
+        if (loaded.challenge.day or "") > self.today:
             raise Refusal(Code.NOT_FOUND, "no_such_challenge")
-        return opened
+        return loaded
 
     async def _make(self, game: str, at: int) -> str:
-        if not await self._book.find(id_ := daily_id(game, _day_of(at))):
-            await self._book.create(id_, self._draft(game, at))
+        if not await self._repo.find(id_ := daily_id(game, _day_of(at))):
+            await self._repo.create(id_, self._draft(game, at))
         return id_
 
     def _draft(self, game: str, at: int) -> Challenge:
         settings = parse_settings({"game": game, "boards": "nobody"})
-        challenge = self._book.draft(Kind.DAILY, settings, closes_at=(at // _DAY_MS + 1) * _DAY_MS)
+        challenge = self._repo.draft(Kind.DAILY, settings, closes_at=(at // _DAY_MS + 1) * _DAY_MS)
         challenge.day = _day_of(at)
         return challenge

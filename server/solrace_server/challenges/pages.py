@@ -9,9 +9,9 @@ from solrace_protocol.rules.deals import commitment
 from solrace_server.accounts.accounts import Accounts
 from solrace_server.archive.ratings import Ratings
 from solrace_server.challenges import daily, ranks
-from solrace_server.challenges.book import Book, Opened
 from solrace_server.challenges.daily import Daily
 from solrace_server.challenges.inbox import Inbox
+from solrace_server.challenges.repository import ChallengeRepository, LoadedChallenge
 from solrace_server.clock import Clock
 from solrace_server.store import shelves
 from solrace_server.store.contract import Store
@@ -20,31 +20,31 @@ from solrace_server.store.stored import AttemptResult
 _ROWS_A_PAGE = 50
 
 
-class Pages:
+class ChallengePages:
     """A viewer is a player's id, or the empty string for a stranger."""
 
     def __init__(
         self,
         store: Store,
         clock: Clock,
-        book: Book,
+        repo: ChallengeRepository,
         days: Daily,
         inbox: Inbox,
         accounts: Accounts,
         ratings: Ratings,
     ) -> None:
-        self._store, self._clock, self._book, self._daily = store, clock, book, days
+        self._store, self._clock, self._repo, self._daily = store, clock, repo, days
         self._inbox, self._accounts, self._ratings = inbox, accounts, ratings
 
     async def page(self, id_: str, viewer: str, skip: int = 0) -> told.ChallengePage:
-        opened = await self._daily.open(id_, viewer)
-        challenge, deal, settings = opened.challenge, opened.deal, opened.challenge.settings
+        loaded = await self._daily.load(id_, viewer)
+        challenge, deal, settings = loaded.challenge, loaded.deal, loaded.challenge.settings
         if not challenge.closed and self._clock.now() >= challenge.closes_at:
             # It is in the queue already, unless a backup of Redis was made as it was created.
-            await self._book.look_at(id_, challenge.closes_at)
-        summary = await self.summary(opened, viewer)
+            await self._repo.reconcile_later(id_, challenge.closes_at)
+        summary = await self.summary(loaded, viewer)
         counts, invited, standings = None, {}, []
-        if not _hides_rival(opened, viewer):
+        if not _hides_rival(loaded, viewer):
             [counts] = await self._store.get(shelves.challenge(id_), ranks.ROOT)
             invited = await self._accounts.named(challenge.invited or ())
             standings = await self._standings(id_, skip)
@@ -57,16 +57,16 @@ class Pages:
             invited=None if challenge.invited is None else list(invited.values()),
             histogram=ranks.histogram(counts, settings.variant.cards),
             standings=standings,
-            more=skip + _ROWS_A_PAGE if skip + _ROWS_A_PAGE < opened.turnout.finished else None,
+            more=skip + _ROWS_A_PAGE if skip + _ROWS_A_PAGE < loaded.turnout.finished else None,
             again=challenge.again,
         )
 
-    async def summary(self, opened: Opened, viewer: str) -> Summary:
+    async def summary(self, loaded: LoadedChallenge, viewer: str) -> Summary:
         """Its club's name is left for the caller to fill in."""
-        challenge, turnout, club = opened.challenge, opened.turnout, opened.challenge.club
-        maker = None if _hides_rival(opened, viewer) else challenge.maker
+        challenge, turnout, club = loaded.challenge, loaded.turnout, loaded.challenge.club
+        maker = None if _hides_rival(loaded, viewer) else challenge.maker
         return Summary(
-            challenge=opened.id,
+            challenge=loaded.id,
             kind=told.Kind(challenge.kind),
             settings=challenge.settings,
             maker=(await self._accounts.named([maker])).get(maker or ""),
@@ -75,7 +75,7 @@ class Pages:
             closed=challenge.closed,
             playing=0 if challenge.closed else turnout.playing,
             finished=turnout.finished,
-            own=await self._own(opened, viewer) if viewer else None,
+            own=await self._own(loaded, viewer) if viewer else None,
             replay=challenge.replay if challenge.closed and turnout.finished else None,
             opens_at=challenge.opens_at,
             club=club and told.OfClub(club.club, "", club.event, club.title),
@@ -90,9 +90,9 @@ class Pages:
         for id_ in await self._inbox.unseen(viewer):
             if any(id_ == one.id for one in todays):
                 continue
-            opened = await self._book.find(id_, viewer)
-            if opened and (section := self._section_of(home, opened, viewer)) is not None:
-                section.append(await self.summary(opened, viewer))
+            loaded = await self._repo.find(id_, viewer)
+            if loaded and (section := self._section_of(home, loaded, viewer)) is not None:
+                section.append(await self.summary(loaded, viewer))
             else:
                 await self._inbox.mark_seen(viewer, id_)
         return home
@@ -106,42 +106,44 @@ class Pages:
                 summaries.append(
                     await self.summary(await self._daily.preview(game, viewer), viewer)
                 )
-            elif day < today and (opened := await self._book.find(id_, viewer)):
-                summaries.append(await self.summary(opened, viewer))
+            elif day < today and (loaded := await self._repo.find(id_, viewer)):
+                summaries.append(await self.summary(loaded, viewer))
         return told.Calendar(month, today, summaries)
 
     async def all_of(self, player: str) -> list[Summary]:
         found = [
-            await self._book.find(one, player) for one in await self._inbox.all_challenges(player)
+            await self._repo.find(one, player) for one in await self._inbox.all_challenges(player)
         ]
-        return [await self.summary(opened, player) for opened in found if opened]
+        return [await self.summary(loaded, player) for loaded in found if loaded]
 
-    def _section_of(self, home: told.Home, opened: Opened, viewer: str) -> list[Summary] | None:
+    def _section_of(
+        self, home: told.Home, loaded: LoadedChallenge, viewer: str
+    ) -> list[Summary] | None:
         """None for an invitation that has lapsed."""
-        part, challenge = opened.part, opened.challenge
+        part, challenge = loaded.part, loaded.challenge
         is_theirs = part.has_begun or challenge.maker == viewer
         if challenge.closed:
             return home.results if is_theirs else None
         if part.result is None and (
-            part.has_begun or not opened.why_not(viewer, self._clock.now())
+            part.has_begun or not loaded.why_not(viewer, self._clock.now())
         ):
             return home.waiting
         return home.open if is_theirs or challenge.shut_at is None else None
 
-    async def _own(self, opened: Opened, viewer: str) -> told.Own:
-        challenge, result = opened.challenge, opened.part.result
+    async def _own(self, loaded: LoadedChallenge, viewer: str) -> told.Own:
+        challenge, result = loaded.challenge, loaded.part.result
         game, own = challenge.settings.game, told.Own(OwnStage.FINISHED)
         if challenge.day:
             own.streak = await self._inbox.streak(viewer, game, self._daily.today)
         if result is None:
-            is_playing = opened.part.has_begun and challenge.shut_at is None
+            is_playing = loaded.part.has_begun and challenge.shut_at is None
             own.stage = OwnStage.PLAYING if is_playing else OwnStage.UNPLAYED
-            if not is_playing and (refusal := opened.why_not(viewer, self._clock.now())):
+            if not is_playing and (refusal := loaded.why_not(viewer, self._clock.now())):
                 own.refusal = refusal.reason
             return own
-        ahead, behind = await self._book.ahead_and_behind(opened.id, result)
+        ahead, behind = await self._repo.ahead_and_behind(loaded.id, result)
         own.best, own.best_ms, own.rank = result.best, result.best_ms, ahead + 1
-        if (others := max(opened.turnout.finished - 1, ahead + behind)) > 0:
+        if (others := max(loaded.turnout.finished - 1, ahead + behind)) > 0:
             own.percentile = 100 * behind // others
         if challenge.closed and challenge.settings.rated:
             for change in await self._ratings.changes_by(game, challenge.replay):
@@ -150,12 +152,12 @@ class Pages:
         return own
 
     async def _standings(self, id_: str, skip: int) -> list[told.ChallengeRow]:
-        results = await self._book.results(id_, _ROWS_A_PAGE, skip)
+        results = await self._repo.results(id_, _ROWS_A_PAGE, skip)
         named, rows = await self._accounts.named(results), []
         above: AttemptResult | None = None
         for place, (player, result) in enumerate(results.items(), skip + 1):
             if above is None:  # it may tie with rows of the page before
-                rank = 1 + (await self._book.ahead_and_behind(id_, result))[0] if skip else 1
+                rank = 1 + (await self._repo.ahead_and_behind(id_, result))[0] if skip else 1
             elif ranks.order(result) != ranks.order(above):
                 rank = place
             rows.append(
@@ -172,8 +174,8 @@ class Pages:
         return rows
 
 
-def _hides_rival(opened: Opened, viewer: str) -> bool:
+def _hides_rival(loaded: LoadedChallenge, viewer: str) -> bool:
     """Whoever could see a quick race's pace before being dealt in could pick only slow ones."""
-    challenge = opened.challenge
-    is_in = opened.part.has_begun or viewer == challenge.maker
+    challenge = loaded.challenge
+    is_in = loaded.part.has_begun or viewer == challenge.maker
     return challenge.kind == told.Kind.QUICK and not (challenge.closed or is_in)

@@ -12,8 +12,8 @@ from solrace_protocol.messages.challenges import Kind
 from solrace_protocol.settings import Settings, parse_settings
 from solrace_server.accounts.accounts import Accounts, is_rated
 from solrace_server.archive.ratings import Ratings
-from solrace_server.challenges.book import Book, Opened, new_id
 from solrace_server.challenges.inbox import Inbox
+from solrace_server.challenges.repository import ChallengeRepository, LoadedChallenge, new_id
 from solrace_server.clock import Clock
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Store
@@ -37,32 +37,32 @@ class QuickRaces:
         self,
         store: Store,
         clock: Clock,
-        book: Book,
+        repo: ChallengeRepository,
         inbox: Inbox,
         accounts: Accounts,
         ratings: Ratings,
     ) -> None:
-        self._store, self._clock, self._book = store, clock, book
+        self._store, self._clock, self._repo = store, clock, repo
         self._inbox, self._accounts, self._ratings = inbox, accounts, ratings
 
-    async def unfinished(self, player: str, game: str) -> Opened | None:
+    async def unfinished(self, player: str, game: str) -> LoadedChallenge | None:
         """Their latest, if they are in the middle of it or can still begin it."""
         id_ = await self._inbox.latest_quick(player, game)
-        if id_ is None or (opened := await self._book.find(id_, player)) is None:
+        if id_ is None or (loaded := await self._repo.find(id_, player)) is None:
             return None
-        if opened.part.result or opened.challenge.shut_at is not None:
+        if loaded.part.result or loaded.challenge.shut_at is not None:
             return None
         return (
-            opened
-            if opened.part.has_begun or not opened.why_not(player, self._clock.now() + HELD_MS)
+            loaded
+            if loaded.part.has_begun or not loaded.why_not(player, self._clock.now() + HELD_MS)
             else None
         )
 
     async def create(self, player: str, account: Account, game: str) -> str:
         settings = quick_settings(game, rated=is_rated(account))
-        challenge = self._book.draft(Kind.QUICK, settings, self._clock.now() + OPEN_MS)
+        challenge = self._repo.draft(Kind.QUICK, settings, self._clock.now() + OPEN_MS)
         challenge.maker, challenge.invited = player, [player]
-        await self._book.create(id_ := new_id(), challenge)
+        await self._repo.create(id_ := new_id(), challenge)
         await self._inbox.set_latest_quick(player, game, id_)
         return id_
 
@@ -70,20 +70,20 @@ class QuickRaces:
         """Become the second player of the nearest offer."""
         for _, _, maker, offers in await self._candidates(player, account, game):
             for offer in offers:
-                opened = await self._book.find(offer.challenge, player)
-                if opened and opened.part.room and self._is_free(opened):
+                loaded = await self._repo.find(offer.challenge, player)
+                if loaded and loaded.part.room and self._is_free(loaded):
                     continue  # they have let this one lapse, and it is left for someone else
-                is_taken = opened and await self._take(opened, player, account)
+                is_taken = loaded and await self._take(loaded, player, account)
                 await self._withdraw(game, maker, offer.challenge)
                 if is_taken:
                     await self._inbox.set_latest_quick(player, game, offer.challenge)
                     return offer.challenge
         return None
 
-    async def update_offer(self, opened: Opened) -> None:
+    async def update_offer(self, loaded: LoadedChallenge) -> None:
         """It is on offer from its first result on, for as long as no second player has begun."""
 
-        def release(one: Opened) -> None:
+        def release(one: LoadedChallenge) -> None:
             challenge = one.challenge
             is_late = (
                 challenge.taken_at is not None and challenge.taken_at + HELD_MS <= self._clock.now()
@@ -91,15 +91,15 @@ class QuickRaces:
             if is_late and (one.turnout.playing, one.turnout.finished) == (0, 1):
                 challenge.invited, challenge.taken_at = [challenge.maker or ""], None
 
-        opened = await self._book.change(opened.id, release)
-        challenge, offer = opened.challenge, Offer(opened.id, self._clock.now())
+        loaded = await self._repo.change(loaded.id, release)
+        challenge, offer = loaded.challenge, Offer(loaded.id, self._clock.now())
         if challenge.shut_at is not None:
-            await self._withdraw(challenge.settings.game, challenge.maker or "", opened.id)
-        elif opened.turnout.finished == 1 and challenge.taken_at is None:
+            await self._withdraw(challenge.settings.game, challenge.maker or "", loaded.id)
+        elif loaded.turnout.finished == 1 and challenge.taken_at is None:
             await self._edit_offers(
                 challenge.settings.game,
                 challenge.maker or "",
-                lambda offers: [*(one for one in offers if one.challenge != opened.id), offer],
+                lambda offers: [*(one for one in offers if one.challenge != loaded.id), offer],
             )
 
     async def erase(self, player: str, game: str) -> None:
@@ -128,24 +128,24 @@ class QuickRaces:
                 found.append((not (is_fresh and is_rated(account)), gap, maker, offers))
         return sorted(found)
 
-    def _is_free(self, opened: Opened) -> bool:
-        challenge, held_until = opened.challenge, self._clock.now() + HELD_MS
-        return challenge.taken_at is None and not opened.why_not(challenge.maker or "", held_until)
+    def _is_free(self, loaded: LoadedChallenge) -> bool:
+        challenge, held_until = loaded.challenge, self._clock.now() + HELD_MS
+        return challenge.taken_at is None and not loaded.why_not(challenge.maker or "", held_until)
 
-    async def _take(self, opened: Opened, player: str, account: Account) -> bool:
-        if not self._is_free(opened):
+    async def _take(self, loaded: LoadedChallenge, player: str, account: Account) -> bool:
+        if not self._is_free(loaded):
             return False
-        maker, now = opened.challenge.maker or "", self._clock.now()
+        maker, now = loaded.challenge.maker or "", self._clock.now()
         rated = is_rated(account) and await self._inbox.claim_meeting(player, maker)
 
-        def join(one: Opened) -> None:
+        def join(one: LoadedChallenge) -> None:
             if self._is_free(one):
                 one.challenge.invited, one.challenge.taken_at = [maker, player], now
                 one.challenge.settings = replace(one.challenge.settings, rated=rated)
 
-        await self._book.look_at(opened.id, now + HELD_MS)
-        opened = await self._book.change(opened.id, join, player)
-        return player in (opened.challenge.invited or ()) and not opened.part.has_begun
+        await self._repo.reconcile_later(loaded.id, now + HELD_MS)
+        loaded = await self._repo.change(loaded.id, join, player)
+        return player in (loaded.challenge.invited or ()) and not loaded.part.has_begun
 
     async def _withdraw(self, game: str, maker: str, id_: str) -> None:
         await self._edit_offers(

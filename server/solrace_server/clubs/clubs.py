@@ -7,17 +7,17 @@ from solrace_protocol.messages import clubs as messages
 from solrace_server.accounts.accounts import Accounts
 from solrace_server.accounts.identities import Identities
 from solrace_server.archive.outbox import Outbox
-from solrace_server.challenges import book as challenges
+from solrace_server.challenges import repository as challenges
 from solrace_server.clock import Clock
 from solrace_server.clubs import told
 from solrace_server.clubs.agenda import Agenda, Task
-from solrace_server.clubs.book import Book, Opened
 from solrace_server.clubs.events import Events
 from solrace_server.clubs.hosting import EventRooms, Hosting
 from solrace_server.clubs.members import Members
 from solrace_server.clubs.news.news import News
-from solrace_server.clubs.pages import Pages
+from solrace_server.clubs.pages import ClubPages
 from solrace_server.clubs.personal_links import PersonalLinks
+from solrace_server.clubs.repository import ClubRepository, LoadedClub
 from solrace_server.clubs.results import Results
 from solrace_server.clubs.schedule import Schedule
 from solrace_server.clubs.season_pages import LEADERS
@@ -46,26 +46,26 @@ class Clubs:
         identities: Identities,
         bulletins: Bulletins,
         outbox: Outbox,
-        challenge_book: challenges.Book,
+        challenge_repo: challenges.ChallengeRepository,
         metrics: Metrics,
         webhook_allow: tuple[Network, ...],
     ) -> None:
         self._store, self._bulletins, self._server = store, bulletins, ""
-        self._challenges = challenge_book
+        self._challenges = challenge_repo
         self.worker = Worker(Priority.URGENT)  # for large seasons
-        self.book = book = Book(store)
+        self.repo = repo = ClubRepository(store)
         self.agenda = agenda = Agenda(store, clock)
-        self.members = Members(store, clock, book, agenda, bulletins)
-        self.links = PersonalLinks(clock, book, self.members, accounts, identities)
+        self.members = Members(store, clock, repo, agenda, bulletins)
+        self.links = PersonalLinks(clock, repo, self.members, accounts, identities)
         self.events = events = Events(store)
-        self.series = series = AllSeries(store, clock, book, agenda, events)
-        self.seasons = seasons = Seasons(store, clock, book, agenda, events, outbox, self.worker)
+        self.series = series = AllSeries(store, clock, repo, agenda, events)
+        self.seasons = seasons = Seasons(store, clock, repo, agenda, events, outbox, self.worker)
         self.schedule = schedule = Schedule(store, clock)
-        self.results = Results(book, agenda, events, series, seasons)
+        self.results = Results(repo, agenda, events, series, seasons)
         self.hosting = Hosting(
-            clock, book, agenda, events, series, seasons, schedule, challenge_book, outbox
+            clock, repo, agenda, events, series, seasons, schedule, challenge_repo, outbox
         )
-        self.pages = Pages(store, clock, book, events, series, seasons, schedule, accounts)
+        self.pages = ClubPages(store, clock, repo, events, series, seasons, schedule, accounts)
         self.news = News(store, clock, outbox, metrics, self._describe, webhook_allow)
         self._routines: list[asyncio.Task[None]] = []
         outbox.subscribe(RESULTS_CONSUMER, EventResult, self.results.count)
@@ -97,29 +97,29 @@ class Clubs:
         found = await self._challenges.find(challenge, player)
         if found is None or found.challenge.club is None or found.part.has_begun:
             return True
-        opened = await self.book.find(found.challenge.club.club, player)
-        return bool(opened and opened.member)
+        loaded = await self.repo.find(found.challenge.club.club, player)
+        return bool(loaded and loaded.member)
 
     async def _look(self, club: str, _: str) -> None:
         """Its name, its visibility or its teams may have changed, or it may be dissolved."""
         await self.members.recount(club)
-        if (opened := await self.book.find(club, even_dissolved=True)) is None:
+        if (loaded := await self.repo.find(club, even_dissolved=True)) is None:
             return
         await self._bulletins.post(club)
-        if opened.club.dissolved:
-            await self._delete(opened)
+        if loaded.club.dissolved:
+            await self._delete(loaded)
             return
         for event in await self.events.not_over(club):
             await self.agenda.add(club, Task.EVENT, event.id)
 
-    async def _delete(self, opened: Opened) -> None:
+    async def _delete(self, loaded: LoadedClub) -> None:
         """Its record goes last, so that an interrupted run is finished. Its rooms and challenges
         let nobody in from now on, and lapse by themselves."""
-        club, seasons = opened.id, range(1, opened.club.season + 2)
+        club, seasons = loaded.id, range(1, loaded.club.season + 2)
         await self.news.forget(club)
         for event in await self.events.not_over(club):
             await self.schedule.put(f"{club}:{event.id}", None)
-        for player, member in (await self.book.all_members(club)).items():
+        for player, member in (await self.repo.all_members(club)).items():
             if not member.unclaimed:
                 await self._store.put(shelves.clubs_of(player), Item(club, None))
         own = [shelves.club_series(club), shelves.club_events(club)]
@@ -130,11 +130,11 @@ class Clubs:
                 await self._store.put(shelf, *gone[start : start + _DELETED_AT_ONCE])
 
     async def _describe(self, entry: ClubNews) -> messages.News | None:
-        if (opened := await self.book.find(entry.club)) is None:
+        if (loaded := await self.repo.find(entry.club)) is None:
             return None
         link = ClubLink(self._server, entry.club, event=entry.event, season=entry.season)
         news = messages.News(
-            type=messages.NewsType(entry.type), club=told.card(opened), url=str(link)
+            type=messages.NewsType(entry.type), club=told.card(loaded), url=str(link)
         )
         if entry.event:
             if not (found := await self.events.find(entry.club, entry.event)):

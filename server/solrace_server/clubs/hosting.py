@@ -11,11 +11,11 @@ from solrace_protocol.messages.clubs import EventKind, NewsType
 from solrace_protocol.settings import Settings
 from solrace_server.accounts.codes import hashed
 from solrace_server.archive.outbox import Outbox
-from solrace_server.challenges import book as challenges
+from solrace_server.challenges import repository as challenges
 from solrace_server.clock import Clock
 from solrace_server.clubs.agenda import Agenda, Task
-from solrace_server.clubs.book import Book, Opened
 from solrace_server.clubs.events import DAY_MS, Events, has_begun
+from solrace_server.clubs.repository import ClubRepository, LoadedClub
 from solrace_server.clubs.schedule import Schedule
 from solrace_server.clubs.seasons import Seasons
 from solrace_server.clubs.series import AllSeries
@@ -46,18 +46,18 @@ class Hosting:
     def __init__(
         self,
         clock: Clock,
-        book: Book,
+        repo: ClubRepository,
         agenda: Agenda,
         events: Events,
         series: AllSeries,
         seasons: Seasons,
         schedule: Schedule,
-        challenge_book: challenges.Book,
+        challenge_repo: challenges.ChallengeRepository,
         outbox: Outbox,
     ) -> None:
-        self._clock, self._book, self._agenda, self._events = clock, book, agenda, events
+        self._clock, self._repo, self._agenda, self._events = clock, repo, agenda, events
         self._series, self._seasons, self._schedule = series, seasons, schedule
-        self._challenges, self._outbox = challenge_book, outbox
+        self._challenges, self._outbox = challenge_repo, outbox
 
     async def room_says(self, booking: ClubBooking, settings: Settings | None) -> None:
         """Its settings while it waits for its start, and None once it has begun."""
@@ -72,15 +72,15 @@ class Hosting:
             await self._agenda.add(booking.club, Task.EVENT, booking.event)
 
     async def look(self, club: str, id_: str) -> None:
-        opened, found = await self._book.find(club), await self._events.find(club, id_)
-        if opened is None or not found:
+        loaded, found = await self._repo.find(club), await self._events.find(club, id_)
+        if loaded is None or not found:
             await self._schedule.put(f"{club}:{id_}", None)
             return
         event = found[id_]
         if not (event.is_opened or event.cancelled or event.is_over):
-            event = await self._open(opened, event)
+            event = await self._open(loaded, event)
         event = await self._end_if_lapsed(club, event)
-        await self._schedule.put(f"{club}:{id_}", self._listing(opened, event))
+        await self._schedule.put(f"{club}:{id_}", self._listing(loaded, event))
         await self._announce(club, event)
         if event.is_over:
             return
@@ -88,14 +88,14 @@ class Hosting:
             if at > self._clock.now():
                 await self._agenda.add(club, Task.EVENT, id_, at)
                 break
-        await self._pass_on(opened, event)
+        await self._pass_on(loaded, event)
 
-    async def _pass_on(self, opened: Opened, event: ClubEvent) -> None:
+    async def _pass_on(self, loaded: LoadedClub, event: ClubEvent) -> None:
         """Have its room or its challenge go by the record."""
         if not event.is_opened:
             return
         if event.room:
-            booking = await self._booking(opened, event)
+            booking = await self._booking(loaded, event)
             try:
                 await self.rooms.rebook(event.room, booking)
             except Refusal as refusal:
@@ -106,11 +106,11 @@ class Hosting:
         elif event.challenge and event.closes_at:
             await self._move_challenge(event.challenge, event, event.closes_at)
 
-    async def _open(self, opened: Opened, event: ClubEvent) -> ClubEvent:
+    async def _open(self, loaded: LoadedClub, event: ClubEvent) -> ClubEvent:
         """The record names the room or the challenge first, so that all nodes open the same."""
         if event.closes_at is not None:
-            event = await self._events.change(opened.id, event.id, _name_challenge)
-            await self._open_challenge(opened.id, event)
+            event = await self._events.change(loaded.id, event.id, _name_challenge)
+            await self._open_challenge(loaded.id, event)
         else:
             taken = None
             while True:
@@ -118,17 +118,17 @@ class Hosting:
                 def name_room(event: ClubEvent, taken: str | None = taken) -> None:
                     event.room = self.rooms.new_code() if event.room == taken else event.room
 
-                event = await self._events.change(opened.id, event.id, name_room)
-                booking, taken = await self._booking(opened, event), event.room or ""
+                event = await self._events.change(loaded.id, event.id, name_room)
+                booking, taken = await self._booking(loaded, event), event.room or ""
                 if await self.rooms.open_for_club(taken, event.settings, booking):
                     break
-        return await self._events.update(opened.id, event.id, is_opened=True)
+        return await self._events.update(loaded.id, event.id, is_opened=True)
 
-    async def _booking(self, opened: Opened, event: ClubEvent) -> ClubBooking:
-        season = (await self._seasons.head(opened.id, opened.club.season)).season
+    async def _booking(self, loaded: LoadedClub, event: ClubEvent) -> ClubBooking:
+        season = (await self._seasons.head(loaded.id, loaded.club.season)).season
         return ClubBooking(
-            opened.id,
-            opened.club.name,
+            loaded.id,
+            loaded.club.name,
             event.id,
             event.title,
             event.starts_at,
@@ -148,13 +148,13 @@ class Hosting:
     async def _move_challenge(self, id_: str, event: ClubEvent, closes_at: int) -> None:
         """A skipped one does not open before it closes."""
 
-        def move(opened: challenges.Opened) -> None:
-            if opened.challenge.shut_at is None:
-                opened.challenge.opens_at = closes_at if event.cancelled else event.starts_at
-                opened.challenge.closes_at = closes_at
+        def move(loaded: challenges.LoadedChallenge) -> None:
+            if loaded.challenge.shut_at is None:
+                loaded.challenge.opens_at = closes_at if event.cancelled else event.starts_at
+                loaded.challenge.closes_at = closes_at
 
         if await self._challenges.find(id_):
-            await self._challenges.look_at(id_, closes_at)
+            await self._challenges.reconcile_later(id_, closes_at)
             await self._challenges.change(id_, move)
 
     async def _end_if_lapsed(self, club: str, event: ClubEvent) -> ClubEvent:
@@ -167,16 +167,16 @@ class Hosting:
         async with self._agenda.afterwards(club, Task.SEASON):
             return await self._events.change(club, event.id, end)
 
-    def _listing(self, opened: Opened, event: ClubEvent) -> Scheduled | None:
+    def _listing(self, loaded: LoadedClub, event: ClubEvent) -> Scheduled | None:
         is_off = event.cancelled or event.is_over or event.has_begun
-        if is_off or not opened.is_listed or event.starts_at <= self._clock.now():
+        if is_off or not loaded.is_listed or event.starts_at <= self._clock.now():
             return None
         return Scheduled(
             event.starts_at,
             event.kind,
             event.title,
             event.settings,
-            opened.id,
+            loaded.id,
             event.room,
             event.challenge,
             event.id,

@@ -12,7 +12,7 @@ from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages.clubs import ClubRole, Visibility
 from solrace_server.clock import Clock
 from solrace_server.clubs.agenda import Agenda, Task
-from solrace_server.clubs.book import Book, Draft, members_only, role_in
+from solrace_server.clubs.repository import ClubRepository, Draft, members_only, role_in
 from solrace_server.cluster.bulletins import Bulletins
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Store
@@ -36,22 +36,22 @@ def new_member(draft: Draft, now: int) -> Member:
 
 class Members:
     def __init__(
-        self, store: Store, clock: Clock, book: Book, agenda: Agenda, bulletins: Bulletins
+        self, store: Store, clock: Clock, repo: ClubRepository, agenda: Agenda, bulletins: Bulletins
     ) -> None:
         self._store, self._clock = store, clock
-        self._book, self._agenda, self._bulletins = book, agenda, bulletins
+        self._repo, self._agenda, self._bulletins = repo, agenda, bulletins
 
     async def found(self, club: Club) -> str:
         draft, id_ = Draft(club), secrets.token_hex(8)
         draft.put(club.owner, None, new_member(draft, club.created_at))
         await self.make_room_for(id_, club.owner)
         async with self._agenda.afterwards(id_, Task.CLUB):
-            await self._book.create(id_, draft)
+            await self._repo.create(id_, draft)
         return id_
 
     async def make_room_for(self, id_: str, player: str) -> None:
         """Call this before they join."""
-        others = [opened for opened in await self._book.clubs_of(player) if opened.id != id_]
+        others = [loaded for loaded in await self._repo.clubs_of(player) if loaded.id != id_]
         if len(others) >= limits.CLUBS:
             raise Refusal(Code.ROOM_FULL, "too_many_clubs", most=limits.CLUBS)
         await self._store.put(shelves.clubs_of(player), Item(id_, b"%d" % self._clock.now()))
@@ -61,25 +61,25 @@ class Members:
 
         async def join(draft: Draft) -> None:
             club = draft.club
-            if await self._book.members(id_, [player]):
+            if await self._repo.members(id_, [player]):
                 return
             if not (is_invited(club, invite) or club.visibility == Visibility.OPEN):
                 raise Refusal(Code.FORBIDDEN, "bad_invite") if invite else members_only(id_)
-            removed_under = await self._book.marked(id_, f"removed:{player}")
+            removed_under = await self._repo.marked(id_, f"removed:{player}")
             if removed_under and (removed_under == club.invite or not is_invited(club, invite)):
                 raise Refusal(Code.FORBIDDEN, "removed_from_club")
             draft.mark(f"removed:{player}", None)
             draft.put(player, None, new_member(draft, self._clock.now()))
             await self.make_room_for(id_, player)
 
-        await self._book.change(id_, join)
+        await self._repo.change(id_, join)
         await self.recount(id_)
 
     async def recount(self, id_: str) -> None:
         """The list of clubs has the largest on top."""
-        opened = await self._book.find(id_)
-        if opened and opened.is_listed:
-            await self._store.put(shelves.LISTED_CLUBS, Item(id_, b"1", opened.club.members))
+        loaded = await self._repo.find(id_)
+        if loaded and loaded.is_listed:
+            await self._store.put(shelves.LISTED_CLUBS, Item(id_, b"1", loaded.club.members))
         elif all(await self._store.get(shelves.LISTED_CLUBS, id_)):
             await self._store.put(shelves.LISTED_CLUBS, Item(id_, None))
 
@@ -101,14 +101,14 @@ class Members:
             if len(club.organisers) >= limits.CLUB_ORGANISERS:
                 raise Refusal(Code.ROOM_FULL, "too_many_organisers", most=limits.CLUB_ORGANISERS)
 
-        await self._book.change(id_, set_role)
+        await self._repo.change(id_, set_role)
         await self._bulletins.post(player)
 
     async def set_team(self, id_: str, players: Iterable[str], team: str | None) -> None:
         wanted = set(players)
 
         async def set_team(draft: Draft) -> None:
-            if len(members := await self._book.members(id_, wanted)) < len(wanted):
+            if len(members := await self._repo.members(id_, wanted)) < len(wanted):
                 raise _no_such_member()
             spellings = {name.casefold(): name for name in draft.club.teams}
             name = team and spellings.get(team.casefold(), team)
@@ -118,7 +118,7 @@ class Members:
                 raise Refusal(Code.ROOM_FULL, "too_many_teams", most=limits.CLUB_TEAMS)
 
         async with self._agenda.afterwards(id_, Task.CLUB), self._rescoring(id_):
-            await self._book.change(id_, set_team)
+            await self._repo.change(id_, set_team)
 
     async def remove(self, id_: str, by: str, player: str) -> None:
         async def remove(draft: Draft) -> None:
@@ -137,7 +137,7 @@ class Members:
         async for id_, _, _ in self._store.items(shelves.clubs_of(player)):
 
             async def erase(draft: Draft, id_: str = id_) -> None:
-                for member in (await self._book.members(id_, [player])).values():
+                for member in (await self._repo.members(id_, [player])).values():
                     await self._take_out(id_, draft, player, member)
 
             with suppress(Refusal):  # the club is gone
@@ -145,7 +145,7 @@ class Members:
             await self._store.put(shelves.clubs_of(player), Item(id_, None))
 
     async def one(self, id_: str, player: str) -> Member:
-        if found := await self._book.members(id_, [player]):
+        if found := await self._repo.members(id_, [player]):
             return found[player]
         raise _no_such_member()
 
@@ -154,7 +154,7 @@ class Members:
 
     async def _part(self, id_: str, player: str, edit: Callable[[Draft], Awaitable[None]]) -> None:
         async with self._agenda.afterwards(id_, Task.CLUB), self._rescoring(id_):
-            await self._book.change(id_, edit)
+            await self._repo.change(id_, edit)
             await self._bulletins.post(player)
         await self._store.put(shelves.clubs_of(player), Item(id_, None))
 
@@ -170,7 +170,7 @@ class Members:
         """The first organiser, or else the member who has been there the longest."""
         if club.organisers:
             return club.organisers[0]
-        members = (await self._book.all_members(id_)).items()
+        members = (await self._repo.all_members(id_)).items()
         return next((one for one, its in members if one != club.owner and not its.unclaimed), None)
 
 

@@ -15,24 +15,29 @@ from solrace_server.accounts.accounts import Accounts
 from solrace_server.accounts.codes import hashed
 from solrace_server.accounts.identities import Identities, Identity
 from solrace_server.clock import Clock
-from solrace_server.clubs.book import Book, Draft
 from solrace_server.clubs.members import Members, new_key, new_member
+from solrace_server.clubs.repository import ClubRepository, Draft
 from solrace_server.store.stored import Account
 from solrace_server.store.stored_clubs import Member
 
 
 class PersonalLinks:
     def __init__(
-        self, clock: Clock, book: Book, members: Members, accounts: Accounts, identities: Identities
+        self,
+        clock: Clock,
+        repo: ClubRepository,
+        members: Members,
+        accounts: Accounts,
+        identities: Identities,
     ) -> None:
-        self._clock, self._book, self._members = clock, book, members
+        self._clock, self._repo, self._members = clock, repo, members
         self._accounts, self._identities = accounts, identities
 
     async def add(self, id_: str, names: Sequence[str]) -> list[PersonalLink]:
         """Names that the club has are left out, so a longer list can be read in again."""
 
         async def add(draft: Draft) -> list[PersonalLink]:
-            members, links = await self._book.all_members(id_), []
+            members, links = await self._repo.all_members(id_), []
             known = [*await self._accounts.names(*members)]
             known += [member.listed_as for member in members.values()]
             taken = {name.casefold() for name in known if name}
@@ -43,14 +48,14 @@ class PersonalLinks:
                 links.append(PersonalLink(player, name, member.ticket or ""))
             return links
 
-        links = await self._book.change(id_, add)
+        links = await self._repo.change(id_, add)
         await self._members.recount(id_)
         return links
 
     async def unused(self, id_: str) -> list[PersonalLink]:
         return [
             PersonalLink(player, member.listed_as or "", member.ticket)
-            for player, member in (await self._book.all_members(id_)).items()
+            for player, member in (await self._repo.all_members(id_)).items()
             if member.ticket and member.unclaimed
         ]
 
@@ -66,10 +71,10 @@ class PersonalLinks:
             )
             return link
 
-        return await self._book.change(id_, replace_link)
+        return await self._repo.change(id_, replace_link)
 
     async def holder(self, id_: str, ticket: str) -> tuple[str, Member]:
-        if player := await self._book.marked(id_, f"link:{hashed(ticket)}"):
+        if player := await self._repo.marked(id_, f"link:{hashed(ticket)}"):
             return player, await self._members.one(id_, player)
         raise Refusal(Code.FORBIDDEN, "bad_club_link")
 
@@ -83,14 +88,14 @@ class PersonalLinks:
                 return
             if not member.unclaimed:
                 raise Refusal(Code.FORBIDDEN, "club_link_used")
-            if await self._book.members(id_, [player]):
+            if await self._repo.members(id_, [player]):
                 raise Refusal(Code.FORBIDDEN, "already_member", name=member.listed_as)
             await self._members.make_room_for(id_, player)
             draft.put(holder, member, None)
             draft.put(player, None, self._claimed(member))
             draft.mark(f"removed:{player}", None)
 
-        await self._book.change(id_, take_place)
+        await self._repo.change(id_, take_place)
 
     async def sign_in(self, id_: str, ticket: str, device: str) -> Identity:
         async def claim(draft: Draft) -> tuple[str, Member]:
@@ -102,7 +107,7 @@ class PersonalLinks:
                 )
             return player, member
 
-        player, member = await self._book.change(id_, claim)
+        player, member = await self._repo.change(id_, claim)
         if not await self._signs_in(id_, player, member):
             raise Refusal(Code.FORBIDDEN, "link_cannot_sign_in")
         if (account := (await self._accounts.of(player))[0]) == Account():
@@ -116,8 +121,8 @@ class PersonalLinks:
         [account] = await self._accounts.of(player)
         if not member.made_by_link or account.erased or account.recovery_key or account.passkeys:
             return False
-        clubs = await self._book.clubs_of(player)
-        has_rights = any(opened.id != id_ or opened.organises for opened in clubs)
+        clubs = await self._repo.clubs_of(player)
+        has_rights = any(loaded.id != id_ or loaded.organises for loaded in clubs)
         return not (has_rights or await self._accounts.is_moderator(player))
 
     def _claimed(self, member: Member) -> Member:

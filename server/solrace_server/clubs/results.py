@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages.clubs import ChangeEvent
 from solrace_server.clubs.agenda import Agenda, Task
-from solrace_server.clubs.book import Book
 from solrace_server.clubs.events import Events
+from solrace_server.clubs.repository import ClubRepository
 from solrace_server.clubs.seasons import Seasons
 from solrace_server.clubs.series import AllSeries
 from solrace_server.store.stored_clubs import ClubEvent, EventResult
@@ -14,15 +14,20 @@ from solrace_server.store.stored_clubs import ClubEvent, EventResult
 
 class Results:
     def __init__(
-        self, book: Book, agenda: Agenda, events: Events, series: AllSeries, seasons: Seasons
+        self,
+        repo: ClubRepository,
+        agenda: Agenda,
+        events: Events,
+        series: AllSeries,
+        seasons: Seasons,
     ) -> None:
-        self._book, self._agenda, self._events = book, agenda, events
+        self._repo, self._agenda, self._events = repo, agenda, events
         self._series, self._seasons = series, seasons
 
     async def count(self, result: EventResult) -> None:
         """It is safe to repeat, and an older revision never replaces a newer one."""
         club, id_ = result.club, result.event
-        if not (await self._book.find(club) and (found := await self._events.find(club, id_))):
+        if not (await self._repo.find(club) and (found := await self._events.find(club, id_))):
             return
         async with (
             self._agenda.afterwards(club, Task.EVENT, id_),
@@ -63,7 +68,7 @@ class Results:
 
         club, refused = result.club, None
         while True:
-            current = (await self._book.open(club)).club.season
+            current = (await self._repo.load(club)).club.season
 
             def choose(event: ClubEvent, season: int = current, bad: int | None = refused) -> None:
                 event.season = season if event.season in (None, bad) else event.season
@@ -87,7 +92,7 @@ class Results:
         )
 
     async def _with_teams(self, result: EventResult) -> EventResult:
-        members = await self._book.members(result.club, (one.player for one in result.placings))
+        members = await self._repo.members(result.club, (one.player for one in result.placings))
         teams = {player: member.team for player, member in members.items()}
         placings = [one._replace(team=teams.get(one.player)) for one in result.placings]
         return replace(result, placings=placings)

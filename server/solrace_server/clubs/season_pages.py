@@ -8,8 +8,8 @@ from solrace_protocol.messages import clubs as messages
 from solrace_protocol.messages.to_client import TeamRow
 from solrace_server.accounts.accounts import Accounts
 from solrace_server.clubs import told
-from solrace_server.clubs.book import Book
 from solrace_server.clubs.events import Events
+from solrace_server.clubs.repository import ClubRepository
 from solrace_server.clubs.scoring import MOST_ROWS, Earned, counts, earned_in, teams_in
 from solrace_server.clubs.seasons import Head, Seasons
 from solrace_server.room.teams import DIGITS
@@ -34,8 +34,10 @@ class Outcome(NamedTuple):
 
 
 class SeasonPages:
-    def __init__(self, book: Book, events: Events, seasons: Seasons, accounts: Accounts) -> None:
-        self._book, self._events, self._seasons, self._accounts = book, events, seasons, accounts
+    def __init__(
+        self, repo: ClubRepository, events: Events, seasons: Seasons, accounts: Accounts
+    ) -> None:
+        self._repo, self._events, self._seasons, self._accounts = repo, events, seasons, accounts
 
     async def leaders(self, club: str, number: int) -> list[messages.SeasonRow]:
         return await self._named(await self._seasons.rows(club, number, LEADERS))
@@ -44,7 +46,7 @@ class SeasonPages:
         return (await self._named({viewer: head.own}))[0] if head.own else None
 
     async def table(self, club: str, viewer: str) -> messages.SeasonTable:
-        number = (await self._book.as_reader(club, viewer)).club.season
+        number = (await self._repo.as_reader(club, viewer)).club.season
         head = await self._seasons.head(club, number)
         return messages.SeasonTable(
             told.season(head), await self.all_rows(club, number), told.teams(head)
@@ -60,16 +62,16 @@ class SeasonPages:
     async def grid(
         self, club: str, number: int, viewer: str, skip: int = 0, back: int = 0
     ) -> messages.SeasonGrid:
-        opened = await self._book.as_reader(club, viewer)
+        loaded = await self._repo.as_reader(club, viewer)
         head = await self._seasons.head(club, number, viewer)
         ids = [id_ for _, id_ in await self._seasons.events(club, number)]
         end = max(0, len(ids) - back)
         rows = await self._seasons.rows(club, number, _ROWS_A_PAGE, skip)
         columns = await self._columns(club, head, ids[max(0, end - _COLUMNS) : end])
         return messages.SeasonGrid(
-            club=told.card(opened),
+            club=told.card(loaded),
             season=told.season(head),
-            seasons=opened.club.season,
+            seasons=loaded.club.season,
             columns=[column for column, _ in columns],
             rows=[
                 messages.GridRow(

@@ -15,8 +15,8 @@ from solrace_protocol.messages.clubs import NewsType
 from solrace_server.archive.outbox import Outbox
 from solrace_server.clock import Clock
 from solrace_server.clubs.agenda import Agenda, Task
-from solrace_server.clubs.book import Book, Draft
 from solrace_server.clubs.events import Events
+from solrace_server.clubs.repository import ClubRepository, Draft
 from solrace_server.clubs.scoring import MOST_ROWS, Table, table_of
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Store
@@ -50,13 +50,13 @@ class Seasons:
         self,
         store: Store,
         clock: Clock,
-        book: Book,
+        repo: ClubRepository,
         agenda: Agenda,
         events: Events,
         outbox: Outbox,
         worker: Worker,
     ) -> None:
-        self._store, self._clock, self._book, self._agenda = store, clock, book, agenda
+        self._store, self._clock, self._repo, self._agenda = store, clock, repo, agenda
         self._events, self._outbox, self._worker = events, outbox, worker
 
     # Reading.
@@ -68,7 +68,7 @@ class Seasons:
         if stored is not None:
             season = unpack(stored, Season)
         elif number == 1:
-            season = Season((await self._book.open(club)).club.created_at)
+            season = Season((await self._repo.load(club)).club.created_at)
         else:
             raise Refusal(Code.NOT_FOUND, "no_such_season")
         teams_read = readable(teams, list[TeamScore]) or []
@@ -133,8 +133,8 @@ class Seasons:
 
     async def look(self, club: str, _: str = "") -> None:
         """Work out the table of the season under way. If its time is up, that is its last one."""
-        while opened := await self._book.find(club):
-            began, head = self._clock.now(), await self.head(club, opened.club.season)
+        while loaded := await self._repo.find(club):
+            began, head = self._clock.now(), await self.head(club, loaded.club.season)
             if head.season.ended_at:
                 await self._begin_next(club, head)
             elif (season := await self._score(club, head)) and not season.ended_at:
@@ -170,7 +170,7 @@ class Seasons:
         return all(one.starts_at >= season.ends_at or one.waits_for_organiser for one in awaited)
 
     async def _table(self, club: str, season: Season, stored: list[bytes | None]) -> Table:
-        members = await self._book.all_members(club)
+        members = await self._repo.all_members(club)
         teams = {player: member.team for player, member in members.items() if member.team}
         if sum(len(value or b"") for value in stored) <= _SCORED_AT_ONCE:
             return table_of(season, stored, teams)
@@ -199,7 +199,7 @@ class Seasons:
             type_, at = str(NewsType.SEASON_FINISHED), season.began_at
             news = ClubNews(f"{club}:season:{ended.number}", club, type_, at, season=ended.number)
             await self._outbox.publish(news)
-        await self._book.change(club, turn)
+        await self._repo.change(club, turn)
 
     async def _put(self, club: str, head: Head, season: Season, *items: Item) -> bool:
         shelf, record = shelves.season(club, head.number), Item("season", pack(season))

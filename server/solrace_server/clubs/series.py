@@ -13,9 +13,9 @@ from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages.clubs import Pause
 from solrace_server.clock import Clock
 from solrace_server.clubs.agenda import Agenda, Task
-from solrace_server.clubs.book import Book
 from solrace_server.clubs.events import DAY_MS, Events, no_such_event
 from solrace_server.clubs.recurrence import dates_to_open, first_day
+from solrace_server.clubs.repository import ClubRepository
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Store
 from solrace_server.store.stored import pack, unpack
@@ -34,10 +34,10 @@ def pause_of(series: Series) -> Pause | None:
 
 class AllSeries:
     def __init__(
-        self, store: Store, clock: Clock, book: Book, agenda: Agenda, events: Events
+        self, store: Store, clock: Clock, repo: ClubRepository, agenda: Agenda, events: Events
     ) -> None:
         self._store, self._clock = store, clock
-        self._book, self._agenda, self._events = book, agenda, events
+        self._repo, self._agenda, self._events = repo, agenda, events
 
     async def of(self, club: str) -> dict[str, Series]:
         return (await self._read(club))[0]
@@ -97,7 +97,7 @@ class AllSeries:
     async def look(self, club: str, id_: str) -> None:
         """Open the dates that are near. Those that passed in an outage or a pause are left out."""
         series, now = (await self.of(club)).get(id_), self._clock.now()
-        if series is None or pause_of(series) or not await self._book.find(club):
+        if series is None or pause_of(series) or not await self._repo.find(club):
             return
         opened_until = series.opened_until
         for day, event in dates_to_open(id_, series):

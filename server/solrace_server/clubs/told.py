@@ -2,8 +2,8 @@
 
 from solrace_protocol.messages import clubs as told
 from solrace_protocol.messages.to_client import TeamRow
-from solrace_server.clubs.book import Opened
 from solrace_server.clubs.events import stage_of
+from solrace_server.clubs.repository import LoadedClub
 from solrace_server.clubs.seasons import Head
 from solrace_server.clubs.series import pause_of
 from solrace_server.store.stored_clubs import ClubEvent, SeasonRow, Series
@@ -11,16 +11,16 @@ from solrace_server.store.stored_clubs import ClubEvent, SeasonRow, Series
 _USUAL_ROUNDS = 4
 
 
-def card(opened: Opened) -> told.ClubCard:
-    club = opened.club
+def card(loaded: LoadedClub) -> told.ClubCard:
+    club = loaded.club
     return told.ClubCard(
-        club=opened.id,
+        club=loaded.id,
         name=club.name,
         about=club.about,
         visibility=told.Visibility(club.visibility),
         language=club.language,
         members=club.members,
-        role=opened.role,
+        role=loaded.role,
     )
 
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 from solrace_protocol.errors import Refusal
 from solrace_protocol.rules.games import GAMES, HEADLINE_GAMES
 from solrace_server.archive.archive import Archive
-from solrace_server.coach.puzzle_book import PuzzleBook
+from solrace_server.coach.repository import PuzzleRepository
 from solrace_server.routines import routine
 from solrace_server.store.stored_puzzles import Puzzler
 from solrace_server.workers import puzzles
@@ -24,8 +24,8 @@ _MOST_PLAYERS = 100  # who wait for that search
 
 
 class PuzzleMaker:
-    def __init__(self, book: PuzzleBook, archive: Archive) -> None:
-        self._book, self._archive = book, archive
+    def __init__(self, repo: PuzzleRepository, archive: Archive) -> None:
+        self._repo, self._archive = repo, archive
         self._worker = Worker(Priority.COACH)
         self._wanted: Counter[str] = Counter()  # by game
         self._players: dict[str, None] = {}  # in the order of asking
@@ -54,7 +54,7 @@ class PuzzleMaker:
         for game in +self._wanted:
             if puzzle := await self._worker.run(puzzles.generated, GAMES[game], fresh_seed()):
                 self._wanted[game] -= 1
-                await self._book.share(puzzle)
+                await self._repo.share(puzzle)
         if player := next(iter(self._players), None):
             del self._players[player]
             if await self._search_a_lost_game(player):
@@ -62,7 +62,7 @@ class PuzzleMaker:
 
     async def _search_a_lost_game(self, player: str) -> bool:
         """Returns whether there was one left to search."""
-        puzzler = await self._book.puzzler(player)
+        puzzler = await self._repo.puzzler(player)
         if puzzler is None or len(puzzler.own) >= _MOST_OWN:
             return False
         cards = {game.id: game.cards for game in HEADLINE_GAMES}
@@ -80,5 +80,5 @@ class PuzzleMaker:
                 puzzler.searched = [replay, *(one for one in puzzler.searched if one in lost)]
                 puzzler.own += [puzzle] if puzzle else []
 
-        await self._book.change(player, note, only_if_known=True)
+        await self._repo.change(player, note, only_if_known=True)
         return True

@@ -7,9 +7,9 @@ from solrace_protocol.messages import coach as told
 from solrace_protocol.rules.games import GAMES, HEADLINE_GAMES
 from solrace_protocol.rules.line import Line, UndoRule
 from solrace_protocol.rules.notation import Move, parse_move
-from solrace_server.coach.puzzle_book import PuzzleBook
 from solrace_server.coach.puzzle_maker import PuzzleMaker
 from solrace_server.coach.raced_deals import RacedDeals
+from solrace_server.coach.repository import PuzzleRepository
 from solrace_server.store.stored_puzzles import Puzzle, Puzzler, PuzzleRating
 
 _IN_STOCK = 10  # puzzles that a player has not seen. With fewer, more are made
@@ -25,29 +25,29 @@ def rating_change(own: int, other: int, tried: int, *, won: bool) -> int:
 
 
 class Puzzles:
-    def __init__(self, book: PuzzleBook, maker: PuzzleMaker, raced: RacedDeals) -> None:
-        self._book, self._maker, self._raced = book, maker, raced
+    def __init__(self, repo: PuzzleRepository, maker: PuzzleMaker, raced: RacedDeals) -> None:
+        self._repo, self._maker, self._raced = repo, maker, raced
 
     async def next_for(self, player: str, game: str) -> told.NextPuzzle:
         """The same one until it is answered. One from their own games goes before a new one."""
         if game not in (names := [one.id for one in HEADLINE_GAMES]):
             raise Refusal(Code.BAD_MESSAGE, "no_puzzles_of", games=", ".join(names))
-        puzzler = await self._book.change(player, lambda _: None)
-        ratings, seen = await self._book.ratings(game), set(puzzler.seen.get(game, ()))
+        puzzler = await self._repo.change(player, lambda _: None)
+        ratings, seen = await self._repo.ratings(game), set(puzzler.seen.get(game, ()))
         unseen = {id_: one.rating for id_, one in ratings.items() if id_ not in seen}
         self._maker.want(game, _IN_STOCK - len(unseen))
         self._maker.look_at_games_of(player)
 
         puzzle = puzzler.current.get(game) or await self._own_puzzle(player, puzzler, game)
         for id_ in sorted(unseen, key=lambda one: abs(unseen[one] - puzzler.rating))[:_IN_STOCK]:
-            if puzzle is None and (shared := await self._book.shared(game, id_)):
-                puzzler = await self._book.change(player, partial(_hand_out, shared, set(ratings)))
+            if puzzle is None and (shared := await self._repo.shared(game, id_)):
+                puzzler = await self._repo.change(player, partial(_hand_out, shared, set(ratings)))
                 puzzle = puzzler.current[game]
         shown = _shown(puzzle, _rating_of(puzzle, ratings)) if puzzle else None
         return told.NextPuzzle(shown, _score(puzzler))
 
     async def answer(self, player: str, id_: str, move: Move) -> told.Solution:
-        before = await self._book.puzzler(player) or Puzzler()
+        before = await self._repo.puzzler(player) or Puzzler()
         puzzle = next((one for one in [*_open(before), before.last] if one and one.id == id_), None)
         if puzzle is None:
             raise Refusal(Code.NOT_FOUND, "no_such_puzzle")
@@ -57,7 +57,7 @@ class Puzzles:
         if move not in wins | failures:
             Line(GAMES[puzzle.game], UndoRule.OFF, _shown(puzzle, 0).board).check(move)
             raise Refusal(Code.BAD_MESSAGE, "answer_is_one_card")
-        solved, rating = move in wins, _rating_of(puzzle, await self._book.ratings(puzzle.game))
+        solved, rating = move in wins, _rating_of(puzzle, await self._repo.ratings(puzzle.game))
 
         def mark(puzzler: Puzzler) -> None:
             if any(one.id == id_ for one in _open(puzzler)):
@@ -72,9 +72,9 @@ class Puzzles:
             own.tried += 1
 
         counted: list[Puzzler] = []
-        after = await self._book.change(player, mark, only_if_known=True)
+        after = await self._repo.change(player, mark, only_if_known=True)
         if is_first := any(one is after for one in counted):
-            await self._book.rate(puzzle, rate)
+            await self._repo.rate(puzzle, rate)
         return told.Solution(
             solved=solved,
             keeps=list(map(str, wins)),
@@ -85,7 +85,7 @@ class Puzzles:
         )
 
     async def export(self, player: str) -> dict[str, object] | None:
-        if puzzler := await self._book.puzzler(player):
+        if puzzler := await self._repo.puzzler(player):
             waiting = [one.replay for one in puzzler.own]
             return {"score": _score(puzzler), "seen": puzzler.seen, "from_races": waiting}
         return None

@@ -63,9 +63,9 @@ class Admission:
     async def admit(self, connection: OpenConnection, path: str, headers: Headers) -> Visit:
         sender = await self._forwarding.sender_of(path, headers)
         forwarded_for = ",".join(headers("X-Forwarded-For"))
-        book = self.address_book
-        address = sender.address if sender else book.behind(_peer(connection), forwarded_for)
-        self._count(connection, limits := book.at(address))
+        repo = self.address_book
+        address = sender.address if sender else repo.behind(_peer(connection), forwarded_for)
+        self._count(connection, limits := repo.at(address))
         if limits.connections > self._most:
             raise Refusal(Code.RATE_LIMITED, "too_many_connections", most=self._most)
         invite_url = self._addresses.for_friends_of(address, ",".join(headers("Host")))

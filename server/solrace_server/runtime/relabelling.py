@@ -95,7 +95,7 @@ class Relabelling:
             await services.archive.players.erase(label.player)
             await services.challenges.erase(label.player)
             await services.clubs.members.erase(label.player)
-            await services.coach.book.erase(label.player)
+            await services.coach.repo.erase(label.player)
         if labels:
             await services.records.erase({label.player for label in labels})
         if from_format_1 := {label.player for label in labels if label.first_name}:

@@ -118,7 +118,7 @@ async def test_nothing_gives_the_deal_or_a_move_away_before_the_close(two_nodes,
         stranger = await (await site.connect(path)).hello(token=maker.token)
         for request in ("peek", "watch", "join", "sync"):
             assert (await stranger.refusal(request))["code"] == "forbidden"
-    replay = (await site.server.services.challenges.book.open(id_)).challenge.replay
+    replay = (await site.server.services.challenges.repo.load(id_)).challenge.replay
     ids = defaultdict(
         lambda: "none", challenge=id_, game="klondike", player=ann.player, replay=replay
     )

@@ -35,7 +35,7 @@ async def test_tomorrows_is_ready_and_hidden_and_an_unplayed_day_keeps_only_its_
     site, services = timed_site, timed_site.server.services
     await services.challenges.daily.prepare()
     tomorrow = f"daily-{GAME}-1970-01-02"
-    while not (await services.challenges.book.open(tomorrow)).deal:
+    while not (await services.challenges.repo.load(tomorrow)).deal:
         pass
     token = (await site.player("Ann")).token
     for request in (f"GET /api/challenges/{tomorrow}", f"POST /api/challenges/{tomorrow}/attempt"):

@@ -89,12 +89,12 @@ async def test_what_is_no_answer_costs_nothing(stocked):
 
 
 async def test_a_new_puzzle_replaces_the_oldest_which_can_still_be_answered(stocked, monkeypatch):
-    ann, book = await stocked.player("Ann"), stocked.server.services.coach.book
+    ann, repo = await stocked.player("Ann"), stocked.server.services.coach.repo
     puzzle = (await next_for(stocked, ann))["puzzle"]
-    monkeypatch.setattr("solrace_server.coach.puzzle_book.MOST_PUZZLES", 1)
-    await book.share(PUZZLES[2])
-    assert list(await book.ratings(THIEVES)) == [PUZZLES[2].id] != [puzzle["puzzle"]]
-    assert await book.shared(THIEVES, puzzle["puzzle"]) is None
+    monkeypatch.setattr("solrace_server.coach.repository.MOST_PUZZLES", 1)
+    await repo.share(PUZZLES[2])
+    assert list(await repo.ratings(THIEVES)) == [PUZZLES[2].id] != [puzzle["puzzle"]]
+    assert await repo.shared(THIEVES, puzzle["puzzle"]) is None
     assert (await answer(stocked, ann, puzzle, moves_of(puzzle["puzzle"])[0]))["solved"]
 
 

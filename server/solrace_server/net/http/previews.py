@@ -14,7 +14,7 @@ from solrace_protocol.locales import Catalogue, catalogue
 from solrace_protocol.messages.challenges import Kind
 from solrace_protocol.messages.clubs import ClubCard, EventKind, Stage
 from solrace_server.challenges import daily
-from solrace_server.challenges.book import Opened
+from solrace_server.challenges.repository import LoadedChallenge
 from solrace_server.net.http.event_words import event_title, in_a_line, terms
 from solrace_server.net.http.lookups import Lookups
 from solrace_server.net.http.preview_tags import Picture, Preview
@@ -100,18 +100,18 @@ class Previews:
         for game in daily.GAMES:  # today's may not have been made yet
             if asked.path["id"] == daily.daily_id(game, challenges.daily.today):
                 return _daily(asked.words, game)
-        opened = await challenges.book.open(asked.path["id"])
-        challenge = opened.challenge
+        loaded = await challenges.repo.load(asked.path["id"])
+        challenge = loaded.challenge
         is_cancelled = challenge.opens_at == challenge.closes_at
         if is_cancelled or (challenge.day or "") > challenges.daily.today:
             return None
-        return await self._challenge(opened, asked.words)
+        return await self._challenge(loaded, asked.words)
 
     async def daily(self, asked: Asked) -> Preview | None:
         return _daily(asked.words, asked.path["id"]) if asked.path["id"] in daily.GAMES else None
 
-    async def _challenge(self, opened: Opened, words: Catalogue) -> Preview:
-        challenge, game, by = opened.challenge, opened.challenge.settings.game, None
+    async def _challenge(self, loaded: LoadedChallenge, words: Catalogue) -> Preview:
+        challenge, game, by = loaded.challenge, loaded.challenge.settings.game, None
         if of_club := challenge.club:
             club = await self._club_card(of_club.club)
             words, by = catalogue(club.language), club.name
@@ -125,9 +125,9 @@ class Previews:
         else:
             title = words.say("preview.challenge_title", game=game)
         if challenge.closed:
-            leaders = await self._services.challenges.pages.page(opened.id, "")
+            leaders = await self._services.challenges.pages.page(loaded.id, "")
             first = [Leader(row.rank, row.name, row.best) for row in leaders.standings[:LEADERS]]
-            outcome = _outcome(words, first, opened.turnout.finished, "preview.cards")
+            outcome = _outcome(words, first, loaded.turnout.finished, "preview.cards")
             return Preview(words, title, in_a_line(by, outcome), Picture.RESULT)
         until = words.say("preview.open_until", time=_time(words, challenge.closes_at))
         facts = in_a_line(

@@ -16,8 +16,8 @@ from solrace_protocol.messages.challenges import Kind, Rival
 from solrace_protocol.messages.clubs import ChangeEvent, EventKind, NewEvent
 from solrace_protocol.rules.games import find_game
 from solrace_server.accounts.accounts import is_rated
-from solrace_server.challenges.book import Opened, new_id
 from solrace_server.challenges.quick import quick_settings
+from solrace_server.challenges.repository import LoadedChallenge, new_id
 from solrace_server.challenges.terms import sealed_settings
 from solrace_server.net.caller import STRANGER, Caller
 from solrace_server.net.use_cases.club_events import ClubEventCases
@@ -37,17 +37,17 @@ class ChallengeCases:
         self, services: Services, rooms: Rooms, room_cases: RoomCases, club_events: ClubEventCases
     ) -> None:
         self._services, self._rooms, self._room_cases = services, rooms, room_cases
-        self._challenges, self._book = services.challenges, services.challenges.book
-        self._clubs, self._club_events = services.clubs.book, club_events
+        self._challenges, self._repo = services.challenges, services.challenges.repo
+        self._clubs, self._club_events = services.clubs.repo, club_events
 
     # Reading.
 
     async def page(self, caller: Caller, id_: str, skip: int = 0) -> told.ChallengePage:
         page = await self._challenges.pages.page(id_, viewer := caller.asking(), skip)
         if page.club:
-            opened = await self._clubs.as_reader(page.club.club, viewer)
-            page.club.name = opened.club.name
-            if page.own and page.own.stage is told.OwnStage.UNPLAYED and not opened.member:
+            loaded = await self._clubs.as_reader(page.club.club, viewer)
+            page.club.name = loaded.club.name
+            if page.own and page.own.stage is told.OwnStage.UNPLAYED and not loaded.member:
                 page.own.refusal = page.own.refusal or "members_only"
         return page
 
@@ -58,8 +58,8 @@ class ChallengeCases:
             for summary in list(section):
                 if summary.club is None:
                     continue
-                if (opened := await self._clubs.find(summary.club.club, viewer)) and opened.member:
-                    summary.club.name = opened.club.name
+                if (loaded := await self._clubs.find(summary.club.club, viewer)) and loaded.member:
+                    summary.club.name = loaded.club.name
                 else:
                     section.remove(summary)
         return home
@@ -80,14 +80,14 @@ class ChallengeCases:
         await self._challenges.inbox.mark_seen(caller.asking(), id_)
 
     async def review(self, caller: Caller, id_: str) -> tell.Review:
-        opened = await self._closed(id_, player := caller.asking())
+        loaded = await self._closed(id_, player := caller.asking())
         [moves] = await self._services.store.get(shelves.challenge_moves(id_), player)
-        if not (opened.deal and opened.part.result and moves):
+        if not (loaded.deal and loaded.part.result and moves):
             raise Refusal(Code.FORBIDDEN, "not_played")
-        services, game, seed = self._services, opened.challenge.settings.variant, opened.deal.seed
-        solution = opened.deal.solution.split()
+        services, game, seed = self._services, loaded.challenge.settings.variant, loaded.deal.seed
+        solution = loaded.deal.solution.split()
         review = await services.coach.reviews.ask(player, game, seed, solution, moves)
-        leaders = await self._book.results(id_, limits.REVIEW_RIVALS + 1)
+        leaders = await self._repo.results(id_, limits.REVIEW_RIVALS + 1)
         others = [one for one in leaders if one != player][: limits.REVIEW_RIVALS]
         named = await services.accounts.named(others)
         review.rivals = [
@@ -102,7 +102,7 @@ class ChallengeCases:
         open_ms = request.closes_at - self._services.clock.now()
         with suppress(TimeoutError):
             async with asyncio.timeout(min(_DEAL_SECONDS, open_ms / 10_000)):
-                while (await self._book.open(id_)).deal is None:  # noqa: ASYNC110
+                while (await self._repo.load(id_)).deal is None:  # noqa: ASYNC110
                     await asyncio.sleep(0.02)
         return id_
 
@@ -131,67 +131,67 @@ class ChallengeCases:
         if not all(await self._services.accounts.names(*invited or ())):
             raise Refusal(Code.NOT_FOUND, "unknown_player")
         self._room_cases.count_room(caller)
-        challenge = self._book.draft(Kind.CHALLENGE, settings, request.closes_at)
+        challenge = self._repo.draft(Kind.CHALLENGE, settings, request.closes_at)
         challenge.maker, challenge.invited = maker, invited
-        await self._book.create(id_ := new_id(), challenge)
+        await self._repo.create(id_ := new_id(), challenge)
         await self._tell(invited or [maker], id_, maker)
         return id_
 
     async def extend(self, caller: Caller, id_: str, closes_at: int) -> None:
-        def extend(opened: Opened) -> None:
-            _check_maker(opened, caller.person.player)
-            if opened.challenge.shut_at is not None:
+        def extend(loaded: LoadedChallenge) -> None:
+            _check_maker(loaded, caller.person.player)
+            if loaded.challenge.shut_at is not None:
                 raise Refusal(Code.NOT_RACING, "challenge_closed")
-            if closes_at < opened.challenge.closes_at:
+            if closes_at < loaded.challenge.closes_at:
                 raise Refusal(Code.BAD_MESSAGE, "deadline_earlier")
-            if closes_at > opened.challenge.created_at + _LONGEST_MS:
+            if closes_at > loaded.challenge.created_at + _LONGEST_MS:
                 raise Refusal(Code.BAD_MESSAGE, "open_too_long", days=limits.CHALLENGE_DAYS)
-            opened.challenge.closes_at, opened.challenge.cut_from = closes_at, None
+            loaded.challenge.closes_at, loaded.challenge.cut_from = closes_at, None
 
-        opened = await self._book.open(id_, caller.asking())
-        if club := opened.challenge.club:
+        loaded = await self._repo.load(id_, caller.asking())
+        if club := loaded.challenge.club:
             change = ChangeEvent(closes_at=closes_at)
             await self._club_events.change(caller, club.club, club.event, change)
             return
-        extend(opened)
+        extend(loaded)
         self._check_deadline(closes_at)
-        await self._book.look_at(id_, closes_at)
-        await self._book.change(id_, extend)
+        await self._repo.reconcile_later(id_, closes_at)
+        await self._repo.change(id_, extend)
 
     async def close(self, caller: Caller, id_: str) -> None:
         player, now = caller.asking(), self._services.clock.now()
 
-        def close(opened: Opened) -> None:
-            _check_maker(opened, player)
-            if now < (challenge := opened.challenge).closes_at:
+        def close(loaded: LoadedChallenge) -> None:
+            _check_maker(loaded, player)
+            if now < (challenge := loaded.challenge).closes_at:
                 challenge.closes_at, challenge.cut_from = now, challenge.closes_at
 
-        if club := (await self._book.open(id_)).challenge.club:
+        if club := (await self._repo.load(id_)).challenge.club:
             await self._club_events.close_challenge(caller, club.club, club.event)
         else:
-            await self._book.change(id_, close)
-        await self._book.look_at(id_)
+            await self._repo.change(id_, close)
+        await self._repo.reconcile_later(id_)
 
     async def again(self, caller: Caller, id_: str) -> str:
         """On the same terms, and open for as long. Whoever asks first is its maker."""
-        opened = await self._closed(id_, player := caller.asking())
-        old = opened.challenge
+        loaded = await self._closed(id_, player := caller.asking())
+        old = loaded.challenge
         if old.club:
             raise Refusal(Code.FORBIDDEN, "set_by_the_club")
-        if old.kind != Kind.CHALLENGE or not (opened.part.result or player == old.maker):
+        if old.kind != Kind.CHALLENGE or not (loaded.part.result or player == old.maker):
             raise Refusal(Code.FORBIDDEN, "not_played")
         if old.again is None:
             self._room_cases.count_room(caller)
-            old = (await self._book.change(id_, _name_the_next)).challenge
+            old = (await self._repo.change(id_, _name_the_next)).challenge
         assert old.again is not None
-        if await self._book.find(old.again) is None:
+        if await self._repo.find(old.again) is None:
             open_ms = max((old.cut_from or old.closes_at) - old.created_at, _SHORTEST_AGAIN_MS)
-            challenge = self._book.draft(
+            challenge = self._repo.draft(
                 old.kind, old.settings, self._services.clock.now() + open_ms
             )
             challenge.maker, challenge.invited = player, old.invited
-            await self._book.create(old.again, challenge)
-            played = await self._book.results(id_, limits.INVITED)
+            await self._repo.create(old.again, challenge)
+            played = await self._repo.results(id_, limits.INVITED)
             await self._tell(
                 {player, old.maker or player, *(old.invited or played)}, old.again, player
             )
@@ -203,8 +203,8 @@ class ChallengeCases:
         """An idle room is deleted, so someone who never started may need another."""
         player = caller.asking()
         while True:
-            opened = await self._challenges.daily.open(id_, player)
-            part, challenge = opened.part, opened.challenge
+            loaded = await self._challenges.daily.load(id_, player)
+            part, challenge = loaded.part, loaded.challenge
             is_playing = part.has_begun and not part.result
             if challenge.club and not is_playing:
                 await self._clubs.as_member(challenge.club.club, player)
@@ -212,12 +212,12 @@ class ChallengeCases:
                 return part.room
             if part.has_begun:
                 raise Refusal(Code.NOT_RACING, "one_attempt")
-            if refusal := opened.why_not(player, self._services.clock.now()):
+            if refusal := loaded.why_not(player, self._services.clock.now()):
                 raise refusal
             booking = Booking([player], id_, challenge.kind, challenge.settings.rated)
             settings = replace(challenge.settings, rated=False)  # the challenge is what is rated
             code = await self._rooms.create(caller.person, settings, booking=booking)
-            if await self._challenges.attempts.give_room(opened, player, code):
+            if await self._challenges.attempts.give_room(loaded, player, code):
                 return code
 
     async def quick_race(self, caller: Caller, game: str) -> told.QuickRace:
@@ -235,7 +235,7 @@ class ChallengeCases:
         return await self._quick_attempt(caller, id_ or await quick.create(player, account, game))
 
     async def _quick_attempt(self, caller: Caller, id_: str) -> told.QuickRace:
-        is_first = (await self._book.open(id_)).challenge.maker == caller.person.player
+        is_first = (await self._repo.load(id_)).challenge.maker == caller.person.player
         rival = Rival.NEXT_COMER if is_first else Rival.RECORDED
         return told.QuickRace(await self.room_for(caller, id_), rival, id_)
 
@@ -252,10 +252,10 @@ class ChallengeCases:
             return False
         return booking is not None and (booking.challenge, booking.players) == (id_, [player])
 
-    async def _closed(self, id_: str, player: str) -> Opened:
-        if not (opened := await self._challenges.daily.open(id_, player)).challenge.closed:
+    async def _closed(self, id_: str, player: str) -> LoadedChallenge:
+        if not (loaded := await self._challenges.daily.load(id_, player)).challenge.closed:
             raise Refusal(Code.NOT_RACING, "challenge_open")
-        return opened
+        return loaded
 
     async def _tell(self, players: Iterable[str], id_: str, maker: str) -> None:
         """Those who hide the maker's chat do not get their invitations either."""
@@ -273,10 +273,10 @@ class ChallengeCases:
             raise Refusal(Code.BAD_MESSAGE, "bad_deadline", days=limits.CHALLENGE_DAYS)
 
 
-def _name_the_next(opened: Opened) -> None:
-    opened.challenge.again = opened.challenge.again or new_id()
+def _name_the_next(loaded: LoadedChallenge) -> None:
+    loaded.challenge.again = loaded.challenge.again or new_id()
 
 
-def _check_maker(opened: Opened, player: str) -> None:
-    if opened.challenge.kind != Kind.CHALLENGE or opened.challenge.maker != player:
+def _check_maker(loaded: LoadedChallenge, player: str) -> None:
+    if loaded.challenge.kind != Kind.CHALLENGE or loaded.challenge.maker != player:
         raise Refusal(Code.FORBIDDEN, "not_maker")

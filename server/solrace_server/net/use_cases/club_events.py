@@ -10,7 +10,6 @@ from solrace_protocol.messages.clubs import EventKind
 from solrace_protocol.settings import Settings, parse_settings
 from solrace_server.challenges.terms import sealed_settings
 from solrace_server.clubs.agenda import Task
-from solrace_server.clubs.book import Opened
 from solrace_server.clubs.events import (
     check_deadline,
     check_start,
@@ -18,6 +17,7 @@ from solrace_server.clubs.events import (
     reschedule,
 )
 from solrace_server.clubs.recurrence import checked_zone
+from solrace_server.clubs.repository import LoadedClub
 from solrace_server.net.caller import Caller
 from solrace_server.net.use_cases.rooms import RoomCases
 from solrace_server.room.text import clean_title
@@ -28,7 +28,7 @@ from solrace_server.store.stored_clubs import ClubEvent, Series
 class ClubEventCases:
     def __init__(self, services: Services, room_cases: RoomCases) -> None:
         self._clock, self._room_cases = services.clock, room_cases
-        self._clubs, self._book = services.clubs, services.clubs.book
+        self._clubs, self._repo = services.clubs, services.clubs.repo
         self._events, self._agenda = services.clubs.events, services.clubs.agenda
 
     # Events.
@@ -57,14 +57,14 @@ class ClubEventCases:
         )
         async with self._agenda.afterwards(club, Task.EVENT, event.id):
             await self._events.create(club, event)
-        if not (opened := (await self._events.find(club, event.id))[event.id]).is_opened:
+        if not (loaded := (await self._events.find(club, event.id))[event.id]).is_opened:
             raise Refusal(Code.UNAVAILABLE, "store_away")
-        return opened
+        return loaded
 
     async def change(
         self, caller: Caller, club: str, id_: str, request: messages.ChangeEvent
     ) -> None:
-        await self._book.as_organiser(club, caller.asking())
+        await self._repo.as_organiser(club, caller.asking())
         event, is_stored = await self._clubs.series.event_or_date(club, id_)
         if (request.starts_at, request.closes_at, request.cancelled) != (None, None, None):
             now = self._clock.now()
@@ -87,7 +87,7 @@ class ClubEventCases:
             if now < (event.closes_at or 0):
                 event.closes_at, event.revision = now, event.revision + 1
 
-        await self._book.as_organiser(club, caller.asking())
+        await self._repo.as_organiser(club, caller.asking())
         now = self._clock.now()
         async with self._agenda.afterwards(club, Task.EVENT, id_):
             await self._events.change(club, id_, close)
@@ -106,7 +106,7 @@ class ClubEventCases:
         return next(one for one in await self._clubs.pages.all_series(club) if one.series == id_)
 
     async def pause_series(self, caller: Caller, club: str, id_: str, *, paused: bool) -> None:
-        await self._book.as_organiser(club, caller.asking())
+        await self._repo.as_organiser(club, caller.asking())
         await self._clubs.series.pause(club, id_, paused=paused)
 
     async def end_series(self, caller: Caller, club: str, id_: str) -> None:
@@ -128,7 +128,7 @@ class ClubEventCases:
     async def set_terms(
         self, caller: Caller, club: str, season: str, request: messages.SeasonTerms
     ) -> None:
-        await self._book.as_organiser(club, caller.asking())
+        await self._repo.as_organiser(club, caller.asking())
         if request.points is messages.Points.SCALE and not any(request.scale):
             raise Refusal(Code.BAD_MESSAGE, "scale_needed")
         if request.scale != sorted(request.scale, reverse=True):
@@ -140,7 +140,7 @@ class ClubEventCases:
         await self._change_season(caller, club, season, terms)
 
     async def end_season(self, caller: Caller, club: str, season: str) -> None:
-        await self._book.as_organiser(club, caller.asking())
+        await self._repo.as_organiser(club, caller.asking())
         if not (await self._clubs.seasons.head(club, season_number(season))).season.events:
             raise Refusal(Code.NOT_RACING, "season_is_empty")
         await self._change_season(caller, club, season, {"must_end": True})
@@ -158,9 +158,9 @@ class ClubEventCases:
     async def _terms(
         self, caller: Caller, club: str, request: messages.EventTerms
     ) -> tuple[str, Settings]:
-        opened = await self._book.as_organiser(club, caller.asking())
+        loaded = await self._repo.as_organiser(club, caller.asking())
         self._room_cases.check_password(caller, request.password)
-        return clean_title(request.title), _settings(opened, request)
+        return clean_title(request.title), _settings(loaded, request)
 
 
 def season_number(text: str) -> int:
@@ -169,9 +169,9 @@ def season_number(text: str) -> int:
     return int(text)
 
 
-def _settings(opened: Opened, request: messages.EventTerms) -> Settings:
+def _settings(loaded: LoadedClub, request: messages.EventTerms) -> Settings:
     if request.kind is EventKind.CHALLENGE:
-        is_closed = opened.club.visibility != messages.Visibility.OPEN
+        is_closed = loaded.club.visibility != messages.Visibility.OPEN
         return sealed_settings(request.settings, is_by_invitation=is_closed)
     settings = parse_settings(request.settings)
     if (settings.tournament is not None) != (request.kind is EventKind.TOURNAMENT):

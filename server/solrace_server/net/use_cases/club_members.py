@@ -12,8 +12,8 @@ from solrace_protocol.messages import to_client as tell
 from solrace_protocol.messages import to_server as ask
 from solrace_server.clubs import told
 from solrace_server.clubs.agenda import Task
-from solrace_server.clubs.book import Draft, members_only
 from solrace_server.clubs.members import is_invited, new_key
+from solrace_server.clubs.repository import Draft, members_only
 from solrace_server.net.caller import Caller
 from solrace_server.net.use_cases.rooms import RoomCases
 from solrace_server.room import club as club_room
@@ -27,7 +27,7 @@ from solrace_server.workers import rosters
 class ClubMemberCases:
     def __init__(self, services: Services, room_cases: RoomCases) -> None:
         self._services, self._room_cases = services, room_cases
-        self._clubs, self._book = services.clubs, services.clubs.book
+        self._clubs, self._repo = services.clubs, services.clubs.repo
 
     # The club.
 
@@ -58,9 +58,9 @@ class ClubMemberCases:
             if club.is_barred_from_lists and club.visibility != messages.Visibility.PRIVATE:
                 raise Refusal(Code.FORBIDDEN, "club_unlisted")
 
-        await self._book.as_organiser(id_, caller.asking())
+        await self._repo.as_organiser(id_, caller.asking())
         async with caller.address.worker_turn, self._clubs.agenda.afterwards(id_, Task.CLUB):
-            await self._book.change(id_, change)
+            await self._repo.change(id_, change)
 
     async def dissolve(self, caller: Caller, id_: str) -> None:
         async def dissolve(draft: Draft) -> None:
@@ -68,9 +68,9 @@ class ClubMemberCases:
                 raise Refusal(Code.FORBIDDEN, "not_club_owner")
             draft.club.dissolved = True
 
-        await self._book.as_organiser(id_, caller.asking())
+        await self._repo.as_organiser(id_, caller.asking())
         async with self._clubs.agenda.afterwards(id_, Task.CLUB):
-            await self._book.change(id_, dissolve)
+            await self._repo.change(id_, dissolve)
 
     # Getting in.
 
@@ -79,13 +79,13 @@ class ClubMemberCases:
             draft.club.invite = new_key()
             return messages.Invite(id_, draft.club.invite)
 
-        await self._book.as_organiser(id_, caller.asking())
-        return await self._book.change(id_, replace_invite)
+        await self._repo.as_organiser(id_, caller.asking())
+        return await self._repo.change(id_, replace_invite)
 
     async def door(self, caller: Caller, id_: str, key: messages.ClubKey) -> messages.Door:
-        opened, links = await self._book.open(id_, caller.asking()), self._clubs.links
+        loaded, links = await self._repo.load(id_, caller.asking()), self._clubs.links
         door = messages.Door(
-            **asdict(told.card(opened)),
+            **asdict(told.card(loaded)),
             ticket_name=None,
             ticket_is_yours=False,
             ticket_is_used=False,
@@ -94,13 +94,13 @@ class ClubMemberCases:
             player, member = await links.holder(id_, key.ticket)
             door.ticket_name = await links.name_of(player, member)
             door.ticket_is_yours, door.ticket_is_used = (
-                player == opened.viewer,
+                player == loaded.viewer,
                 not member.unclaimed,
             )
-        elif not (opened.member or is_invited(opened.club, key.invite)):
-            if key.invite and opened.club.visibility != messages.Visibility.OPEN:
+        elif not (loaded.member or is_invited(loaded.club, key.invite)):
+            if key.invite and loaded.club.visibility != messages.Visibility.OPEN:
                 raise Refusal(Code.FORBIDDEN, "bad_invite")
-            if not opened.is_listed:
+            if not loaded.is_listed:
                 raise members_only(id_)
         return door
 
@@ -109,7 +109,7 @@ class ClubMemberCases:
             await self._clubs.links.take_place(id_, key.ticket, caller.asking())
         else:
             await self._clubs.members.join(id_, caller.asking(), key.invite)
-        return told.card(await self._book.open(id_, caller.person.player))
+        return told.card(await self._repo.load(id_, caller.person.player))
 
     async def sign_in(self, caller: Caller, id_: str, key: messages.ClubKey) -> None:
         caller.spend(caller.address.identities, "too_many_identities")
@@ -119,9 +119,9 @@ class ClubMemberCases:
         """A club's room lets in only members, and learns each one's role and team here."""
         if (booking := runner.room.club) is None:
             return None
-        opened = await self._book.find(booking.club, caller.person.player)
-        member = opened.member if opened else None
-        team, organises = member.team if member else None, bool(opened and opened.organises)
+        loaded = await self._repo.find(booking.club, caller.person.player)
+        member = loaded.member if loaded else None
+        team, organises = member.team if member else None, bool(loaded and loaded.organises)
         runner.commit_result(partial(club_room.enrol, runner.room, caller.person, team, organises))
         return None if member else members_only(booking.club)
 
@@ -130,16 +130,16 @@ class ClubMemberCases:
     async def set_role(
         self, caller: Caller, id_: str, player: str, role: messages.ClubRole
     ) -> None:
-        await self._book.as_organiser(id_, by := caller.asking())
+        await self._repo.as_organiser(id_, by := caller.asking())
         await self._clubs.members.set_role(id_, by, player, role)
 
     async def remove(self, caller: Caller, id_: str, player: str) -> None:
-        await self._book.as_member(id_, by := caller.asking())
+        await self._repo.as_member(id_, by := caller.asking())
         async with caller.address.worker_turn:
             await self._clubs.members.remove(id_, by, player)
 
     async def set_team(self, caller: Caller, id_: str, request: messages.SetTeam) -> None:
-        await self._book.as_organiser(id_, caller.asking())
+        await self._repo.as_organiser(id_, caller.asking())
         team = None if request.team is None else clean_name(request.team)
         async with caller.address.worker_turn:
             await self._clubs.members.set_team(id_, request.players, team)
@@ -149,11 +149,11 @@ class ClubMemberCases:
     async def read_roster(
         self, caller: Caller, id_: str, request: ask.RosterRequest
     ) -> tell.Message:
-        await self._book.as_organiser(id_, caller.asking())
+        await self._repo.as_organiser(id_, caller.asking())
         return await self._room_cases.by_roster_worker(caller, rosters.answer, request)
 
     async def add(self, caller: Caller, id_: str, typed: list[str]) -> list[messages.PersonalLink]:
-        await self._book.as_organiser(id_, caller.asking())
+        await self._repo.as_organiser(id_, caller.asking())
         longest = self._services.limits.roster_name_length
         names = await self._room_cases.by_roster_worker(
             caller, partial(rosters.distinct_names, longest), typed
@@ -164,7 +164,7 @@ class ClubMemberCases:
     async def unused_links(
         self, caller: Caller, id_: str, server: str | None
     ) -> list[messages.PersonalLink]:
-        await self._book.as_organiser(id_, caller.asking())
+        await self._repo.as_organiser(id_, caller.asking())
         async with caller.address.worker_turn:
             links = await self._clubs.links.unused(id_)
         return await self._with_qr_codes(caller, id_, server, links)
@@ -173,7 +173,7 @@ class ClubMemberCases:
         self, caller: Caller, id_: str, player: str, server: str | None
     ) -> messages.PersonalLink:
         is_own = player == caller.asking()
-        await (self._book.as_member if is_own else self._book.as_organiser)(
+        await (self._repo.as_member if is_own else self._repo.as_organiser)(
             id_, caller.person.player
         )
         server = server and parse_server(server)

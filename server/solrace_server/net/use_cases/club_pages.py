@@ -48,7 +48,7 @@ class ClubPageCases:
         self, caller: Caller, club: str, season: str, language: str
     ) -> messages.CsvFile:
         number, seasons = season_number(season), self._clubs.seasons
-        await self._clubs.book.as_reader(club, caller.asking())
+        await self._clubs.repo.as_reader(club, caller.asking())
         async with caller.address.worker_turn:
             head = await seasons.head(club, number)
             ids = [id_ for _, id_ in await seasons.events(club, number)]

@@ -15,31 +15,31 @@ from solrace_server.store.stored_hooks import Hook
 class HookCases:
     def __init__(self, services: Services) -> None:
         self._clock = services.clock
-        self._book, self._news = services.clubs.book, services.clubs.news
+        self._repo, self._news = services.clubs.repo, services.clubs.news
 
     async def all(self, caller: Caller, club: str) -> told.Hooks:
-        await self._book.as_organiser(club, caller.asking())
+        await self._repo.as_organiser(club, caller.asking())
         return told.Hooks([self._shown(hook) for hook in await self._news.hooks.of(club)])
 
     async def add(self, caller: Caller, club: str, address: str) -> told.AddedHook:
         """It counts as a new room does, since it costs a look-up and brings fresh tests."""
-        await self._book.as_organiser(club, caller.asking())
+        await self._repo.as_organiser(club, caller.asking())
         caller.spend(caller.address.rooms, "too_many_requests")
         hook = await self._news.add_hook(club, address)
         return told.AddedHook(**asdict(self._shown(hook)), secret=hook.destination.secret)
 
     async def test(self, caller: Caller, club: str, hook_id: str) -> told.Hook:
-        await self._book.as_organiser(club, caller.asking())
+        await self._repo.as_organiser(club, caller.asking())
         if wait_ms := await self._news.count_test(club, hook_id):
             raise TooFast("hook_tested_too_often", wait_ms, seconds=math.ceil(wait_ms / 1000))
         return self._shown(await self._news.test(club, hook_id))
 
     async def switch_on(self, caller: Caller, club: str, hook_id: str) -> told.Hook:
-        await self._book.as_organiser(club, caller.asking())
+        await self._repo.as_organiser(club, caller.asking())
         return self._shown(await self._news.switch_on(club, hook_id))
 
     async def remove(self, caller: Caller, club: str, hook_id: str) -> None:
-        await self._book.as_organiser(club, caller.asking())
+        await self._repo.as_organiser(club, caller.asking())
         await self._news.hooks.remove(club, hook_id)
 
     def _shown(self, hook: Hook) -> told.Hook:

@@ -9,7 +9,7 @@ from solrace_protocol.messages.moderation import Action, PlayerStanding
 from solrace_server import damage
 from solrace_server.accounts.accounts import tag_of
 from solrace_server.clubs.agenda import Task
-from solrace_server.clubs.book import Draft
+from solrace_server.clubs.repository import Draft
 from solrace_server.cluster.bulletins import THE_SERVER
 from solrace_server.net.caller import Caller
 from solrace_server.room import moderating
@@ -180,7 +180,7 @@ class ModerationCases:
 
         clubs, reason = self._services.clubs, _cleaned(reason)
         async with clubs.agenda.afterwards(club, Task.CLUB):
-            owner = await clubs.book.change(club, unlist)
+            owner = await clubs.repo.change(club, unlist)
         await self._log(caller, Action.UNLIST_CLUB, owner, reason, club=club)
 
     async def unrate_race(self, caller: Caller, replay: str, reason: str) -> None:

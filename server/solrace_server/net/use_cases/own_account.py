@@ -129,7 +129,7 @@ class OwnAccountCases:
             "clubs": [
                 {"club": one.id, "name": one.club.name, "role": one.role}
                 | {name: getattr(one.member, name) for name in ("joined_at", "team", "listed_as")}
-                for one in await services.clubs.book.clubs_of(player)
+                for one in await services.clubs.repo.clubs_of(player)
             ],
             "puzzles": await services.coach.puzzles.export(player),
             "rooms": await self._visits(caller),

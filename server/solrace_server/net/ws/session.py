@@ -16,7 +16,7 @@ from solrace_protocol.limits import ROSTER_FRAME_BYTES
 from solrace_protocol.messages import to_client as tell
 from solrace_protocol.messages import to_server as ask
 from solrace_server.clock import Timer
-from solrace_server.clubs.book import members_only
+from solrace_server.clubs.repository import members_only
 from solrace_server.net.caller import STRANGER, Caller
 from solrace_server.net.cookies import Cookies
 from solrace_server.net.use_cases import UseCases

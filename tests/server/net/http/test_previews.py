@@ -238,7 +238,7 @@ async def test_no_daily_deal_is_made_and_tomorrows_is_not_shown(sealed, serve, c
     challenges, today = site.server.services.challenges, daily_id("sixty-thieves", "1970-01-01")
     for path in ("/daily/sixty-thieves", f"/challenge/{today}"):
         assert (await preview(site, path))[0] == "Daily deal: Sixty Thieves"
-    assert await challenges.book.find(today) is None
+    assert await challenges.repo.find(today) is None
     await challenges.daily.prepare()
     assert await preview(site, "/challenge/daily-sixty-thieves-1970-01-02") == DEFAULT
     clock.advance(DAY)

@@ -11,7 +11,7 @@ MOST_PUZZLES = 1000  # of a game. A new one then replaces the oldest
 _RATINGS = "ratings"
 
 
-class PuzzleBook:
+class PuzzleRepository:
     def __init__(self, store: Store) -> None:
         self._store = store
 

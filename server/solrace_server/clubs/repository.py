@@ -13,7 +13,7 @@ from solrace_server.store.stored_clubs import Club, Member
 _Result = TypeVar("_Result")
 
 
-class Opened(NamedTuple):
+class LoadedClub(NamedTuple):
     """A club as it was read for one viewer. A stranger is the empty string."""
 
     id: str
@@ -68,7 +68,7 @@ class Draft:
         self.items[key] = Item(key, text.encode() if text else None)
 
 
-class Book:
+class ClubRepository:
     def __init__(self, store: Store) -> None:
         self._store = store
 
@@ -78,30 +78,30 @@ class Book:
 
     async def find(
         self, id_: str, viewer: str = "", *, even_dissolved: bool = False
-    ) -> Opened | None:
+    ) -> LoadedClub | None:
         stored, member = await self._store.get(shelves.club(id_), "club", f"member:{viewer}")
         if stored is None or ((club := unpack(stored, Club)).dissolved and not even_dissolved):
             return None
-        return Opened(id_, club, viewer, readable(member, Member))
+        return LoadedClub(id_, club, viewer, readable(member, Member))
 
-    async def open(self, id_: str, viewer: str = "") -> Opened:
-        if opened := await self.find(id_, viewer):
-            return opened
+    async def load(self, id_: str, viewer: str = "") -> LoadedClub:
+        if loaded := await self.find(id_, viewer):
+            return loaded
         raise _no_such_club()
 
-    async def as_reader(self, id_: str, viewer: str) -> Opened:
-        if (opened := await self.open(id_, viewer)).member or opened.is_listed:
-            return opened
+    async def as_reader(self, id_: str, viewer: str) -> LoadedClub:
+        if (loaded := await self.load(id_, viewer)).member or loaded.is_listed:
+            return loaded
         raise members_only(id_)
 
-    async def as_member(self, id_: str, player: str) -> Opened:
-        if (opened := await self.open(id_, player)).member:
-            return opened
+    async def as_member(self, id_: str, player: str) -> LoadedClub:
+        if (loaded := await self.load(id_, player)).member:
+            return loaded
         raise members_only(id_)
 
-    async def as_organiser(self, id_: str, player: str) -> Opened:
-        if (opened := await self.as_member(id_, player)).organises:
-            return opened
+    async def as_organiser(self, id_: str, player: str) -> LoadedClub:
+        if (loaded := await self.as_member(id_, player)).organises:
+            return loaded
         raise Refusal(Code.FORBIDDEN, "not_club_organiser")
 
     async def change(self, id_: str, edit: Callable[[Draft], Awaitable[_Result]]) -> _Result:
@@ -139,11 +139,11 @@ class Book:
         [value] = await self._store.get(shelves.club(id_), key)
         return value.decode(errors="replace") if value else None
 
-    async def clubs_of(self, player: str) -> list[Opened]:
+    async def clubs_of(self, player: str) -> list[LoadedClub]:
         """The index is written before a member is, so it may name a club that they are not in."""
         ids = sorted({item.key async for item in self._store.items(shelves.clubs_of(player))})
         found = [await self.find(id_, player) for id_ in ids]
-        return [opened for opened in found if opened and opened.member]
+        return [loaded for loaded in found if loaded and loaded.member]
 
 
 def _readable_members(rows: Iterable[tuple[str, bytes | None]]) -> dict[str, Member]:

@@ -22,7 +22,7 @@ from solrace_server.store.stored import (
 )
 
 
-class Part(NamedTuple):
+class Participation(NamedTuple):
     """One player's part in a challenge."""
 
     room: str | None = None
@@ -30,14 +30,14 @@ class Part(NamedTuple):
     result: AttemptResult | None = None
 
 
-class Opened(NamedTuple):
+class LoadedChallenge(NamedTuple):
     """A challenge as it was read at one moment."""
 
     id: str
     challenge: Challenge
     turnout: Turnout
     deal: SealedDeal | None
-    part: Part  # of the player who was asked about
+    part: Participation  # of the player who was asked about
     stored: dict[str, bytes | None]  # for a write that expects nothing to have changed
 
     def expecting(self, *keys: str) -> dict[str, bytes | None]:
@@ -61,7 +61,7 @@ def new_id() -> str:
     return secrets.token_hex(10)
 
 
-class Book:
+class ChallengeRepository:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store, self._clock = store, clock
         self.has_work = asyncio.Event()
@@ -71,24 +71,24 @@ class Book:
 
     async def create(self, id_: str, challenge: Challenge) -> None:
         """One that exists stays as it is."""
-        await self.look_at(id_, challenge.closes_at)
+        await self.reconcile_later(id_, challenge.closes_at)
         item = Item("challenge", pack(challenge))
         await self._store.put(shelves.challenge(id_), item, expecting={item.key: None})
-        await self.look_at(id_)
+        await self.reconcile_later(id_)
 
-    async def find(self, id_: str, player: str = "") -> Opened | None:
+    async def find(self, id_: str, player: str = "") -> LoadedChallenge | None:
         own = [f"{part}:{player}" for part in ("room", "began", "result")]
         keys = ["challenge", "turnout", "deal", *own]
         values = await self._store.get(shelves.challenge(id_), *keys)
         challenge, turnout, deal, room, began, result = values
         if challenge is None:
             return None
-        return Opened(
+        return LoadedChallenge(
             id_,
             unpack(challenge, Challenge),
             readable(turnout, Turnout) or Turnout(),
             unpack(deal, SealedDeal) if deal else None,
-            Part(
+            Participation(
                 room.decode(errors="replace") if room else None,
                 bool(began),
                 readable(result, AttemptResult),
@@ -96,23 +96,25 @@ class Book:
             dict(zip(keys, values, strict=True)),
         )
 
-    async def open(self, id_: str, player: str = "") -> Opened:
-        if opened := await self.find(id_, player):
-            return opened
+    async def load(self, id_: str, player: str = "") -> LoadedChallenge:
+        if loaded := await self.find(id_, player):
+            return loaded
         raise Refusal(Code.NOT_FOUND, "no_such_challenge")
 
-    async def change(self, id_: str, edit: Callable[[Opened], object], player: str = "") -> Opened:
+    async def change(
+        self, id_: str, edit: Callable[[LoadedChallenge], object], player: str = ""
+    ) -> LoadedChallenge:
         """`edit` changes the `challenge` in place. It is called again after a lost race."""
         while True:
-            edit(opened := await self.open(id_, player))
+            edit(loaded := await self.load(id_, player))
             item, expected = (
-                Item("challenge", pack(opened.challenge)),
-                opened.expecting("challenge", "turnout"),
+                Item("challenge", pack(loaded.challenge)),
+                loaded.expecting("challenge", "turnout"),
             )
             if item.value == expected[item.key]:
-                return opened
+                return loaded
             if await self._store.put(shelves.challenge(id_), item, expecting=expected):
-                return opened
+                return loaded
 
     async def seal(self, id_: str, deal: SealedDeal) -> None:
         """The first deal that is found stays."""
@@ -132,7 +134,7 @@ class Book:
         stored = await self._store.get(shelves.challenge(id_), *ranks.keys(result))
         return ranks.ahead_and_behind(result, stored)
 
-    async def look_at(self, id_: str, at: int | None = None) -> None:
+    async def reconcile_later(self, id_: str, at: int | None = None) -> None:
         """Have some node do whatever is due for it then, or now.
 
         Each time has a key of its own, so a node that is ending one look cannot delete the next.
