@@ -73,7 +73,7 @@ def quick_filing(monkeypatch):
 
     monkeypatch.setattr(Worker, "run", in_this_process)
     monkeypatch.setattr("solrace_server.archive.outbox._LOOK_SECONDS", 0.01)
-    monkeypatch.setattr("solrace_server.clubs.agenda._LOOK_SECONDS", 0.01)
+    monkeypatch.setattr("solrace_server.clubs.tasks._LOOK_SECONDS", 0.01)
     monkeypatch.setattr("solrace_server.runtime.runner.fresh_seed", lambda: "1")
 
 

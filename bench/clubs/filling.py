@@ -51,6 +51,6 @@ async def fill(services: Services, members: int, events: int) -> Filled:
         await services.store.put(shelf, Item(f"result:{id_}", pack(result)))
     season = Season(starts[0][0], best=limits.SEASON_EVENTS // 10, events=events)
     await services.store.put(shelf, Item("events", pack(starts)), Item("season", pack(season)))
-    await clubs.seasons.look(club)
+    await clubs.seasons.reconcile(club)
     tokens = [one.token for one in people]
     return Filled(f"/api/clubs/{club}", tokens, players, [id_ for _, id_ in starts])

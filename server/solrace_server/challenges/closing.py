@@ -102,7 +102,7 @@ class Closing:
     async def _try(self, key: str) -> None:
         """What is not done stays in the queue, and is due again when its claim runs out."""
         try:
-            if await self._look(key.partition(":")[0]):
+            if await self._reconcile(key.partition(":")[0]):
                 await self._store.put(CHALLENGES_DUE, Item(key, None))
         except Exception as error:
             log.error(
@@ -113,7 +113,7 @@ class Closing:
         finally:
             del self._looks[key]
 
-    async def _look(self, id_: str) -> bool:
+    async def _reconcile(self, id_: str) -> bool:
         """Returns whether all that was due is done."""
         if (loaded := await self._repo.find(id_)) is None or loaded.challenge.closed:
             self._overdue_since.pop(id_, None)

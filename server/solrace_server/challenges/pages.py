@@ -2,7 +2,7 @@
 
 from calendar import monthrange
 
-from solrace_protocol.messages import challenges as told
+from solrace_protocol.messages import challenges as api
 from solrace_protocol.messages.challenges import OwnStage, Summary
 from solrace_protocol.messages.to_client import RatingChange
 from solrace_protocol.rules.deals import commitment
@@ -36,7 +36,7 @@ class ChallengePages:
         self._store, self._clock, self._repo, self._daily = store, clock, repo, days
         self._inbox, self._accounts, self._ratings = inbox, accounts, ratings
 
-    async def page(self, id_: str, viewer: str, skip: int = 0) -> told.ChallengePage:
+    async def page(self, id_: str, viewer: str, skip: int = 0) -> api.ChallengePage:
         loaded = await self._daily.load(id_, viewer)
         challenge, deal, settings = loaded.challenge, loaded.deal, loaded.challenge.settings
         if not challenge.closed and self._clock.now() >= challenge.closes_at:
@@ -48,7 +48,7 @@ class ChallengePages:
             [counts] = await self._store.get(shelves.challenge(id_), ranks.ROOT)
             invited = await self._accounts.named(challenge.invited or ())
             standings = await self._standings(id_, skip)
-        return told.ChallengePage(
+        return api.ChallengePage(
             **{name: getattr(summary, name) for name in Summary.__struct_fields__},
             created_at=challenge.created_at,
             commitment=commitment(settings.game, deal.seed) if deal else None,
@@ -67,7 +67,7 @@ class ChallengePages:
         maker = None if _hides_rival(loaded, viewer) else challenge.maker
         return Summary(
             challenge=loaded.id,
-            kind=told.Kind(challenge.kind),
+            kind=api.Kind(challenge.kind),
             settings=challenge.settings,
             maker=(await self._accounts.named([maker])).get(maker or ""),
             day=challenge.day,
@@ -78,15 +78,15 @@ class ChallengePages:
             own=await self._own(loaded, viewer) if viewer else None,
             replay=challenge.replay if challenge.closed and turnout.finished else None,
             opens_at=challenge.opens_at,
-            club=club and told.OfClub(club.club, "", club.event, club.title),
+            club=club and api.OfClub(club.club, "", club.event, club.title),
         )
 
-    async def home(self, viewer: str) -> told.Home:
+    async def home(self, viewer: str) -> api.Home:
         todays = [await self._daily.preview(game, viewer) for game in daily.GAMES]
-        home = told.Home([await self.summary(one, viewer) for one in todays], [], [], [], [])
+        home = api.Home([await self.summary(one, viewer) for one in todays], [], [], [], [])
         if not viewer:
             return home
-        home.games = [told.UnfinishedGame(*game) for game in await self._inbox.games(viewer)]
+        home.games = [api.UnfinishedGame(*game) for game in await self._inbox.games(viewer)]
         for id_ in await self._inbox.unseen(viewer):
             if any(id_ == one.id for one in todays):
                 continue
@@ -97,7 +97,7 @@ class ChallengePages:
                 await self._inbox.mark_seen(viewer, id_)
         return home
 
-    async def calendar(self, game: str, month: str | None, viewer: str) -> told.Calendar:
+    async def calendar(self, game: str, month: str | None, viewer: str) -> api.Calendar:
         today = self._daily.today
         month, summaries = month or today[:7], []
         for number in range(monthrange(int(month[:4]), int(month[5:]))[1]):
@@ -108,7 +108,7 @@ class ChallengePages:
                 )
             elif day < today and (loaded := await self._repo.find(id_, viewer)):
                 summaries.append(await self.summary(loaded, viewer))
-        return told.Calendar(month, today, summaries)
+        return api.Calendar(month, today, summaries)
 
     async def all_of(self, player: str) -> list[Summary]:
         found = [
@@ -117,7 +117,7 @@ class ChallengePages:
         return [await self.summary(loaded, player) for loaded in found if loaded]
 
     def _section_of(
-        self, home: told.Home, loaded: LoadedChallenge, viewer: str
+        self, home: api.Home, loaded: LoadedChallenge, viewer: str
     ) -> list[Summary] | None:
         """None for an invitation that has lapsed."""
         part, challenge = loaded.part, loaded.challenge
@@ -130,9 +130,9 @@ class ChallengePages:
             return home.waiting
         return home.open if is_theirs or challenge.shut_at is None else None
 
-    async def _own(self, loaded: LoadedChallenge, viewer: str) -> told.Own:
+    async def _own(self, loaded: LoadedChallenge, viewer: str) -> api.Own:
         challenge, result = loaded.challenge, loaded.part.result
-        game, own = challenge.settings.game, told.Own(OwnStage.FINISHED)
+        game, own = challenge.settings.game, api.Own(OwnStage.FINISHED)
         if challenge.day:
             own.streak = await self._inbox.streak(viewer, game, self._daily.today)
         if result is None:
@@ -151,7 +151,7 @@ class ChallengePages:
                     own.rating = RatingChange(viewer, change.before, change.after)
         return own
 
-    async def _standings(self, id_: str, skip: int) -> list[told.ChallengeRow]:
+    async def _standings(self, id_: str, skip: int) -> list[api.ChallengeRow]:
         results = await self._repo.results(id_, _ROWS_A_PAGE, skip)
         named, rows = await self._accounts.named(results), []
         above: AttemptResult | None = None
@@ -161,7 +161,7 @@ class ChallengePages:
             elif ranks.order(result) != ranks.order(above):
                 rank = place
             rows.append(
-                told.ChallengeRow(
+                api.ChallengeRow(
                     player,
                     named[player].name,
                     rank,
@@ -178,4 +178,4 @@ def _hides_rival(loaded: LoadedChallenge, viewer: str) -> bool:
     """Whoever could see a quick race's pace before being dealt in could pick only slow ones."""
     challenge = loaded.challenge
     is_in = loaded.part.has_begun or viewer == challenge.maker
-    return challenge.kind == told.Kind.QUICK and not (challenge.closed or is_in)
+    return challenge.kind == api.Kind.QUICK and not (challenge.closed or is_in)

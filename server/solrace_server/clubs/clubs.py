@@ -3,16 +3,15 @@
 import asyncio
 
 from solrace_protocol.links import ClubLink
-from solrace_protocol.messages import clubs as messages
+from solrace_protocol.messages import clubs as api
 from solrace_server.accounts.accounts import Accounts
 from solrace_server.accounts.identities import Identities
 from solrace_server.archive.outbox import Outbox
 from solrace_server.challenges import repository as challenges
 from solrace_server.clock import Clock
-from solrace_server.clubs import told
-from solrace_server.clubs.agenda import Agenda, Task
+from solrace_server.clubs import views
 from solrace_server.clubs.events import Events
-from solrace_server.clubs.hosting import EventRooms, Hosting
+from solrace_server.clubs.lifecycle import EventLifecycle, EventRooms
 from solrace_server.clubs.members import Members
 from solrace_server.clubs.news.news import News
 from solrace_server.clubs.pages import ClubPages
@@ -23,6 +22,7 @@ from solrace_server.clubs.schedule import Schedule
 from solrace_server.clubs.season_pages import LEADERS
 from solrace_server.clubs.seasons import Seasons
 from solrace_server.clubs.series import AllSeries
+from solrace_server.clubs.tasks import ClubTasks, Task
 from solrace_server.cluster.bulletins import Bulletins
 from solrace_server.config import Network
 from solrace_server.metrics import Metrics
@@ -54,39 +54,39 @@ class Clubs:
         self._challenges = challenge_repo
         self.worker = Worker(Priority.URGENT)  # for large seasons
         self.repo = repo = ClubRepository(store)
-        self.agenda = agenda = Agenda(store, clock)
-        self.members = Members(store, clock, repo, agenda, bulletins)
+        self.tasks = tasks = ClubTasks(store, clock)
+        self.members = Members(store, clock, repo, tasks, bulletins)
         self.links = PersonalLinks(clock, repo, self.members, accounts, identities)
         self.events = events = Events(store)
-        self.series = series = AllSeries(store, clock, repo, agenda, events)
-        self.seasons = seasons = Seasons(store, clock, repo, agenda, events, outbox, self.worker)
+        self.series = series = AllSeries(store, clock, repo, tasks, events)
+        self.seasons = seasons = Seasons(store, clock, repo, tasks, events, outbox, self.worker)
         self.schedule = schedule = Schedule(store, clock)
-        self.results = Results(repo, agenda, events, series, seasons)
-        self.hosting = Hosting(
-            clock, repo, agenda, events, series, seasons, schedule, challenge_repo, outbox
+        self.results = Results(repo, tasks, events, series, seasons)
+        self.lifecycle = EventLifecycle(
+            clock, repo, tasks, events, series, seasons, schedule, challenge_repo, outbox
         )
         self.pages = ClubPages(store, clock, repo, events, series, seasons, schedule, accounts)
         self.news = News(store, clock, outbox, metrics, self._describe, webhook_allow)
         self._routines: list[asyncio.Task[None]] = []
         outbox.subscribe(RESULTS_CONSUMER, EventResult, self.results.count)
-        agenda.handlers = {
-            Task.CLUB: self._look,
-            Task.EVENT: self.hosting.look,
-            Task.SERIES: series.look,
-            Task.SEASON: seasons.look,
+        tasks.handlers = {
+            Task.CLUB: self._reconcile,
+            Task.EVENT: self.lifecycle.reconcile,
+            Task.SERIES: series.reconcile,
+            Task.SEASON: seasons.reconcile,
         }
 
     def start(self, rooms: EventRooms, server: str) -> None:
         """`server` is the address that the links in news begin with."""
-        self.hosting.rooms, self._server = rooms, server
-        self._routines.append(routine(self.agenda.do_the_due))
+        self.lifecycle.rooms, self._server = rooms, server
+        self._routines.append(routine(self.tasks.do_the_due))
 
     async def stop(self) -> None:
         """Call this before the rooms are handed back."""
         for task in self._routines:
             task.cancel()
         await asyncio.gather(*self._routines, return_exceptions=True)
-        await self.agenda.close()
+        await self.tasks.close()
 
     async def close(self) -> None:
         await self.news.close()
@@ -100,7 +100,7 @@ class Clubs:
         loaded = await self.repo.find(found.challenge.club.club, player)
         return bool(loaded and loaded.member)
 
-    async def _look(self, club: str, _: str) -> None:
+    async def _reconcile(self, club: str, _: str) -> None:
         """Its name, its visibility or its teams may have changed, or it may be dissolved."""
         await self.members.recount(club)
         if (loaded := await self.repo.find(club, even_dissolved=True)) is None:
@@ -110,7 +110,7 @@ class Clubs:
             await self._delete(loaded)
             return
         for event in await self.events.not_over(club):
-            await self.agenda.add(club, Task.EVENT, event.id)
+            await self.tasks.add(club, Task.EVENT, event.id)
 
     async def _delete(self, loaded: LoadedClub) -> None:
         """Its record goes last, so that an interrupted run is finished. Its rooms and challenges
@@ -129,22 +129,20 @@ class Clubs:
             for start in range(0, len(gone), _DELETED_AT_ONCE):
                 await self._store.put(shelf, *gone[start : start + _DELETED_AT_ONCE])
 
-    async def _describe(self, entry: ClubNews) -> messages.News | None:
+    async def _describe(self, entry: ClubNews) -> api.News | None:
         if (loaded := await self.repo.find(entry.club)) is None:
             return None
         link = ClubLink(self._server, entry.club, event=entry.event, season=entry.season)
-        news = messages.News(
-            type=messages.NewsType(entry.type), club=told.card(loaded), url=str(link)
-        )
+        news = api.News(type=api.NewsType(entry.type), club=views.card(loaded), url=str(link))
         if entry.event:
             if not (found := await self.events.find(entry.club, entry.event)):
                 return None
             outcome = await self.pages.seasons.outcome(entry.club, event := found[entry.event], 0)
-            news.event, news.zone = self.pages.told_event(event), event.zone
+            news.event, news.zone = self.pages.event_view(event), event.zone
             news.placings = [placing for placing in outcome.placings[:LEADERS] if placing.rank]
             news.teams = outcome.teams
         if entry.season:
             head = await self.seasons.head(entry.club, entry.season)
-            news.season, news.teams = told.season(head), told.teams(head)
+            news.season, news.teams = views.season(head), views.teams(head)
             news.leaders = await self.pages.seasons.leaders(entry.club, entry.season)
         return news

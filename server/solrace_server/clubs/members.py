@@ -11,8 +11,8 @@ from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages.clubs import ClubRole, Visibility
 from solrace_server.clock import Clock
-from solrace_server.clubs.agenda import Agenda, Task
 from solrace_server.clubs.repository import ClubRepository, Draft, members_only, role_in
+from solrace_server.clubs.tasks import ClubTasks, Task
 from solrace_server.cluster.bulletins import Bulletins
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Store
@@ -36,16 +36,21 @@ def new_member(draft: Draft, now: int) -> Member:
 
 class Members:
     def __init__(
-        self, store: Store, clock: Clock, repo: ClubRepository, agenda: Agenda, bulletins: Bulletins
+        self,
+        store: Store,
+        clock: Clock,
+        repo: ClubRepository,
+        tasks: ClubTasks,
+        bulletins: Bulletins,
     ) -> None:
         self._store, self._clock = store, clock
-        self._repo, self._agenda, self._bulletins = repo, agenda, bulletins
+        self._repo, self._tasks, self._bulletins = repo, tasks, bulletins
 
     async def found(self, club: Club) -> str:
         draft, id_ = Draft(club), secrets.token_hex(8)
         draft.put(club.owner, None, new_member(draft, club.created_at))
         await self.make_room_for(id_, club.owner)
-        async with self._agenda.afterwards(id_, Task.CLUB):
+        async with self._tasks.afterwards(id_, Task.CLUB):
             await self._repo.create(id_, draft)
         return id_
 
@@ -117,7 +122,7 @@ class Members:
             if len(draft.club.teams) > limits.CLUB_TEAMS:
                 raise Refusal(Code.ROOM_FULL, "too_many_teams", most=limits.CLUB_TEAMS)
 
-        async with self._agenda.afterwards(id_, Task.CLUB), self._rescoring(id_):
+        async with self._tasks.afterwards(id_, Task.CLUB), self._rescoring(id_):
             await self._repo.change(id_, set_team)
 
     async def remove(self, id_: str, by: str, player: str) -> None:
@@ -150,10 +155,10 @@ class Members:
         raise _no_such_member()
 
     def _rescoring(self, id_: str) -> AbstractAsyncContextManager[None]:
-        return self._agenda.afterwards(id_, Task.SEASON)
+        return self._tasks.afterwards(id_, Task.SEASON)
 
     async def _part(self, id_: str, player: str, edit: Callable[[Draft], Awaitable[None]]) -> None:
-        async with self._agenda.afterwards(id_, Task.CLUB), self._rescoring(id_):
+        async with self._tasks.afterwards(id_, Task.CLUB), self._rescoring(id_):
             await self._repo.change(id_, edit)
             await self._bulletins.post(player)
         await self._store.put(shelves.clubs_of(player), Item(id_, None))

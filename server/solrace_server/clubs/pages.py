@@ -8,10 +8,10 @@ import hmac
 from msgspec.structs import asdict
 
 from solrace_protocol import limits
-from solrace_protocol.messages import clubs as messages
+from solrace_protocol.messages import clubs as api
 from solrace_server.accounts.accounts import Accounts
 from solrace_server.clock import Clock
-from solrace_server.clubs import told
+from solrace_server.clubs import views
 from solrace_server.clubs.events import Events
 from solrace_server.clubs.members import is_invited
 from solrace_server.clubs.repository import ClubRepository, LoadedClub, members_only, role_in
@@ -48,19 +48,19 @@ class ClubPages:
         self.seasons = SeasonPages(repo, events, seasons, accounts)
         self.grid = self.seasons.grid
 
-    async def card(self, club: str, invite: str | None = None) -> messages.ClubCard:
+    async def card(self, club: str, invite: str | None = None) -> api.ClubCard:
         loaded = await self._repo.load(club)
         if loaded.is_listed or is_invited(loaded.club, invite):
-            return told.card(loaded)
+            return views.card(loaded)
         raise members_only(club)
 
-    async def page(self, club: str, viewer: str) -> messages.ClubPage:
+    async def page(self, club: str, viewer: str) -> api.ClubPage:
         """It reads as much for a large, old club as for a small one."""
         loaded = await self._repo.as_reader(club, viewer)
         head = await self._seasons.head(club, loaded.club.season, viewer)
         events = await self._events_page(club, 0)
-        return messages.ClubPage(
-            **asdict(told.card(loaded)),
+        return api.ClubPage(
+            **asdict(views.card(loaded)),
             created_at=loaded.club.created_at,
             organisers=await self._named(loaded, await self._organisers(loaded)),
             invite=loaded.club.invite if loaded.organises else None,
@@ -68,34 +68,34 @@ class ClubPages:
             events=events.events,
             more_events=events.more,
             series=await self.all_series(club),
-            season=told.season(head),
+            season=views.season(head),
             leaders=await self.seasons.leaders(club, head.number),
             own=await self.seasons.own(head, viewer),
-            teams=told.teams(head),
+            teams=views.teams(head),
             hooks_off=0,
         )
 
-    async def clubs(self, viewer: str) -> messages.Clubs:
+    async def clubs(self, viewer: str) -> api.Clubs:
         own = []
         for loaded in await self._repo.clubs_of(viewer) if viewer else ():
             events = await self._events.page(loaded.id, _LOOKED_THROUGH)
-            to_come = (self.told_event(one) for one in events if not (one.is_over or one.cancelled))
-            own.append(messages.OwnClub(**asdict(told.card(loaded)), next=next(to_come, None)))
+            to_come = (self.event_view(one) for one in events if not (one.is_over or one.cancelled))
+            own.append(api.OwnClub(**asdict(views.card(loaded)), next=next(to_come, None)))
         ids = [id_ for id_, _ in await self._store.top(LISTED_CLUBS, _LISTED)]
         listed = [await self._repo.find(id_, viewer) for id_ in ids]
-        return messages.Clubs(
+        return api.Clubs(
             sorted(own, key=lambda club: club.name.casefold()),
-            [told.card(loaded) for loaded in listed if loaded and loaded.is_listed],
+            [views.card(loaded) for loaded in listed if loaded and loaded.is_listed],
         )
 
-    async def schedule(self) -> list[messages.Scheduled]:
+    async def schedule(self) -> list[api.Scheduled]:
         entries, rows = await self._schedule.to_come(), []
         clubs = {id_: await self._repo.find(id_) for id_ in {e.by for e in entries if e.event}}
         for entry in entries:
-            path = told.path_of(entry.room, entry.challenge) or ""
-            row = messages.Scheduled(
+            path = views.path_of(entry.room, entry.challenge) or ""
+            row = api.Scheduled(
                 entry.starts_at,
-                messages.EventKind(entry.kind),
+                api.EventKind(entry.kind),
                 entry.title,
                 entry.settings,
                 path,
@@ -111,77 +111,77 @@ class ClubPages:
             rows.append(row)
         return rows
 
-    async def members(self, club: str, viewer: str, skip: int) -> messages.Members:
+    async def members(self, club: str, viewer: str, skip: int) -> api.Members:
         loaded = await self._repo.as_member(club, viewer)
         organisers = await self._organisers(loaded)
         page = await self._repo.earliest(club, _MEMBERS_A_PAGE, skip)
         others = {player: member for player, member in page.items() if player not in organisers}
-        return messages.Members(
+        return api.Members(
             await self._named(loaded, others if skip else organisers | others),
             skip + _MEMBERS_A_PAGE if skip + _MEMBERS_A_PAGE < loaded.club.members else None,
             dict(sorted(loaded.club.teams.items())),
         )
 
-    async def events(self, club: str, viewer: str, skip: int) -> messages.Events:
+    async def events(self, club: str, viewer: str, skip: int) -> api.Events:
         await self._repo.as_reader(club, viewer)
         return await self._events_page(club, skip)
 
-    async def event(self, club: str, id_: str, viewer: str, skip: int = 0) -> messages.EventPage:
+    async def event(self, club: str, id_: str, viewer: str, skip: int = 0) -> api.EventPage:
         return await self.event_in(await self._repo.as_reader(club, viewer), id_, skip)
 
-    async def event_in(self, loaded: LoadedClub, id_: str, skip: int = 0) -> messages.EventPage:
+    async def event_in(self, loaded: LoadedClub, id_: str, skip: int = 0) -> api.EventPage:
         event = await self._one_event(loaded.id, id_)
-        return messages.EventPage(
-            **asdict(self.told_event(event)),
+        return api.EventPage(
+            **asdict(self.event_view(event)),
             **(await self.seasons.outcome(loaded.id, event, skip))._asdict(),
-            club=told.card(loaded),
+            club=views.card(loaded),
             calendar=_calendar(loaded, id_),
         )
 
-    async def all_series(self, club: str) -> list[messages.Series]:
+    async def all_series(self, club: str) -> list[api.Series]:
         return [
-            told.series(
-                id_, one, list(map(self.told_event, await self._series.planned(club, id_, one)))
+            views.series(
+                id_, one, list(map(self.event_view, await self._series.planned(club, id_, one)))
             )
             for id_, one in (await self._series.of(club)).items()
         ]
 
     async def feed(
         self, club: str, key: str | None, event: str | None = None
-    ) -> tuple[messages.ClubCard, list[messages.ClubEvent]]:
+    ) -> tuple[api.ClubCard, list[api.ClubEvent]]:
         """A calendar cannot sign in, so each member has a key. It dies with their membership."""
         loaded = await self._repo.load(club, (key or "").partition(".")[0])
         has_key = loaded.member and hmac.compare_digest(ascii(key), ascii(_calendar_key(loaded)))
         if not (has_key or loaded.is_listed):
             raise members_only(club)
-        card = told.card(loaded._replace(member=None))
+        card = views.card(loaded._replace(member=None))
         if event is not None:
-            return card, [self.told_event(await self._one_event(club, event))]
+            return card, [self.event_view(await self._one_event(club, event))]
         # The plan is read first, or a date that opens meanwhile would drop out of calendars.
         planned = [one for series in await self.all_series(club) for one in series.planned]
-        events = list(map(self.told_event, await self._events.page(club, _IN_A_FEED)))
+        events = list(map(self.event_view, await self._events.page(club, _IN_A_FEED)))
         stored = {one.event for one in events}
         return card, events + [one for one in planned if one.event not in stored]
 
     async def _one_event(self, club: str, id_: str) -> ClubEvent:
         return (await self._series.event_or_date(club, id_))[0]
 
-    async def _events_page(self, club: str, skip: int) -> messages.Events:
+    async def _events_page(self, club: str, skip: int) -> api.Events:
         events = await self._events.page(club, _EVENTS_A_PAGE + 1, skip)
         more = skip + _EVENTS_A_PAGE if len(events) > _EVENTS_A_PAGE else None
-        return messages.Events(list(map(self.told_event, events[:_EVENTS_A_PAGE])), more)
+        return api.Events(list(map(self.event_view, events[:_EVENTS_A_PAGE])), more)
 
-    def told_event(self, event: ClubEvent) -> messages.ClubEvent:
-        return told.event(event, self._clock.now())
+    def event_view(self, event: ClubEvent) -> api.ClubEvent:
+        return views.event(event, self._clock.now())
 
     async def _organisers(self, loaded: LoadedClub) -> dict[str, Member]:
         return await self._repo.members(loaded.id, [loaded.club.owner, *loaded.club.organisers])
 
-    async def _named(self, loaded: LoadedClub, members: dict[str, Member]) -> list[messages.Member]:
+    async def _named(self, loaded: LoadedClub, members: dict[str, Member]) -> list[api.Member]:
         """Only members learn what a roster called someone."""
         names = await self._accounts.names(*members)
         return [
-            messages.Member(
+            api.Member(
                 player,
                 name or member.listed_as or limits.ERASED_NAME,
                 role_in(loaded.club, player),

@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages.clubs import ChangeEvent
-from solrace_server.clubs.agenda import Agenda, Task
 from solrace_server.clubs.events import Events
 from solrace_server.clubs.repository import ClubRepository
 from solrace_server.clubs.seasons import Seasons
 from solrace_server.clubs.series import AllSeries
+from solrace_server.clubs.tasks import ClubTasks, Task
 from solrace_server.store.stored_clubs import ClubEvent, EventResult
 
 
@@ -16,12 +16,12 @@ class Results:
     def __init__(
         self,
         repo: ClubRepository,
-        agenda: Agenda,
+        tasks: ClubTasks,
         events: Events,
         series: AllSeries,
         seasons: Seasons,
     ) -> None:
-        self._repo, self._agenda, self._events = repo, agenda, events
+        self._repo, self._tasks, self._events = repo, tasks, events
         self._series, self._seasons = series, seasons
 
     async def count(self, result: EventResult) -> None:
@@ -30,8 +30,8 @@ class Results:
         if not (await self._repo.find(club) and (found := await self._events.find(club, id_))):
             return
         async with (
-            self._agenda.afterwards(club, Task.EVENT, id_),
-            self._agenda.afterwards(club, Task.SEASON),
+            self._tasks.afterwards(club, Task.EVENT, id_),
+            self._tasks.afterwards(club, Task.SEASON),
         ):
             event = found[id_]
             if result.placings or event.season:
@@ -54,7 +54,7 @@ class Results:
             raise Refusal(Code.NOT_RACING, "event_has_no_result")
         if (await self._seasons.head(club, event.season)).season.ended_at:
             raise Refusal(Code.NOT_RACING, "season_over")
-        async with self._agenda.afterwards(club, Task.SEASON):
+        async with self._tasks.afterwards(club, Task.SEASON):
             if result := await self._seasons.put_result(club, event.season, event, correct):
                 await self._show_on_event(result)
 
@@ -78,7 +78,7 @@ class Results:
             if stored := await self._seasons.put_result(club, event.season, event, newer):
                 return await self._show_on_event(stored)
             refused = event.season
-            await self._seasons.look(club)
+            await self._seasons.reconcile(club)
 
     async def _show_on_event(self, result: EventResult) -> ClubEvent:
         return await self._events.update(

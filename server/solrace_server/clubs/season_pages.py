@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict
 
-from solrace_protocol.messages import clubs as messages
+from solrace_protocol.messages import clubs as api
 from solrace_protocol.messages.to_client import TeamRow
 from solrace_server.accounts.accounts import Accounts
-from solrace_server.clubs import told
+from solrace_server.clubs import views
 from solrace_server.clubs.events import Events
 from solrace_server.clubs.repository import ClubRepository
 from solrace_server.clubs.scoring import MOST_ROWS, Earned, counts, earned_in, teams_in
@@ -26,7 +26,7 @@ _ROWS_A_READ = 250
 class Outcome(NamedTuple):
     """The part of an event's page that its season holds."""
 
-    placings: list[messages.Placing]
+    placings: list[api.Placing]
     more: int | None
     teams: list[TeamRow]
     struck: list[str]
@@ -39,20 +39,20 @@ class SeasonPages:
     ) -> None:
         self._repo, self._events, self._seasons, self._accounts = repo, events, seasons, accounts
 
-    async def leaders(self, club: str, number: int) -> list[messages.SeasonRow]:
+    async def leaders(self, club: str, number: int) -> list[api.SeasonRow]:
         return await self._named(await self._seasons.rows(club, number, LEADERS))
 
-    async def own(self, head: Head, viewer: str) -> messages.SeasonRow | None:
+    async def own(self, head: Head, viewer: str) -> api.SeasonRow | None:
         return (await self._named({viewer: head.own}))[0] if head.own else None
 
-    async def table(self, club: str, viewer: str) -> messages.SeasonTable:
+    async def table(self, club: str, viewer: str) -> api.SeasonTable:
         number = (await self._repo.as_reader(club, viewer)).club.season
         head = await self._seasons.head(club, number)
-        return messages.SeasonTable(
-            told.season(head), await self.all_rows(club, number), told.teams(head)
+        return api.SeasonTable(
+            views.season(head), await self.all_rows(club, number), views.teams(head)
         )
 
-    async def all_rows(self, club: str, number: int) -> list[messages.SeasonRow]:
+    async def all_rows(self, club: str, number: int) -> list[api.SeasonRow]:
         """They are read at one moment, and named a part at a time."""
         rows, named = list((await self._seasons.rows(club, number, MOST_ROWS)).items()), []
         for start in range(0, len(rows), _ROWS_A_READ):
@@ -61,20 +61,20 @@ class SeasonPages:
 
     async def grid(
         self, club: str, number: int, viewer: str, skip: int = 0, back: int = 0
-    ) -> messages.SeasonGrid:
+    ) -> api.SeasonGrid:
         loaded = await self._repo.as_reader(club, viewer)
         head = await self._seasons.head(club, number, viewer)
         ids = [id_ for _, id_ in await self._seasons.events(club, number)]
         end = max(0, len(ids) - back)
         rows = await self._seasons.rows(club, number, _ROWS_A_PAGE, skip)
         columns = await self._columns(club, head, ids[max(0, end - _COLUMNS) : end])
-        return messages.SeasonGrid(
-            club=told.card(loaded),
-            season=told.season(head),
+        return api.SeasonGrid(
+            club=views.card(loaded),
+            season=views.season(head),
             seasons=loaded.club.season,
             columns=[column for column, _ in columns],
             rows=[
-                messages.GridRow(
+                api.GridRow(
                     **asdict(named),
                     cells=[
                         _cell(row, column, earned.get(named.player)) for column, earned in columns
@@ -83,7 +83,7 @@ class SeasonPages:
                 for named, row in zip(await self._named(rows), rows.values(), strict=True)
             ],
             own=await self.own(head, viewer),
-            teams=told.teams(head),
+            teams=views.teams(head),
             more=skip + _ROWS_A_PAGE if skip + _ROWS_A_PAGE < head.season.players else None,
             earlier=back + _COLUMNS if end > _COLUMNS else None,
         )
@@ -100,7 +100,7 @@ class SeasonPages:
         for player, _, cards, _, team in page:
             rank, points = earned.get(player, (None, 0))
             points = 0 if result.voided else round(points, DIGITS)
-            placings.append(messages.Placing(player, named[player].name, rank, cards, points, team))
+            placings.append(api.Placing(player, named[player].name, rank, cards, points, team))
         more = skip + _PLACINGS_A_PAGE if skip + _PLACINGS_A_PAGE < len(ordered) else None
         return Outcome(
             placings, more, teams_in(result, season), result.struck, bool(season.ended_at)
@@ -108,24 +108,24 @@ class SeasonPages:
 
     async def _columns(
         self, club: str, head: Head, ids: list[str]
-    ) -> list[tuple[messages.Column, dict[str, Earned]]]:
+    ) -> list[tuple[api.Column, dict[str, Earned]]]:
         columns = []
         for id_, event in (await self._events.find(club, *ids)).items():
             if result := await self._seasons.result(club, head.number, id_):
-                kind = messages.EventKind(event.kind)
-                column = messages.Column(
+                kind = api.EventKind(event.kind)
+                column = api.Column(
                     id_, kind, event.title, event.starts_at, result.path, result.voided
                 )
                 columns.append((column, earned_in(result, head.season)))
         return columns
 
-    async def _named(self, rows: dict[str, SeasonRow]) -> list[messages.SeasonRow]:
+    async def _named(self, rows: dict[str, SeasonRow]) -> list[api.SeasonRow]:
         named = await self._accounts.named(rows)
-        return [told.row(player, named[player].name, row) for player, row in rows.items()]
+        return [views.row(player, named[player].name, row) for player, row in rows.items()]
 
 
-def _cell(row: SeasonRow, column: messages.Column, earned: Earned | None) -> messages.Cell | None:
+def _cell(row: SeasonRow, column: api.Column, earned: Earned | None) -> api.Cell | None:
     if earned is None:
         return None
     is_counted = not column.voided and counts(row, column.event, earned.points)
-    return messages.Cell(earned.rank, round(earned.points, DIGITS), is_counted)
+    return api.Cell(earned.rank, round(earned.points, DIGITS), is_counted)

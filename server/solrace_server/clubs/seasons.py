@@ -14,10 +14,10 @@ from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages.clubs import NewsType
 from solrace_server.archive.outbox import Outbox
 from solrace_server.clock import Clock
-from solrace_server.clubs.agenda import Agenda, Task
 from solrace_server.clubs.events import Events
 from solrace_server.clubs.repository import ClubRepository, Draft
 from solrace_server.clubs.scoring import MOST_ROWS, Table, table_of
+from solrace_server.clubs.tasks import ClubTasks, Task
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Store
 from solrace_server.store.stored import pack, readable, unpack
@@ -51,12 +51,12 @@ class Seasons:
         store: Store,
         clock: Clock,
         repo: ClubRepository,
-        agenda: Agenda,
+        tasks: ClubTasks,
         events: Events,
         outbox: Outbox,
         worker: Worker,
     ) -> None:
-        self._store, self._clock, self._repo, self._agenda = store, clock, repo, agenda
+        self._store, self._clock, self._repo, self._tasks = store, clock, repo, tasks
         self._events, self._outbox, self._worker = events, outbox, worker
 
     # Reading.
@@ -131,7 +131,7 @@ class Seasons:
 
     # With nobody asking.
 
-    async def look(self, club: str, _: str = "") -> None:
+    async def reconcile(self, club: str, _: str = "") -> None:
         """Work out the table of the season under way. If its time is up, that is its last one."""
         while loaded := await self._repo.find(club):
             began, head = self._clock.now(), await self.head(club, loaded.club.season)
@@ -139,7 +139,7 @@ class Seasons:
                 await self._begin_next(club, head)
             elif (season := await self._score(club, head)) and not season.ended_at:
                 if season.ends_at and season.ends_at > began:
-                    await self._agenda.add(club, Task.SEASON, at=season.ends_at)
+                    await self._tasks.add(club, Task.SEASON, at=season.ends_at)
                 return
 
     async def _score(self, club: str, head: Head) -> Season | None:

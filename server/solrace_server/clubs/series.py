@@ -12,10 +12,10 @@ from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages.clubs import Pause
 from solrace_server.clock import Clock
-from solrace_server.clubs.agenda import Agenda, Task
 from solrace_server.clubs.events import DAY_MS, Events, no_such_event
 from solrace_server.clubs.recurrence import dates_to_open, first_day
 from solrace_server.clubs.repository import ClubRepository
+from solrace_server.clubs.tasks import ClubTasks, Task
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Store
 from solrace_server.store.stored import pack, unpack
@@ -34,10 +34,10 @@ def pause_of(series: Series) -> Pause | None:
 
 class AllSeries:
     def __init__(
-        self, store: Store, clock: Clock, repo: ClubRepository, agenda: Agenda, events: Events
+        self, store: Store, clock: Clock, repo: ClubRepository, tasks: ClubTasks, events: Events
     ) -> None:
         self._store, self._clock = store, clock
-        self._repo, self._agenda, self._events = repo, agenda, events
+        self._repo, self._tasks, self._events = repo, tasks, events
 
     async def of(self, club: str) -> dict[str, Series]:
         return (await self._read(club))[0]
@@ -66,7 +66,7 @@ class AllSeries:
                 raise Refusal(Code.ROOM_FULL, "too_many_series", most=limits.CLUB_SERIES)
 
         id_, series.first_day = secrets.token_hex(4), first_day(series, self._clock.now())
-        async with self._agenda.afterwards(club, Task.SERIES, id_):
+        async with self._tasks.afterwards(club, Task.SERIES, id_):
             await self._change(club, add)
         return id_
 
@@ -75,7 +75,7 @@ class AllSeries:
             series = _one(all_series, id_)
             series.paused, series.missed = paused, []
 
-        async with self._agenda.afterwards(club, Task.SERIES, id_):
+        async with self._tasks.afterwards(club, Task.SERIES, id_):
             await self._change(club, pause)
 
     async def remove(self, club: str, id_: str) -> None:
@@ -92,9 +92,9 @@ class AllSeries:
 
         if event.series and not event.cancelled:
             await self._change(club, note)
-            await self._agenda.add(club, Task.SERIES, event.series)
+            await self._tasks.add(club, Task.SERIES, event.series)
 
-    async def look(self, club: str, id_: str) -> None:
+    async def reconcile(self, club: str, id_: str) -> None:
         """Open the dates that are near. Those that passed in an outage or a pause are left out."""
         series, now = (await self.of(club)).get(id_), self._clock.now()
         if series is None or pause_of(series) or not await self._repo.find(club):
@@ -102,11 +102,11 @@ class AllSeries:
         opened_until = series.opened_until
         for day, event in dates_to_open(id_, series):
             if event.starts_at > now + _OPENS_AHEAD_MS:
-                await self._agenda.add(club, Task.SERIES, id_, event.starts_at - _OPENS_AHEAD_MS)
+                await self._tasks.add(club, Task.SERIES, id_, event.starts_at - _OPENS_AHEAD_MS)
                 break
             if (event.closes_at or event.starts_at) > now:
                 event.created_at = now
-                async with self._agenda.afterwards(club, Task.EVENT, event.id):
+                async with self._tasks.afterwards(club, Task.EVENT, event.id):
                     await self._events.create(club, event)
             opened_until = day
 

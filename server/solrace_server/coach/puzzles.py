@@ -3,7 +3,7 @@
 from functools import partial
 
 from solrace_protocol.errors import Code, Refusal
-from solrace_protocol.messages import coach as told
+from solrace_protocol.messages import coach as api
 from solrace_protocol.rules.games import GAMES, HEADLINE_GAMES
 from solrace_protocol.rules.line import Line, UndoRule
 from solrace_protocol.rules.notation import Move, parse_move
@@ -28,7 +28,7 @@ class Puzzles:
     def __init__(self, repo: PuzzleRepository, maker: PuzzleMaker, raced: RacedDeals) -> None:
         self._repo, self._maker, self._raced = repo, maker, raced
 
-    async def next_for(self, player: str, game: str) -> told.NextPuzzle:
+    async def next_for(self, player: str, game: str) -> api.NextPuzzle:
         """The same one until it is answered. One from their own games goes before a new one."""
         if game not in (names := [one.id for one in HEADLINE_GAMES]):
             raise Refusal(Code.BAD_MESSAGE, "no_puzzles_of", games=", ".join(names))
@@ -44,9 +44,9 @@ class Puzzles:
                 puzzler = await self._repo.change(player, partial(_hand_out, shared, set(ratings)))
                 puzzle = puzzler.current[game]
         shown = _shown(puzzle, _rating_of(puzzle, ratings)) if puzzle else None
-        return told.NextPuzzle(shown, _score(puzzler))
+        return api.NextPuzzle(shown, _score(puzzler))
 
-    async def answer(self, player: str, id_: str, move: Move) -> told.Solution:
+    async def answer(self, player: str, id_: str, move: Move) -> api.Solution:
         before = await self._repo.puzzler(player) or Puzzler()
         puzzle = next((one for one in [*_open(before), before.last] if one and one.id == id_), None)
         if puzzle is None:
@@ -75,7 +75,7 @@ class Puzzles:
         after = await self._repo.change(player, mark, only_if_known=True)
         if is_first := any(one is after for one in counted):
             await self._repo.rate(puzzle, rate)
-        return told.Solution(
+        return api.Solution(
             solved=solved,
             keeps=list(map(str, wins)),
             line=wins.get(move) or min(wins.values(), key=len),
@@ -115,12 +115,12 @@ def _rating_of(puzzle: Puzzle, ratings: dict[str, PuzzleRating]) -> int:
     return ratings[puzzle.id].rating if puzzle.id in ratings else puzzle.rating
 
 
-def _score(puzzler: Puzzler) -> told.PuzzleScore:
-    return told.PuzzleScore(puzzler.rating, puzzler.tried, puzzler.solved)
+def _score(puzzler: Puzzler) -> api.PuzzleScore:
+    return api.PuzzleScore(puzzler.rating, puzzler.tried, puzzler.solved)
 
 
-def _shown(puzzle: Puzzle, rating: int) -> told.Puzzle:
-    return told.Puzzle(
+def _shown(puzzle: Puzzle, rating: int) -> api.Puzzle:
+    return api.Puzzle(
         puzzle=puzzle.id,
         game=puzzle.game,
         columns=puzzle.columns,

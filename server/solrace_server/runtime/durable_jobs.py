@@ -104,7 +104,7 @@ class DurableJobs:
         room, clubs, wanted = self._room, self._services.clubs, announcement(self._room)
         await self._runner.journal.caught_up()
         if room.club:
-            await clubs.hosting.room_says(room.club, wanted.settings if wanted else None)
+            await clubs.lifecycle.note_room_state(room.club, wanted.settings if wanted else None)
         else:
             await clubs.schedule.put(room.code, _on_the_schedule(room, wanted))
         return lambda now: [events.Announced(now, wanted)]

@@ -91,7 +91,7 @@ async def test_a_date_opens_once_on_two_nodes_with_nobody_there(two_nodes, clock
     clock.advance(utc("2027-01-05 18:00") - clock.now())
     for site in two_nodes:  # both look at once, whatever the queue says
         for event in (await club.call("GET /events"))["events"]:
-            await site.server.services.clubs.agenda.add(club.id, "series", event["series"])
+            await site.server.services.clubs.tasks.add(club.id, "series", event["series"])
     await club.settled()
     assert await stages(club) == [(day, "upcoming") for day in ("0105", "0107", "0112")]
     assert len({code async for code in club.site.server.services.store.rooms()}) == 3

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import msgspec
 
-from solrace_protocol.messages import clubs as told
+from solrace_protocol.messages import clubs as api
 from solrace_protocol.messages.hooks import HookKind
 from solrace_server.clubs.news.client import Post
 from solrace_server.clubs.news.wording import Wording
@@ -25,11 +25,11 @@ _PLAIN_NAME = re.compile(r"[^\W_](?:[^\W_]|[ ,'’!?-])*")
 _WORD_JOINER = "\u2060"
 
 
-def chat_post(to: Destination, news: told.News) -> Post:
+def chat_post(to: Destination, news: api.News) -> Post:
     return Post(to.url, msgspec.json.encode(_MESSAGES[to.kind](to, news)))
 
 
-def _discord(to: Destination, news: told.News) -> object:
+def _discord(to: Destination, news: api.News) -> object:
     def quote(name: str) -> str:
         return name if _PLAIN_NAME.fullmatch(name) else "`{}`".format(name.replace("`", "'"))
 
@@ -37,7 +37,7 @@ def _discord(to: Destination, news: told.News) -> object:
     return {"content": f"{text}\n{news.url}", "allowed_mentions": {"parse": []}}
 
 
-def _slack(to: Destination, news: told.News) -> object:
+def _slack(to: Destination, news: api.News) -> object:
     """Slack looks for nothing in rich text. `text` is what a notification shows."""
     lines = Wording(news, str).lines()
     elements = [
@@ -53,7 +53,7 @@ def _slack(to: Destination, news: told.News) -> object:
     }
 
 
-def _telegram(to: Destination, news: told.News) -> object:
+def _telegram(to: Destination, news: api.News) -> object:
     def quote(name: str) -> str:
         return name if _PLAIN_NAME.fullmatch(name) else f"<code>{_escaped(name)}</code>"
 
@@ -81,7 +81,7 @@ def _fitted(lines: list[str], link: str, most: int) -> str:
     return "\n".join(lines)
 
 
-_MESSAGES: dict[str, Callable[[Destination, told.News], object]] = {
+_MESSAGES: dict[str, Callable[[Destination, api.News], object]] = {
     HookKind.DISCORD: _discord,
     HookKind.SLACK: _slack,
     HookKind.TELEGRAM: _telegram,

@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import TypeAlias
 
 from solrace_protocol.errors import SolraceError
-from solrace_protocol.messages import clubs as told
+from solrace_protocol.messages import clubs as api
 from solrace_protocol.messages.clubs import NewsType, Stage
 from solrace_protocol.messages.hooks import HookKind
 from solrace_server.clock import Clock
@@ -31,7 +31,7 @@ from solrace_server.store.stored_hooks import Destination, Hook, WaitingNews
 
 log = logging.getLogger(__name__)
 
-Describe: TypeAlias = Callable[[ClubNews], Awaitable[told.News | None]]
+Describe: TypeAlias = Callable[[ClubNews], Awaitable[api.News | None]]
 
 _LOOK_SECONDS = 1
 _CLAIMED_AT_ONCE = 16
@@ -135,7 +135,7 @@ class Deliveries:
         return hook
 
 
-def _is_stale(news: told.News) -> bool:
+def _is_stale(news: api.News) -> bool:
     """People should not be called to an event that is over. A program can read its `stage`."""
     is_call = news.type in (NewsType.EVENT_CREATED, NewsType.EVENT_STARTING)
     over = (Stage.FINISHED, Stage.MISSED, Stage.CANCELLED)

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from solrace_protocol.messages import clubs as told
+from solrace_protocol.messages import clubs as api
 from solrace_server.clubs.news.client import Post
 from solrace_server.store.stored_hooks import Destination, WaitingNews
 
@@ -24,7 +24,7 @@ def signature(secret: str, id_: str, timestamp: int, body: bytes) -> str:
     return f"v1,{base64.b64encode(digest).decode()}"
 
 
-def signed_post(to: Destination, delivery: WaitingNews, news: told.News, now: int) -> Post:
+def signed_post(to: Destination, delivery: WaitingNews, news: api.News, now: int) -> Post:
     """The body has the time of the news, and the header has the time of this try."""
     assert to.secret is not None
     data = msgspec.to_builtins(news)

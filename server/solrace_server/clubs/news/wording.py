@@ -6,13 +6,13 @@ from zoneinfo import ZoneInfo
 
 from solrace_protocol import limits
 from solrace_protocol.locales import LANGUAGES, catalogue
-from solrace_protocol.messages import clubs as told
+from solrace_protocol.messages import clubs as api
 from solrace_protocol.messages.clubs import EventKind, NewsType
 from solrace_protocol.text import printable
 
 
 class Wording:
-    def __init__(self, news: told.News, quote: Callable[[str], str]) -> None:
+    def __init__(self, news: api.News, quote: Callable[[str], str]) -> None:
         """Whatever a person has typed goes through `quote`, which must keep it mere text."""
         self._news, self._quote = news, quote
         self._say = catalogue(news.club.language if news.club.language in LANGUAGES else "en").say
@@ -31,19 +31,19 @@ class Wording:
         key = "news.new_event" if news.type == NewsType.EVENT_CREATED else "news.starts_soon"
         return [self._say(key, club=club, title=title), *self._terms(news.event)]
 
-    def _title(self, event: told.ClubEvent) -> str:
+    def _title(self, event: api.ClubEvent) -> str:
         return self._name(event.title) if event.title else self._kind(event)
 
-    def _kind(self, event: told.ClubEvent) -> str:
+    def _kind(self, event: api.ClubEvent) -> str:
         return self._say(f"news.kind_{event.kind}", game=event.settings.game)
 
-    def _terms(self, event: told.ClubEvent) -> list[str]:
+    def _terms(self, event: api.ClubEvent) -> list[str]:
         key = "news.open" if event.kind == EventKind.CHALLENGE else "news.starts"
         start, end = self._time(event.starts_at), self._time(event.ends_at)
         when = self._say(key, start=start, end=end, zone=self._news.zone.replace("_", " "))
         return [self._kind(event), when] if event.title else [when]
 
-    def _placings(self, event: told.ClubEvent) -> list[str]:
+    def _placings(self, event: api.ClubEvent) -> list[str]:
         """Cards do not decide a tournament, so its rows leave them out."""
         key = "news.place" if event.kind == EventKind.TOURNAMENT else "news.place_with_cards"
         return [
@@ -52,7 +52,7 @@ class Wording:
             if one.rank is not None
         ]
 
-    def _season(self, club: str, season: told.Season) -> list[str]:
+    def _season(self, club: str, season: api.Season) -> list[str]:
         name = self._name(season.terms.name) if season.terms.name else season.season
         rows = [self._scored(one.rank, one.name, one.points) for one in self._news.leaders]
         return [self._say("news.season_over", club=club, season=name), *rows]

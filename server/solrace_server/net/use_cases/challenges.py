@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
-from solrace_protocol.messages import challenges as told
+from solrace_protocol.messages import challenges as api
 from solrace_protocol.messages import to_client as tell
 from solrace_protocol.messages.accounts import Named
 from solrace_protocol.messages.challenges import Kind, Rival
@@ -42,16 +42,16 @@ class ChallengeCases:
 
     # Reading.
 
-    async def page(self, caller: Caller, id_: str, skip: int = 0) -> told.ChallengePage:
+    async def page(self, caller: Caller, id_: str, skip: int = 0) -> api.ChallengePage:
         page = await self._challenges.pages.page(id_, viewer := caller.asking(), skip)
         if page.club:
             loaded = await self._clubs.as_reader(page.club.club, viewer)
             page.club.name = loaded.club.name
-            if page.own and page.own.stage is told.OwnStage.UNPLAYED and not loaded.member:
+            if page.own and page.own.stage is api.OwnStage.UNPLAYED and not loaded.member:
                 page.own.refusal = page.own.refusal or "members_only"
         return page
 
-    async def home(self, caller: Caller) -> told.Home:
+    async def home(self, caller: Caller) -> api.Home:
         """It leaves out the challenges of clubs that they are no longer in."""
         home = await self._challenges.pages.home(viewer := caller.asking())
         for section in (home.waiting, home.open, home.results):
@@ -68,7 +68,7 @@ class ChallengeCases:
         caller.asking()
         return await self._challenges.daily.todays(game)
 
-    async def calendar(self, caller: Caller, game: str, month: str | None) -> told.Calendar:
+    async def calendar(self, caller: Caller, game: str, month: str | None) -> api.Calendar:
         return await self._challenges.pages.calendar(game, month, caller.asking())
 
     async def rivals(self, caller: Caller) -> list[Named]:
@@ -97,7 +97,7 @@ class ChallengeCases:
 
     # A challenge's maker.
 
-    async def create(self, caller: Caller, request: told.NewChallenge) -> str:
+    async def create(self, caller: Caller, request: api.NewChallenge) -> str:
         id_ = await (self._create_in_club if request.club else self._create)(caller, request)
         open_ms = request.closes_at - self._services.clock.now()
         with suppress(TimeoutError):
@@ -106,7 +106,7 @@ class ChallengeCases:
                     await asyncio.sleep(0.02)
         return id_
 
-    async def _create_in_club(self, caller: Caller, request: told.NewChallenge) -> str:
+    async def _create_in_club(self, caller: Caller, request: api.NewChallenge) -> str:
         if request.invited is not None:
             raise Refusal(Code.BAD_MESSAGE, "club_or_invited")
         terms = NewEvent(
@@ -119,7 +119,7 @@ class ChallengeCases:
         assert event.challenge is not None
         return event.challenge
 
-    async def _create(self, caller: Caller, request: told.NewChallenge) -> str:
+    async def _create(self, caller: Caller, request: api.NewChallenge) -> str:
         self._room_cases.check_password(caller, request.password)
         maker = caller.person.player
         has_guests = bool(set(request.invited or ()) - {maker})
@@ -220,7 +220,7 @@ class ChallengeCases:
             if await self._challenges.attempts.give_room(loaded, player, code):
                 return code
 
-    async def quick_race(self, caller: Caller, game: str) -> told.QuickRace:
+    async def quick_race(self, caller: Caller, game: str) -> api.QuickRace:
         player, account, quick = caller.asking(), caller.account, self._challenges.quick
         unfinished = await quick.unfinished(player, game := find_game(game).id)
         if unfinished and (unfinished.part.has_begun or unfinished.challenge.maker != player):
@@ -230,14 +230,14 @@ class ChallengeCases:
         if room := await self._challenges.seeks.meet(
             pool, player, partial(self._open_duel, caller, game)
         ):
-            return told.QuickRace(room, Rival.LIVE, None)
+            return api.QuickRace(room, Rival.LIVE, None)
         id_ = await quick.take(player, account, game) or (unfinished and unfinished.id)
         return await self._quick_attempt(caller, id_ or await quick.create(player, account, game))
 
-    async def _quick_attempt(self, caller: Caller, id_: str) -> told.QuickRace:
+    async def _quick_attempt(self, caller: Caller, id_: str) -> api.QuickRace:
         is_first = (await self._repo.load(id_)).challenge.maker == caller.person.player
         rival = Rival.NEXT_COMER if is_first else Rival.RECORDED
-        return told.QuickRace(await self.room_for(caller, id_), rival, id_)
+        return api.QuickRace(await self.room_for(caller, id_), rival, id_)
 
     async def _open_duel(self, caller: Caller, game: str, rival: str) -> str:
         player, inbox = caller.person.player, self._challenges.inbox

@@ -5,11 +5,10 @@ import secrets
 from msgspec.structs import asdict, replace
 
 from solrace_protocol.errors import Code, Refusal
-from solrace_protocol.messages import clubs as messages
+from solrace_protocol.messages import clubs as api
 from solrace_protocol.messages.clubs import EventKind
 from solrace_protocol.settings import Settings, parse_settings
 from solrace_server.challenges.terms import sealed_settings
-from solrace_server.clubs.agenda import Task
 from solrace_server.clubs.events import (
     check_deadline,
     check_start,
@@ -18,6 +17,7 @@ from solrace_server.clubs.events import (
 )
 from solrace_server.clubs.recurrence import checked_zone
 from solrace_server.clubs.repository import LoadedClub
+from solrace_server.clubs.tasks import Task
 from solrace_server.net.caller import Caller
 from solrace_server.net.use_cases.rooms import RoomCases
 from solrace_server.room.text import clean_title
@@ -29,11 +29,11 @@ class ClubEventCases:
     def __init__(self, services: Services, room_cases: RoomCases) -> None:
         self._clock, self._room_cases = services.clock, room_cases
         self._clubs, self._repo = services.clubs, services.clubs.repo
-        self._events, self._agenda = services.clubs.events, services.clubs.agenda
+        self._events, self._tasks = services.clubs.events, services.clubs.tasks
 
     # Events.
 
-    async def create(self, caller: Caller, club: str, request: messages.NewEvent) -> ClubEvent:
+    async def create(self, caller: Caller, club: str, request: api.NewEvent) -> ClubEvent:
         title, settings = await self._terms(caller, club, request)
         now = self._clock.now()
         check_start(starts_at := request.starts_at or now, now)
@@ -55,21 +55,19 @@ class ClubEventCases:
             zone=checked_zone(request.zone).key,
             maker=caller.person.player,
         )
-        async with self._agenda.afterwards(club, Task.EVENT, event.id):
+        async with self._tasks.afterwards(club, Task.EVENT, event.id):
             await self._events.create(club, event)
         if not (loaded := (await self._events.find(club, event.id))[event.id]).is_opened:
             raise Refusal(Code.UNAVAILABLE, "store_away")
         return loaded
 
-    async def change(
-        self, caller: Caller, club: str, id_: str, request: messages.ChangeEvent
-    ) -> None:
+    async def change(self, caller: Caller, club: str, id_: str, request: api.ChangeEvent) -> None:
         await self._repo.as_organiser(club, caller.asking())
         event, is_stored = await self._clubs.series.event_or_date(club, id_)
         if (request.starts_at, request.closes_at, request.cancelled) != (None, None, None):
             now = self._clock.now()
             reschedule(event := replace(event, created_at=event.created_at or now), request, now)
-            async with self._agenda.afterwards(club, Task.EVENT, id_):
+            async with self._tasks.afterwards(club, Task.EVENT, id_):
                 if not is_stored:
                     await self._events.check_space(club)
                     await self._events.create(club, event)
@@ -89,14 +87,12 @@ class ClubEventCases:
 
         await self._repo.as_organiser(club, caller.asking())
         now = self._clock.now()
-        async with self._agenda.afterwards(club, Task.EVENT, id_):
+        async with self._tasks.afterwards(club, Task.EVENT, id_):
             await self._events.change(club, id_, close)
 
     # Series.
 
-    async def add_series(
-        self, caller: Caller, club: str, request: messages.NewSeries
-    ) -> messages.Series:
+    async def add_series(self, caller: Caller, club: str, request: api.NewSeries) -> api.Series:
         title, settings = await self._terms(caller, club, request)
         checked_zone(request.when.zone)
         series = Series(str(request.kind), title, settings, **asdict(request.when), first_day="")
@@ -119,17 +115,17 @@ class ClubEventCases:
         await self.pause_series(caller, club, id_, paused=True)
         for event in await self._events.not_over(club):
             if event.series == id_:
-                async with self._agenda.afterwards(club, Task.EVENT, event.id):
+                async with self._tasks.afterwards(club, Task.EVENT, event.id):
                     await self._events.change(club, event.id, cancel)
         await self._clubs.series.remove(club, id_)
 
     # Seasons.
 
     async def set_terms(
-        self, caller: Caller, club: str, season: str, request: messages.SeasonTerms
+        self, caller: Caller, club: str, season: str, request: api.SeasonTerms
     ) -> None:
         await self._repo.as_organiser(club, caller.asking())
-        if request.points is messages.Points.SCALE and not any(request.scale):
+        if request.points is api.Points.SCALE and not any(request.scale):
             raise Refusal(Code.BAD_MESSAGE, "scale_needed")
         if request.scale != sorted(request.scale, reverse=True):
             raise Refusal(Code.BAD_MESSAGE, "scale_must_fall")
@@ -150,13 +146,13 @@ class ClubEventCases:
     ) -> None:
         async with (
             caller.address.worker_turn,
-            self._agenda.afterwards(club, Task.CLUB),
-            self._agenda.afterwards(club, Task.SEASON),
+            self._tasks.afterwards(club, Task.CLUB),
+            self._tasks.afterwards(club, Task.SEASON),
         ):
             await self._clubs.seasons.change(club, season_number(season), **terms)
 
     async def _terms(
-        self, caller: Caller, club: str, request: messages.EventTerms
+        self, caller: Caller, club: str, request: api.EventTerms
     ) -> tuple[str, Settings]:
         loaded = await self._repo.as_organiser(club, caller.asking())
         self._room_cases.check_password(caller, request.password)
@@ -169,9 +165,9 @@ def season_number(text: str) -> int:
     return int(text)
 
 
-def _settings(loaded: LoadedClub, request: messages.EventTerms) -> Settings:
+def _settings(loaded: LoadedClub, request: api.EventTerms) -> Settings:
     if request.kind is EventKind.CHALLENGE:
-        is_closed = loaded.club.visibility != messages.Visibility.OPEN
+        is_closed = loaded.club.visibility != api.Visibility.OPEN
         return sealed_settings(request.settings, is_by_invitation=is_closed)
     settings = parse_settings(request.settings)
     if (settings.tournament is not None) != (request.kind is EventKind.TOURNAMENT):

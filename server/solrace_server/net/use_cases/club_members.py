@@ -7,13 +7,13 @@ from msgspec.structs import asdict
 from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.links import ClubLink, parse_server
-from solrace_protocol.messages import clubs as messages
+from solrace_protocol.messages import clubs as api
 from solrace_protocol.messages import to_client as tell
 from solrace_protocol.messages import to_server as ask
-from solrace_server.clubs import told
-from solrace_server.clubs.agenda import Task
+from solrace_server.clubs import views
 from solrace_server.clubs.members import is_invited, new_key
 from solrace_server.clubs.repository import Draft, members_only
+from solrace_server.clubs.tasks import Task
 from solrace_server.net.caller import Caller
 from solrace_server.net.use_cases.rooms import RoomCases
 from solrace_server.room import club as club_room
@@ -31,7 +31,7 @@ class ClubMemberCases:
 
     # The club.
 
-    async def found(self, caller: Caller, request: messages.NewClub) -> messages.Invite:
+    async def found(self, caller: Caller, request: api.NewClub) -> api.Invite:
         self._room_cases.check_password(caller, request.password)
         club = Club(
             clean_name(request.name, limits.TITLE_LENGTH),
@@ -44,9 +44,9 @@ class ClubMemberCases:
             visibility=str(request.visibility),
         )
         self._room_cases.count_room(caller)
-        return messages.Invite(await self._clubs.members.found(club), club.invite)
+        return api.Invite(await self._clubs.members.found(club), club.invite)
 
-    async def change(self, caller: Caller, id_: str, request: messages.ChangeClub) -> None:
+    async def change(self, caller: Caller, id_: str, request: api.ChangeClub) -> None:
         async def change(draft: Draft) -> None:
             club = draft.club
             if request.name is not None:
@@ -55,11 +55,11 @@ class ClubMemberCases:
                 club.about = clean_about(request.about)
             club.visibility = str(request.visibility or club.visibility)
             club.language = request.language or club.language
-            if club.is_barred_from_lists and club.visibility != messages.Visibility.PRIVATE:
+            if club.is_barred_from_lists and club.visibility != api.Visibility.PRIVATE:
                 raise Refusal(Code.FORBIDDEN, "club_unlisted")
 
         await self._repo.as_organiser(id_, caller.asking())
-        async with caller.address.worker_turn, self._clubs.agenda.afterwards(id_, Task.CLUB):
+        async with caller.address.worker_turn, self._clubs.tasks.afterwards(id_, Task.CLUB):
             await self._repo.change(id_, change)
 
     async def dissolve(self, caller: Caller, id_: str) -> None:
@@ -69,23 +69,23 @@ class ClubMemberCases:
             draft.club.dissolved = True
 
         await self._repo.as_organiser(id_, caller.asking())
-        async with self._clubs.agenda.afterwards(id_, Task.CLUB):
+        async with self._clubs.tasks.afterwards(id_, Task.CLUB):
             await self._repo.change(id_, dissolve)
 
     # Getting in.
 
-    async def new_invite(self, caller: Caller, id_: str) -> messages.Invite:
-        async def replace_invite(draft: Draft) -> messages.Invite:
+    async def new_invite(self, caller: Caller, id_: str) -> api.Invite:
+        async def replace_invite(draft: Draft) -> api.Invite:
             draft.club.invite = new_key()
-            return messages.Invite(id_, draft.club.invite)
+            return api.Invite(id_, draft.club.invite)
 
         await self._repo.as_organiser(id_, caller.asking())
         return await self._repo.change(id_, replace_invite)
 
-    async def door(self, caller: Caller, id_: str, key: messages.ClubKey) -> messages.Door:
+    async def door(self, caller: Caller, id_: str, key: api.ClubKey) -> api.Door:
         loaded, links = await self._repo.load(id_, caller.asking()), self._clubs.links
-        door = messages.Door(
-            **asdict(told.card(loaded)),
+        door = api.Door(
+            **asdict(views.card(loaded)),
             ticket_name=None,
             ticket_is_yours=False,
             ticket_is_used=False,
@@ -98,20 +98,20 @@ class ClubMemberCases:
                 not member.unclaimed,
             )
         elif not (loaded.member or is_invited(loaded.club, key.invite)):
-            if key.invite and loaded.club.visibility != messages.Visibility.OPEN:
+            if key.invite and loaded.club.visibility != api.Visibility.OPEN:
                 raise Refusal(Code.FORBIDDEN, "bad_invite")
             if not loaded.is_listed:
                 raise members_only(id_)
         return door
 
-    async def join(self, caller: Caller, id_: str, key: messages.ClubKey) -> messages.ClubCard:
+    async def join(self, caller: Caller, id_: str, key: api.ClubKey) -> api.ClubCard:
         if key.ticket:
             await self._clubs.links.take_place(id_, key.ticket, caller.asking())
         else:
             await self._clubs.members.join(id_, caller.asking(), key.invite)
-        return told.card(await self._repo.load(id_, caller.person.player))
+        return views.card(await self._repo.load(id_, caller.person.player))
 
-    async def sign_in(self, caller: Caller, id_: str, key: messages.ClubKey) -> None:
+    async def sign_in(self, caller: Caller, id_: str, key: api.ClubKey) -> None:
         caller.spend(caller.address.identities, "too_many_identities")
         caller.become(await self._clubs.links.sign_in(id_, key.ticket or "", caller.device))
 
@@ -127,9 +127,7 @@ class ClubMemberCases:
 
     # Members.
 
-    async def set_role(
-        self, caller: Caller, id_: str, player: str, role: messages.ClubRole
-    ) -> None:
+    async def set_role(self, caller: Caller, id_: str, player: str, role: api.ClubRole) -> None:
         await self._repo.as_organiser(id_, by := caller.asking())
         await self._clubs.members.set_role(id_, by, player, role)
 
@@ -138,7 +136,7 @@ class ClubMemberCases:
         async with caller.address.worker_turn:
             await self._clubs.members.remove(id_, by, player)
 
-    async def set_team(self, caller: Caller, id_: str, request: messages.SetTeam) -> None:
+    async def set_team(self, caller: Caller, id_: str, request: api.SetTeam) -> None:
         await self._repo.as_organiser(id_, caller.asking())
         team = None if request.team is None else clean_name(request.team)
         async with caller.address.worker_turn:
@@ -152,7 +150,7 @@ class ClubMemberCases:
         await self._repo.as_organiser(id_, caller.asking())
         return await self._room_cases.by_roster_worker(caller, rosters.answer, request)
 
-    async def add(self, caller: Caller, id_: str, typed: list[str]) -> list[messages.PersonalLink]:
+    async def add(self, caller: Caller, id_: str, typed: list[str]) -> list[api.PersonalLink]:
         await self._repo.as_organiser(id_, caller.asking())
         longest = self._services.limits.roster_name_length
         names = await self._room_cases.by_roster_worker(
@@ -163,7 +161,7 @@ class ClubMemberCases:
 
     async def unused_links(
         self, caller: Caller, id_: str, server: str | None
-    ) -> list[messages.PersonalLink]:
+    ) -> list[api.PersonalLink]:
         await self._repo.as_organiser(id_, caller.asking())
         async with caller.address.worker_turn:
             links = await self._clubs.links.unused(id_)
@@ -171,7 +169,7 @@ class ClubMemberCases:
 
     async def new_link(
         self, caller: Caller, id_: str, player: str, server: str | None
-    ) -> messages.PersonalLink:
+    ) -> api.PersonalLink:
         is_own = player == caller.asking()
         await (self._repo.as_member if is_own else self._repo.as_organiser)(
             id_, caller.person.player
@@ -181,8 +179,8 @@ class ClubMemberCases:
         return (await self._with_qr_codes(caller, id_, server, [link]))[0]
 
     async def _with_qr_codes(
-        self, caller: Caller, id_: str, server: str | None, links: list[messages.PersonalLink]
-    ) -> list[messages.PersonalLink]:
+        self, caller: Caller, id_: str, server: str | None, links: list[api.PersonalLink]
+    ) -> list[api.PersonalLink]:
         if not server:
             return links
         draw = partial(rosters.with_qr_codes, str(ClubLink(parse_server(server), id_)))

@@ -1,7 +1,7 @@
 """Practice and puzzles."""
 
 from solrace_protocol.errors import Refusal
-from solrace_protocol.messages import coach as told
+from solrace_protocol.messages import coach as api
 from solrace_protocol.rules.deals import deal, deal_id, parse_seed
 from solrace_protocol.rules.notation import parse_move
 from solrace_protocol.settings import check_rules
@@ -14,7 +14,7 @@ class CoachCases:
     def __init__(self, services: Services) -> None:
         self._coach, self._queue = services.coach, services.solvers.practice
 
-    async def outlook(self, caller: Caller, request: told.AskOutlook) -> told.Outlook:
+    async def outlook(self, caller: Caller, request: api.AskOutlook) -> api.Outlook:
         player, game = caller.asking(), request.rules.applied_to(request.game)
         check_rules(request.game, request.rules)
         dealt = deal(game, parse_seed(request.seed))
@@ -25,9 +25,9 @@ class CoachCases:
             raise outlook
         return outlook
 
-    async def next_puzzle(self, caller: Caller, game: str) -> told.NextPuzzle:
+    async def next_puzzle(self, caller: Caller, game: str) -> api.NextPuzzle:
         return await self._coach.puzzles.next_for(caller.asking(), game)
 
-    async def answer(self, caller: Caller, puzzle: str, move: str) -> told.Solution:
+    async def answer(self, caller: Caller, puzzle: str, move: str) -> api.Solution:
         caller.spend(caller.limits.coaching, "too_much_coaching")
         return await self._coach.puzzles.answer(caller.asking(), puzzle, parse_move(move))

@@ -2,14 +2,14 @@
 
 from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
-from solrace_protocol.messages import moderation as told
+from solrace_protocol.messages import moderation as api
 from solrace_protocol.messages import to_server as ask
 from solrace_protocol.messages.accounts import Ban
 from solrace_protocol.messages.moderation import Action, PlayerStanding
 from solrace_server import damage
 from solrace_server.accounts.accounts import tag_of
-from solrace_server.clubs.agenda import Task
 from solrace_server.clubs.repository import Draft
+from solrace_server.clubs.tasks import Task
 from solrace_server.cluster.bulletins import THE_SERVER
 from solrace_server.net.caller import Caller
 from solrace_server.room import moderating
@@ -64,7 +64,7 @@ class ModerationCases:
         caller.spend(caller.address.reports, "too_many_reports")
         await self._records.report(report)
 
-    async def reports(self, caller: Caller, skip: int) -> told.Reports:
+    async def reports(self, caller: Caller, skip: int) -> api.Reports:
         """Nobody reads those about themselves."""
         page, more = await self._records.reports.page(skip)
         reports = {key: one for key, one in page.items() if one.player != caller.person.player}
@@ -72,7 +72,7 @@ class ModerationCases:
             player for one in reports.values() for player in (one.by, one.player)
         )
         rows = [
-            told.OpenReport(
+            api.OpenReport(
                 report=key,
                 at=one.at,
                 subject=_subject(one),
@@ -82,11 +82,11 @@ class ModerationCases:
                 name_then=one.name_then,
                 room=one.room,
                 replay=one.replay,
-                lines=[told.ReportedLine(*line) for line in one.lines],
+                lines=[api.ReportedLine(*line) for line in one.lines],
             )
             for key, one in reports.items()
         ]
-        return told.Reports(rows, more)
+        return api.Reports(rows, more)
 
     async def resolve(self, caller: Caller, key: str, reason: str) -> None:
         if (report := await self._records.reports.get(key)) is None:
@@ -124,7 +124,7 @@ class ModerationCases:
     async def moderators(self) -> list[PlayerStanding]:
         return [await self.standing(player) for player in await self._accounts.moderators()]
 
-    async def ban(self, caller: Caller, player: str, order: told.BanOrder) -> None:
+    async def ban(self, caller: Caller, player: str, order: api.BanOrder) -> None:
         await self._check_target(caller, player)
         if not (reason := _cleaned(order.reason)):
             raise Refusal(Code.BAD_MESSAGE, "reason_needed")
@@ -161,10 +161,10 @@ class ModerationCases:
         await self._accounts.appoint(player, appointed=appointed)
         await self._log(caller, Action.APPOINT if appointed else Action.DISMISS, player)
 
-    async def sign_in(self, caller: Caller, player: str) -> told.Transfer:
+    async def sign_in(self, caller: Caller, player: str) -> api.Transfer:
         await self._check_target(caller, player)
         await self._log(caller, Action.SIGN_IN, player)
-        return told.Transfer(*await self._services.identities.transfer_code(player))
+        return api.Transfer(*await self._services.identities.transfer_code(player))
 
     # Rooms, clubs and races.
 
@@ -179,7 +179,7 @@ class ModerationCases:
             return draft.club.owner
 
         clubs, reason = self._services.clubs, _cleaned(reason)
-        async with clubs.agenda.afterwards(club, Task.CLUB):
+        async with clubs.tasks.afterwards(club, Task.CLUB):
             owner = await clubs.repo.change(club, unlist)
         await self._log(caller, Action.UNLIST_CLUB, owner, reason, club=club)
 
@@ -194,7 +194,7 @@ class ModerationCases:
         await archive.ratings.take_back(game, replay)
         await self._log(caller, Action.UNRATE_RACE, text=reason, replay=replay)
 
-    async def evidence(self, replay: str) -> told.Evidence:
+    async def evidence(self, replay: str) -> api.Evidence:
         document = await self._services.archive.races.record_file(replay)
         evidence = await self._services.evidence_worker.run(documents.evidence_in, document)
         if evidence is None:
@@ -203,7 +203,7 @@ class ModerationCases:
 
     # The server, and the log.
 
-    async def change_server(self, caller: Caller, request: told.ChangeServer) -> None:
+    async def change_server(self, caller: Caller, request: api.ChangeServer) -> None:
         given = {name: getattr(request, name) for name in request.__struct_fields__}
         fields = {name: _cleaned(text) for name, text in given.items() if text is not None}
         await self._services.server.change(fields)
@@ -211,13 +211,13 @@ class ModerationCases:
         changes = "; ".join(f"{name}: {text}" for name, text in fields.items())
         await self._log(caller, Action.CHANGE_SERVER, text=changes)
 
-    async def actions(self, skip: int) -> told.Actions:
+    async def actions(self, skip: int) -> api.Actions:
         actions, more = await self._records.actions.page(skip)
         named = await self._accounts.named(
             player for one in actions.values() for player in (one.by, one.player)
         )
         rows = [
-            told.LoggedAction(
+            api.LoggedAction(
                 at=one.at,
                 action=Action(one.action),
                 by=named.get(one.by or ""),
@@ -230,7 +230,7 @@ class ModerationCases:
             )
             for one in actions.values()
         ]
-        return told.Actions(rows, more)
+        return api.Actions(rows, more)
 
     async def _log(
         self,
@@ -265,7 +265,7 @@ def _cleaned(text: str) -> str:
     return clean_remark(text, limits.REASON_LENGTH) if text.strip() else ""
 
 
-def _subject(report: stored.Report) -> told.Subject:
+def _subject(report: stored.Report) -> api.Subject:
     if report.replay is not None:
-        return told.Subject.RACE
-    return told.Subject.LINE if report.lines else told.Subject.NAME
+        return api.Subject.RACE
+    return api.Subject.LINE if report.lines else api.Subject.NAME

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from solrace_protocol.errors import Code, Refusal
-from solrace_protocol.messages import accounts as told
+from solrace_protocol.messages import accounts as api
 from solrace_protocol.messages import to_client as tell
 from solrace_protocol.messages.moderation import Action
 from solrace_server.accounts.accounts import first_name, tag_of
@@ -24,10 +24,10 @@ class OwnAccountCases:
         self._services, self._rooms, self._relabelling = services, rooms, relabelling
         self._accounts, self._identities = services.accounts, services.identities
 
-    async def describe(self, identity: Identity) -> told.Me:
+    async def describe(self, identity: Identity) -> api.Me:
         person, account, _ = identity
         ban = self._accounts.ban_of(account)
-        return told.Me(
+        return api.Me(
             *person,
             tag=tag_of(person.player),
             named=account.named,
@@ -37,7 +37,7 @@ class OwnAccountCases:
             recovery_key=account.recovery_key is not None,
             passkeys=len(account.passkeys),
             hidden=list((await self._accounts.named(account.hidden)).values()),
-            ban=ban and told.Ban(*ban),
+            ban=ban and api.Ban(*ban),
         )
 
     async def player_page(self, caller: Caller, player: str | None, skip: int) -> tell.PlayerPage:
@@ -57,11 +57,9 @@ class OwnAccountCases:
     async def hide(self, caller: Caller, other: str, *, hidden: bool) -> None:
         await self._accounts.hide(caller.asking(), other, hidden=hidden)
 
-    def events(self, caller: Caller) -> list[told.Event]:
+    def events(self, caller: Caller) -> list[api.Event]:
         visits = reversed(caller.account.visits.items())
-        return [
-            told.Event(code, one.title, one.at) for code, one in visits if one.title is not None
-        ]
+        return [api.Event(code, one.title, one.at) for code, one in visits if one.title is not None]
 
     # Devices.
 
@@ -73,12 +71,12 @@ class OwnAccountCases:
     async def new_recovery_key(self, caller: Caller) -> str:
         return await self._identities.new_recovery_key(caller.asking())
 
-    async def devices(self, caller: Caller) -> list[told.Device]:
+    async def devices(self, caller: Caller) -> list[api.Device]:
         devices, current = (
             await self._identities.devices(caller.asking()),
             hashed(caller.token),
         )
-        return [told.Device(_device_id(key), key == current, *one) for key, one in devices.items()]
+        return [api.Device(_device_id(key), key == current, *one) for key, one in devices.items()]
 
     async def sign_out(self, caller: Caller, device: str) -> bool:
         """Returns whether it was the caller's own device."""
@@ -90,20 +88,20 @@ class OwnAccountCases:
                 return key == hashed(caller.token)
         raise Refusal(Code.NOT_FOUND, "no_such_device")
 
-    def passkeys(self, caller: Caller) -> list[told.Passkey]:
+    def passkeys(self, caller: Caller) -> list[api.Passkey]:
         passkeys = caller.account.passkeys.items()
-        return [told.Passkey(key, one.label, one.created_at) for key, one in passkeys]
+        return [api.Passkey(key, one.label, one.created_at) for key, one in passkeys]
 
     async def passkey_options(self, caller: Caller) -> dict[str, Any]:
         caller.asking()
         passkeys = self._services.passkeys
         return await passkeys.options_for_adding(caller.person, caller.account, caller.page())
 
-    async def add_passkey(self, caller: Caller, proof: dict[str, Any]) -> told.Passkey:
+    async def add_passkey(self, caller: Caller, proof: dict[str, Any]) -> api.Passkey:
         player, origin = caller.asking(), caller.page()
         async with caller.address.worker_turn:
             key, passkey = await self._services.passkeys.add(player, proof, origin, caller.device)
-        return told.Passkey(key, passkey.label, passkey.created_at)
+        return api.Passkey(key, passkey.label, passkey.created_at)
 
     async def remove_passkey(self, caller: Caller, passkey: str) -> None:
         await self._services.passkeys.remove(caller.asking(), passkey)

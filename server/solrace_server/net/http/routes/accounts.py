@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from solrace_protocol.messages import accounts as told
+from solrace_protocol.messages import accounts as api
 from solrace_protocol.messages import to_server as ask
 from solrace_protocol.messages.accounts import Empty, Me, SignedIn
 from solrace_server.net.http.routes.route import Call, Routes, Who
@@ -15,7 +15,7 @@ def _signed_in(call: Call) -> SignedIn:
 
 
 @route("POST", "/api/players", Who.ANYONE)
-async def new_player(call: Call, request: told.NewPlayer) -> SignedIn:
+async def new_player(call: Call, request: api.NewPlayer) -> SignedIn:
     """Become a new player. The token is good for the API and for the socket."""
     hello = ask.Hello(request.name, guest=True, language=request.language, bot=request.bot)
     await call.use_cases.signing_in.hello(call.caller, hello)
@@ -23,31 +23,31 @@ async def new_player(call: Call, request: told.NewPlayer) -> SignedIn:
 
 
 @route("POST", "/api/recover", Who.ANYONE)
-async def recover(call: Call, request: told.RecoveryKey) -> SignedIn:
+async def recover(call: Call, request: api.RecoveryKey) -> SignedIn:
     """Get a new token by a recovery key, which stays good. A wrong key counts as a guess."""
     await call.use_cases.signing_in.by_recovery_key(call.caller, request.key)
     return _signed_in(call)
 
 
 @route("POST", "/api/passkey/options", Who.ANYONE)
-async def passkey_challenge(call: Call) -> told.PasskeyOptions:
+async def passkey_challenge(call: Call) -> api.PasskeyOptions:
     """For a page: the options of `navigator.credentials.get`."""
-    return told.PasskeyOptions(await call.use_cases.signing_in.passkey_options(call.caller))
+    return api.PasskeyOptions(await call.use_cases.signing_in.passkey_options(call.caller))
 
 
 @route("POST", "/api/passkey", Who.ANYONE)
-async def by_passkey(call: Call, request: told.PasskeyProof) -> SignedIn:
+async def by_passkey(call: Call, request: api.PasskeyProof) -> SignedIn:
     """For a page: get a new token by a passkey."""
     await call.use_cases.signing_in.by_passkey(call.caller, request.credential)
     return _signed_in(call)
 
 
 @route("POST", "/api/browser", Who.ANYONE)
-async def browser(call: Call, request: told.BrowserTokens) -> told.BrowserPlayers:
+async def browser(call: Call, request: api.BrowserTokens) -> api.BrowserPlayers:
     """For a page: turn tokens into cookies, renew the cookies, and list their players."""
     signing_in, own = call.use_cases.signing_in, call.use_cases.own
     players, kept = await signing_in.keep_in_cookies(call.caller, call.cookies, request.tokens)
-    return told.BrowserPlayers([await own.describe(identity) for identity in players], kept)
+    return api.BrowserPlayers([await own.describe(identity) for identity in players], kept)
 
 
 @route("GET", "/api/me", Who.EVEN_BANNED)
@@ -58,7 +58,7 @@ async def me(call: Call) -> Me:
 
 
 @route("PATCH", "/api/me")
-async def change_me(call: Call, request: told.ChangeMe) -> Me:
+async def change_me(call: Call, request: api.ChangeMe) -> Me:
     """Change your name or your language."""
     if request.name is not None:
         await call.use_cases.own.rename(call.caller, request.name)
@@ -85,19 +85,19 @@ async def export(call: Call) -> dict[str, Any]:
 
 
 @route("GET", "/api/me/events")
-async def events(call: Call) -> list[told.Event]:
+async def events(call: Call) -> list[api.Event]:
     """The tournaments that you have made or been to, the latest first."""
     return call.use_cases.own.events(call.caller)
 
 
 @route("POST", "/api/me/recovery-key")
-async def new_recovery_key(call: Call) -> told.RecoveryKey:
+async def new_recovery_key(call: Call) -> api.RecoveryKey:
     """A key to write down. It replaces the one before, and cannot be shown again."""
-    return told.RecoveryKey(await call.use_cases.own.new_recovery_key(call.caller))
+    return api.RecoveryKey(await call.use_cases.own.new_recovery_key(call.caller))
 
 
 @route("GET", "/api/me/devices", Who.EVEN_BANNED)
-async def devices(call: Call) -> list[told.Device]:
+async def devices(call: Call) -> list[api.Device]:
     """One for each of your tokens."""
     return await call.use_cases.own.devices(call.caller)
 
@@ -111,19 +111,19 @@ async def sign_out(call: Call) -> Empty:
 
 
 @route("GET", "/api/me/passkeys", Who.EVEN_BANNED)
-async def passkeys(call: Call) -> list[told.Passkey]:
+async def passkeys(call: Call) -> list[api.Passkey]:
     """Your passkeys."""
     return call.use_cases.own.passkeys(call.caller)
 
 
 @route("POST", "/api/me/passkeys/options")
-async def passkey_options(call: Call) -> told.PasskeyOptions:
+async def passkey_options(call: Call) -> api.PasskeyOptions:
     """For a page: the options of `navigator.credentials.create`."""
-    return told.PasskeyOptions(await call.use_cases.own.passkey_options(call.caller))
+    return api.PasskeyOptions(await call.use_cases.own.passkey_options(call.caller))
 
 
 @route("POST", "/api/me/passkeys")
-async def add_passkey(call: Call, request: told.PasskeyProof) -> told.Passkey:
+async def add_passkey(call: Call, request: api.PasskeyProof) -> api.Passkey:
     """For a page: keep a new passkey."""
     return await call.use_cases.own.add_passkey(call.caller, request.credential)
 

@@ -1,6 +1,6 @@
 """Challenges, daily deals, quick races, and the front page that lists them."""
 
-from solrace_protocol.messages import challenges as told
+from solrace_protocol.messages import challenges as api
 from solrace_protocol.messages import to_client as tell
 from solrace_protocol.messages.accounts import Empty, Named
 from solrace_protocol.messages.challenges import ChallengeId, ChallengePage
@@ -13,7 +13,7 @@ route = Routes()
 
 
 @route("POST", "/api/challenges")
-async def create(call: Call, request: told.NewChallenge) -> ChallengeId:
+async def create(call: Call, request: api.NewChallenge) -> ChallengeId:
     """Seal a deal, for people to play once each before `closes_at`. Its page is /challenge/ID."""
     return ChallengeId(await call.use_cases.challenges.create(call.caller, request))
 
@@ -27,15 +27,15 @@ async def page(call: Call, request: Paging) -> ChallengePage:
 
 
 @route("POST", f"{CHALLENGE}/attempt")
-async def attempt(call: Call) -> told.AttemptRoom:
+async def attempt(call: Call) -> api.AttemptRoom:
     """Your own room for it, the same each time. The attempt begins with `start` there."""
-    return told.AttemptRoom(
+    return api.AttemptRoom(
         await call.use_cases.challenges.room_for(call.caller, call.path["challenge"])
     )
 
 
 @route("PATCH", CHALLENGE)
-async def extend(call: Call, request: told.NewDeadline) -> ChallengePage:
+async def extend(call: Call, request: api.NewDeadline) -> ChallengePage:
     """Maker: keep it open for longer."""
     await call.use_cases.challenges.extend(call.caller, call.path["challenge"], request.closes_at)
     return await page(call, Paging())
@@ -74,19 +74,19 @@ async def daily(call: Call) -> ChallengeId:
 
 
 @route("GET", "/api/daily/{game}/calendar", Who.ANYONE_OR_PLAYER)
-async def calendar(call: Call, request: told.Month) -> told.Calendar:
+async def calendar(call: Call, request: api.Month) -> api.Calendar:
     """A month's daily deals. By default, this month's."""
     return await call.use_cases.challenges.calendar(call.caller, call.path["game"], request.month)
 
 
 @route("POST", "/api/quick")
-async def quick_race(call: Call, request: told.AskQuickRace) -> told.QuickRace:
+async def quick_race(call: Call, request: api.AskQuickRace) -> api.QuickRace:
     """A room with whoever else asks within three seconds, or else with a recording or none."""
     return await call.use_cases.challenges.quick_race(call.caller, request.game)
 
 
 @route("GET", "/api/home", Who.ANYONE_OR_PLAYER)
-async def home(call: Call) -> told.Home:
+async def home(call: Call) -> api.Home:
     """What there is to play, and the results that have come in."""
     return await call.use_cases.challenges.home(call.caller)
 

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from solrace_protocol.messages import clubs as told
+from solrace_protocol.messages import clubs as api
 from solrace_protocol.messages import to_client as tell
 from solrace_protocol.messages import to_server as ask
 from solrace_protocol.messages.accounts import Empty, SignedIn
@@ -15,31 +15,31 @@ route = Routes()
 
 
 @route("GET", "/api/clubs", Who.ANYONE_OR_PLAYER)
-async def clubs(call: Call) -> told.Clubs:
+async def clubs(call: Call) -> api.Clubs:
     """Your own clubs, and the listed ones."""
     return await call.use_cases.club_pages.clubs(call.caller)
 
 
 @route("GET", "/api/schedule", Who.ANYONE)
-async def schedule(call: Call) -> list[told.Scheduled]:
+async def schedule(call: Call) -> list[api.Scheduled]:
     """Up to 100 listed events to come, soonest first."""
     return await call.use_cases.club_pages.schedule(call.caller)
 
 
 @route("POST", "/api/clubs")
-async def found(call: Call, request: told.NewClub) -> told.Invite:
+async def found(call: Call, request: api.NewClub) -> api.Invite:
     """Found a club, and be its owner. Its page is /club/ID."""
     return await call.use_cases.club_members.found(call.caller, request)
 
 
 @route("GET", CLUB, Who.ANYONE_OR_PLAYER)
-async def page(call: Call) -> told.ClubPage:
+async def page(call: Call) -> api.ClubPage:
     """Its events and its leaders. Only members can read any of a private club."""
     return await call.use_cases.club_pages.page(call.caller, call.path["club"])
 
 
 @route("PATCH", CLUB)
-async def change(call: Call, request: told.ChangeClub) -> told.ClubPage:
+async def change(call: Call, request: api.ChangeClub) -> api.ClubPage:
     """Organiser: change what is given."""
     await call.use_cases.club_members.change(call.caller, call.path["club"], request)
     return await page(call)
@@ -56,39 +56,39 @@ async def dissolve(call: Call) -> Empty:
 
 
 @route("POST", f"{CLUB}/invite")
-async def new_invite(call: Call) -> told.Invite:
+async def new_invite(call: Call) -> api.Invite:
     """Organiser: replace the invitation. The old one stops working."""
     return await call.use_cases.club_members.new_invite(call.caller, call.path["club"])
 
 
 @route("POST", f"{CLUB}/door", Who.ANYONE_OR_PLAYER)
-async def door(call: Call, request: told.ClubKey) -> told.Door:
+async def door(call: Call, request: api.ClubKey) -> api.Door:
     """What an invitation or a personal link leads to. It changes nothing."""
     return await call.use_cases.club_members.door(call.caller, call.path["club"], request)
 
 
 @route("POST", f"{CLUB}/members")
-async def join(call: Call, request: told.ClubKey) -> told.ClubCard:
+async def join(call: Call, request: api.ClubKey) -> api.ClubCard:
     """Join. With an unused `ticket`, you take that member's place."""
     return await call.use_cases.club_members.join(call.caller, call.path["club"], request)
 
 
 @route("POST", f"{CLUB}/sign-in", Who.ANYONE)
-async def sign_in(call: Call, request: told.ClubKey) -> SignedIn:
+async def sign_in(call: Call, request: api.ClubKey) -> SignedIn:
     """Become the member whose `ticket` this is. The first time, that makes a new player."""
     await call.use_cases.club_members.sign_in(call.caller, call.path["club"], request)
     return SignedIn(*call.caller.person, call.caller.token)
 
 
 @route("GET", f"{CLUB}/members")
-async def members(call: Call, request: Paging) -> told.Members:
+async def members(call: Call, request: Paging) -> api.Members:
     """Member: who else is."""
     pages = call.use_cases.club_pages
     return await pages.members(call.caller, call.path["club"], int(request.skip))
 
 
 @route("PATCH", f"{CLUB}/members/{{player}}")
-async def set_role(call: Call, request: told.ChangeMember) -> Empty:
+async def set_role(call: Call, request: api.ChangeMember) -> Empty:
     """Owner: appoint or dismiss an organiser, or hand the club over. An organiser may step down."""
     cases, path = call.use_cases.club_members, call.path
     await cases.set_role(call.caller, path["club"], path["player"], request.role)
@@ -103,7 +103,7 @@ async def remove(call: Call) -> Empty:
 
 
 @route("POST", f"{CLUB}/teams")
-async def set_team(call: Call, request: told.SetTeam) -> Empty:
+async def set_team(call: Call, request: api.SetTeam) -> Empty:
     """Organiser: put members in a team. A team exists while it has a member."""
     await call.use_cases.club_members.set_team(call.caller, call.path["club"], request)
     return Empty()
@@ -124,20 +124,20 @@ async def check_roster(call: Call, request: ask.CheckRoster) -> tell.RosterCheck
 
 
 @route("POST", f"{CLUB}/links")
-async def add_members(call: Call, request: told.NewMembers) -> list[told.PersonalLink]:
+async def add_members(call: Call, request: api.NewMembers) -> list[api.PersonalLink]:
     """Organiser: add members by name, but for names that it has. Answers with the new links."""
     return await call.use_cases.club_members.add(call.caller, call.path["club"], request.names)
 
 
 @route("GET", f"{CLUB}/links")
-async def links(call: Call, request: told.AskLinks) -> list[told.PersonalLink]:
+async def links(call: Call, request: api.AskLinks) -> list[api.PersonalLink]:
     """Organiser: the personal links that nobody has opened yet."""
     cases = call.use_cases.club_members
     return await cases.unused_links(call.caller, call.path["club"], request.server)
 
 
 @route("POST", f"{CLUB}/members/{{player}}/link")
-async def new_link(call: Call, request: told.AskLinks) -> told.PersonalLink:
+async def new_link(call: Call, request: api.AskLinks) -> api.PersonalLink:
     """Organiser, or that member: replace a personal link. The old one stops working."""
     cases, path = call.use_cases.club_members, call.path
     return await cases.new_link(call.caller, path["club"], path["player"], request.server)
@@ -147,7 +147,7 @@ async def new_link(call: Call, request: told.AskLinks) -> told.PersonalLink:
 
 
 @route("POST", f"{CLUB}/events")
-async def new_event(call: Call, request: told.NewEvent) -> told.EventPage:
+async def new_event(call: Call, request: api.NewEvent) -> api.EventPage:
     """Organiser: open a room, a tournament or a challenge for the members."""
     club = call.path["club"]
     event = await call.use_cases.club_events.create(call.caller, club, request)
@@ -155,20 +155,20 @@ async def new_event(call: Call, request: told.NewEvent) -> told.EventPage:
 
 
 @route("GET", f"{CLUB}/events", Who.ANYONE_OR_PLAYER)
-async def events(call: Call, request: Paging) -> told.Events:
+async def events(call: Call, request: Paging) -> api.Events:
     """Those to come, and then the past."""
     return await call.use_cases.club_pages.events(call.caller, call.path["club"], int(request.skip))
 
 
 @route("GET", f"{CLUB}/events/{{event}}", Who.ANYONE_OR_PLAYER)
-async def event(call: Call, request: Paging) -> told.EventPage:
+async def event(call: Call, request: Paging) -> api.EventPage:
     """One event, with its result. Its page is /club/ID/event/EVENT."""
     pages, path = call.use_cases.club_pages, call.path
     return await pages.event(call.caller, path["club"], path["event"], int(request.skip))
 
 
 @route("PATCH", f"{CLUB}/events/{{event}}")
-async def change_event(call: Call, request: told.ChangeEvent) -> told.EventPage:
+async def change_event(call: Call, request: api.ChangeEvent) -> api.EventPage:
     """Organiser: move or skip an event or a series' planned date, or correct its result."""
     path = call.path
     await call.use_cases.club_events.change(call.caller, path["club"], path["event"], request)
@@ -176,13 +176,13 @@ async def change_event(call: Call, request: told.ChangeEvent) -> told.EventPage:
 
 
 @route("POST", f"{CLUB}/series")
-async def new_series(call: Call, request: told.NewSeries) -> told.Series:
+async def new_series(call: Call, request: api.NewSeries) -> api.Series:
     """Organiser: have an event recur. Each date opens a week ahead."""
     return await call.use_cases.club_events.add_series(call.caller, call.path["club"], request)
 
 
 @route("PATCH", f"{CLUB}/series/{{series}}")
-async def pause_series(call: Call, request: told.ChangeSeries) -> Empty:
+async def pause_series(call: Call, request: api.ChangeSeries) -> Empty:
     """Organiser: pause it, or have it go on. Dates that have opened stay."""
     cases, path = call.use_cases.club_events, call.path
     await cases.pause_series(call.caller, path["club"], path["series"], paused=request.paused)
@@ -200,35 +200,35 @@ async def end_series(call: Call) -> Empty:
 
 
 @route("GET", f"{CLUB}/table", Who.ANYONE_OR_PLAYER)
-async def table(call: Call) -> told.SeasonTable:
+async def table(call: Call) -> api.SeasonTable:
     """This season's whole table, in rank order."""
     return await call.use_cases.club_pages.table(call.caller, call.path["club"])
 
 
 @route("GET", f"{CLUB}/seasons/{{season}}", Who.ANYONE_OR_PLAYER)
-async def grid(call: Call, request: told.GridQuery) -> told.SeasonGrid:
+async def grid(call: Call, request: api.GridQuery) -> api.SeasonGrid:
     """A part of a season's table, with each event's points. Its page is /club/ID/season/N."""
     pages, path = call.use_cases.club_pages, call.path
     return await pages.grid(call.caller, path["club"], path["season"], request)
 
 
 @route("GET", f"{CLUB}/seasons/{{season}}/csv", Who.ANYONE_OR_PLAYER)
-async def spreadsheet(call: Call, request: told.CsvQuery) -> told.CsvFile:
+async def spreadsheet(call: Call, request: api.CsvQuery) -> api.CsvFile:
     """All of a season's table, for a spreadsheet."""
     pages, path = call.use_cases.club_pages, call.path
     return await pages.spreadsheet(call.caller, path["club"], path["season"], request.language)
 
 
 @route("PUT", f"{CLUB}/seasons/{{season}}")
-async def set_terms(call: Call, request: told.SeasonTerms) -> told.SeasonGrid:
+async def set_terms(call: Call, request: api.SeasonTerms) -> api.SeasonGrid:
     """Organiser: replace the terms of the season under way. Its table is worked out again."""
     path = call.path
     await call.use_cases.club_events.set_terms(call.caller, path["club"], path["season"], request)
-    return await grid(call, told.GridQuery())
+    return await grid(call, api.GridQuery())
 
 
 @route("POST", f"{CLUB}/seasons/{{season}}/end")
-async def end_season(call: Call) -> told.SeasonGrid:
+async def end_season(call: Call) -> api.SeasonGrid:
     """Organiser: keep its table as it stands, and begin the next season on the same terms."""
     await call.use_cases.club_events.end_season(call.caller, call.path["club"], call.path["season"])
-    return await grid(call, told.GridQuery())
+    return await grid(call, api.GridQuery())

@@ -1,6 +1,6 @@
 """Where a club's news goes: its webhooks and chats."""
 
-from solrace_protocol.messages import hooks as told
+from solrace_protocol.messages import hooks as api
 from solrace_protocol.messages.accounts import Empty
 from solrace_server.net.http.routes.route import Call, Routes
 
@@ -10,26 +10,26 @@ route = Routes()
 
 
 @route("POST", HOOKS)
-async def add(call: Call, request: told.NewHook) -> told.AddedHook:
+async def add(call: Call, request: api.NewHook) -> api.AddedHook:
     """Organiser: send the club's news to Discord, Slack, Telegram or a signed webhook."""
     return await call.use_cases.hooks.add(call.caller, call.path["club"], request.url)
 
 
 @route("GET", HOOKS)
-async def hooks(call: Call) -> told.Hooks:
+async def hooks(call: Call) -> api.Hooks:
     """Organiser: the club's hooks, each with its recent deliveries."""
     return await call.use_cases.hooks.all(call.caller, call.path["club"])
 
 
 @route("POST", f"{HOOKS}/{{hook}}/test")
-async def test(call: Call) -> told.Hook:
+async def test(call: Call) -> api.Hook:
     """Organiser: send a test, once, and wait up to 15 seconds for it. It is the first of the
     answer's `deliveries`. A hook that is off can be tested too, and stays off."""
     return await call.use_cases.hooks.test(call.caller, call.path["club"], call.path["hook"])
 
 
 @route("POST", f"{HOOKS}/{{hook}}/on")
-async def switch_on(call: Call) -> told.Hook:
+async def switch_on(call: Call) -> api.Hook:
     """Organiser: switch a hook back on. The news that it has missed is not sent."""
     return await call.use_cases.hooks.switch_on(call.caller, call.path["club"], call.path["hook"])
 

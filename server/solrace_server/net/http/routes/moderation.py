@@ -1,6 +1,6 @@
 """Reports, the moderators' and the operator's tools, and what the server says of itself."""
 
-from solrace_protocol.messages import moderation as told
+from solrace_protocol.messages import moderation as api
 from solrace_protocol.messages import to_client as tell
 from solrace_protocol.messages import to_server as ask
 from solrace_protocol.messages.accounts import Empty
@@ -13,13 +13,13 @@ route = Routes()
 
 
 @route("GET", "/api/server", Who.ANYONE)
-async def server(call: Call) -> told.ServerInfo:
+async def server(call: Call) -> api.ServerInfo:
     """Its name, contact and notice, and what it stores for how long."""
     return await call.use_cases.server.info()
 
 
 @route("GET", "/api/server/key", Who.ANYONE)
-async def server_key(call: Call) -> told.ServerKey:
+async def server_key(call: Call) -> api.ServerKey:
     """The public key with which it signs races' files and final tables."""
     return await call.use_cases.server.key()
 
@@ -32,26 +32,26 @@ async def report(call: Call, request: ask.Report) -> tell.Reported:
 
 
 @route("GET", "/api/admin/me", Who.MODERATOR)
-async def staff(call: Call) -> told.Staff:
+async def staff(call: Call) -> api.Staff:
     """Whether this token is a moderator's or the operator's."""
-    return told.Staff(Role.MODERATOR if call.caller.identity else Role.OPERATOR)
+    return api.Staff(Role.MODERATOR if call.caller.identity else Role.OPERATOR)
 
 
 @route("GET", "/api/admin/reports", Who.MODERATOR)
-async def reports(call: Call, request: told.Paging) -> told.Reports:
+async def reports(call: Call, request: api.Paging) -> api.Reports:
     """The open reports."""
     return await call.use_cases.moderation.reports(call.caller, int(request.skip))
 
 
 @route("POST", "/api/admin/reports/{report}/resolve", Who.MODERATOR)
-async def resolve(call: Call, request: told.Reason) -> Empty:
+async def resolve(call: Call, request: api.Reason) -> Empty:
     """Delete a report that has been dealt with."""
     await call.use_cases.moderation.resolve(call.caller, call.path["report"], request.reason)
     return Empty()
 
 
 @route("GET", "/api/admin/log", Who.MODERATOR)
-async def log(call: Call, request: told.Paging) -> told.Actions:
+async def log(call: Call, request: api.Paging) -> api.Actions:
     """What the moderators and the operator have done."""
     return await call.use_cases.moderation.actions(int(request.skip))
 
@@ -63,7 +63,7 @@ async def moderators(call: Call) -> list[PlayerStanding]:
 
 
 @route("GET", "/api/admin/players", Who.MODERATOR)
-async def search(call: Call, request: told.NameSearch) -> list[PlayerStanding]:
+async def search(call: Call, request: api.NameSearch) -> list[PlayerStanding]:
     """Up to 50 players, by a part of their name or by their id."""
     return await call.use_cases.moderation.search(request.name)
 
@@ -75,7 +75,7 @@ async def player(call: Call) -> PlayerStanding:
 
 
 @route("POST", f"{PLAYER}/ban", Who.MODERATOR)
-async def ban(call: Call, request: told.BanOrder) -> PlayerStanding:
+async def ban(call: Call, request: api.BanOrder) -> PlayerStanding:
     """Close their sockets on every node, and refuse them with this reason."""
     await call.use_cases.moderation.ban(call.caller, call.path["player"], request)
     return await player(call)
@@ -89,14 +89,14 @@ async def unban(call: Call) -> PlayerStanding:
 
 
 @route("POST", f"{PLAYER}/rename", Who.MODERATOR)
-async def rename(call: Call, request: told.NewName) -> PlayerStanding:
+async def rename(call: Call, request: api.NewName) -> PlayerStanding:
     """Replace their name everywhere, old replays included. They cannot change it for a week."""
     await call.use_cases.moderation.rename(call.caller, call.path["player"], request.name)
     return await player(call)
 
 
 @route("POST", f"{PLAYER}/unrate", Who.MODERATOR)
-async def unrate_player(call: Call, request: told.Reason) -> PlayerStanding:
+async def unrate_player(call: Call, request: api.Reason) -> PlayerStanding:
     """Take them off the leaderboards. Their next races move nobody's rating by them."""
     await call.use_cases.moderation.set_rated(
         call.caller, call.path["player"], request.reason, rated=False
@@ -126,40 +126,40 @@ async def dismiss(call: Call) -> PlayerStanding:
 
 
 @route("POST", f"{PLAYER}/sign-in", Who.OPERATOR)
-async def sign_in(call: Call) -> told.Transfer:
+async def sign_in(call: Call) -> api.Transfer:
     """A code with which someone who has lost every device and key becomes this player again."""
     return await call.use_cases.moderation.sign_in(call.caller, call.path["player"])
 
 
 @route("POST", "/api/admin/rooms/{code}/close", Who.MODERATOR)
-async def close_room(call: Call, request: told.Reason) -> Empty:
+async def close_room(call: Call, request: api.Reason) -> Empty:
     """Call off its race, send everyone away with this reason, and let nobody in again."""
     await call.use_cases.moderation.close_room(call.caller, call.runner, request.reason)
     return Empty()
 
 
 @route("POST", "/api/admin/clubs/{club}/unlist", Who.MODERATOR)
-async def unlist_club(call: Call, request: told.Reason) -> Empty:
+async def unlist_club(call: Call, request: api.Reason) -> Empty:
     """Make it private for good, which takes it and its events off the front page."""
     await call.use_cases.moderation.unlist_club(call.caller, call.path["club"], request.reason)
     return Empty()
 
 
 @route("POST", "/api/admin/races/{replay}/unrate", Who.MODERATOR)
-async def unrate_race(call: Call, request: told.Reason) -> Empty:
+async def unrate_race(call: Call, request: api.Reason) -> Empty:
     """Take back what it did to everyone's rating. Its file and its results stay."""
     await call.use_cases.moderation.unrate_race(call.caller, call.path["replay"], request.reason)
     return Empty()
 
 
 @route("GET", "/api/admin/races/{replay}/evidence", Who.MODERATOR)
-async def evidence(call: Call) -> told.Evidence:
+async def evidence(call: Call) -> api.Evidence:
     """How fast each person moved, and how often as the solver would. It may take many seconds."""
     return await call.use_cases.moderation.evidence(call.path["replay"])
 
 
 @route("PATCH", "/api/admin/server", Who.OPERATOR)
-async def change_server(call: Call, request: told.ChangeServer) -> told.ServerInfo:
+async def change_server(call: Call, request: api.ChangeServer) -> api.ServerInfo:
     """Set its name, its contact, or the notice that everyone connected gets at once."""
     await call.use_cases.moderation.change_server(call.caller, request)
     return await server(call)

@@ -35,7 +35,7 @@ class Task(StrEnum):
     SEASON = "season"
 
 
-class Agenda:
+class ClubTasks:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store, self._clock = store, clock
         self.handlers: dict[Task, Callable[[str, str], Awaitable[None]]] = {}

@@ -1,6 +1,6 @@
 import asyncio
 
-from solrace_server.clubs.agenda import Agenda, Task
+from solrace_server.clubs.tasks import ClubTasks, Task
 from solrace_server.cluster.leases import Elsewhere
 from solrace_server.store.opening import opened
 from tests.support.wire import eventually
@@ -8,7 +8,7 @@ from tests.support.wire import eventually
 
 async def test_a_task_that_is_claimed_as_it_is_handed_back_is_tried_again(tmp_path, clock):
     async with opened(tmp_path, None) as store:
-        agenda, tries, put = Agenda(store, clock), [], store.put
+        tasks, tries, put = ClubTasks(store, clock), [], store.put
         handed_back, answered = asyncio.Event(), asyncio.Event()
 
         async def look(club, subject):
@@ -21,11 +21,11 @@ async def test_a_task_that_is_claimed_as_it_is_handed_back_is_tried_again(tmp_pa
             handed_back.set()
             await answered.wait()
 
-        agenda.handlers[Task.EVENT], store.put = look, put_with_a_late_answer
-        await agenda.add("club", Task.EVENT, "first")
-        await agenda.do_the_due()
+        tasks.handlers[Task.EVENT], store.put = look, put_with_a_late_answer
+        await tasks.add("club", Task.EVENT, "first")
+        await tasks.do_the_due()
         await handed_back.wait()
-        await agenda.do_the_due()
+        await tasks.do_the_due()
         answered.set()
         await eventually(lambda: tries == ["first", "first"])
-        await agenda.close()
+        await tasks.close()

@@ -13,12 +13,12 @@ from solrace_server.accounts.codes import hashed
 from solrace_server.archive.outbox import Outbox
 from solrace_server.challenges import repository as challenges
 from solrace_server.clock import Clock
-from solrace_server.clubs.agenda import Agenda, Task
 from solrace_server.clubs.events import DAY_MS, Events, has_begun
 from solrace_server.clubs.repository import ClubRepository, LoadedClub
 from solrace_server.clubs.schedule import Schedule
 from solrace_server.clubs.seasons import Seasons
 from solrace_server.clubs.series import AllSeries
+from solrace_server.clubs.tasks import ClubTasks, Task
 from solrace_server.room.club import WAITS_MS
 from solrace_server.room.events import ClubBooking
 from solrace_server.store.stored import ClubEventId
@@ -40,14 +40,14 @@ class EventRooms(Protocol):
         """Raises `Elsewhere`."""
 
 
-class Hosting:
+class EventLifecycle:
     rooms: EventRooms
 
     def __init__(
         self,
         clock: Clock,
         repo: ClubRepository,
-        agenda: Agenda,
+        tasks: ClubTasks,
         events: Events,
         series: AllSeries,
         seasons: Seasons,
@@ -55,11 +55,11 @@ class Hosting:
         challenge_repo: challenges.ChallengeRepository,
         outbox: Outbox,
     ) -> None:
-        self._clock, self._repo, self._agenda, self._events = clock, repo, agenda, events
+        self._clock, self._repo, self._tasks, self._events = clock, repo, tasks, events
         self._series, self._seasons, self._schedule = series, seasons, schedule
         self._challenges, self._outbox = challenge_repo, outbox
 
-    async def room_says(self, booking: ClubBooking, settings: Settings | None) -> None:
+    async def note_room_state(self, booking: ClubBooking, settings: Settings | None) -> None:
         """Its settings while it waits for its start, and None once it has begun."""
 
         def edit(event: ClubEvent) -> None:
@@ -69,9 +69,9 @@ class Hosting:
 
         with suppress(Refusal):  # the club is gone
             await self._events.change(booking.club, booking.event, edit)
-            await self._agenda.add(booking.club, Task.EVENT, booking.event)
+            await self._tasks.add(booking.club, Task.EVENT, booking.event)
 
-    async def look(self, club: str, id_: str) -> None:
+    async def reconcile(self, club: str, id_: str) -> None:
         loaded, found = await self._repo.find(club), await self._events.find(club, id_)
         if loaded is None or not found:
             await self._schedule.put(f"{club}:{id_}", None)
@@ -86,7 +86,7 @@ class Hosting:
             return
         for at in (event.starts_at - _SOON_MS, event.starts_at, _lapses_at(event)):
             if at > self._clock.now():
-                await self._agenda.add(club, Task.EVENT, id_, at)
+                await self._tasks.add(club, Task.EVENT, id_, at)
                 break
         await self._pass_on(loaded, event)
 
@@ -164,7 +164,7 @@ class Hosting:
         if event.is_over or self._clock.now() < _lapses_at(event):
             return event
         await self._series.note_attendance(club, event)
-        async with self._agenda.afterwards(club, Task.SEASON):
+        async with self._tasks.afterwards(club, Task.SEASON):
             return await self._events.change(club, event.id, end)
 
     def _listing(self, loaded: LoadedClub, event: ClubEvent) -> Scheduled | None:

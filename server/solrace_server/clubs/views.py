@@ -1,6 +1,6 @@
 """From a club's stored types to what people are told of them."""
 
-from solrace_protocol.messages import clubs as told
+from solrace_protocol.messages import clubs as api
 from solrace_protocol.messages.to_client import TeamRow
 from solrace_server.clubs.events import stage_of
 from solrace_server.clubs.repository import LoadedClub
@@ -11,13 +11,13 @@ from solrace_server.store.stored_clubs import ClubEvent, SeasonRow, Series
 _USUAL_ROUNDS = 4
 
 
-def card(loaded: LoadedClub) -> told.ClubCard:
+def card(loaded: LoadedClub) -> api.ClubCard:
     club = loaded.club
-    return told.ClubCard(
+    return api.ClubCard(
         club=loaded.id,
         name=club.name,
         about=club.about,
-        visibility=told.Visibility(club.visibility),
+        visibility=api.Visibility(club.visibility),
         language=club.language,
         members=club.members,
         role=loaded.role,
@@ -28,11 +28,11 @@ def path_of(room: str | None, challenge: str | None) -> str | None:
     return f"/r/{room}" if room else f"/challenge/{challenge}" if challenge else None
 
 
-def event(event: ClubEvent, now: int) -> told.ClubEvent:
+def event(event: ClubEvent, now: int) -> api.ClubEvent:
     is_on = event.is_opened and not (event.is_over or event.cancelled)
-    return told.ClubEvent(
+    return api.ClubEvent(
         event=event.id,
-        kind=told.EventKind(event.kind),
+        kind=api.EventKind(event.kind),
         title=event.title,
         settings=event.settings,
         stage=stage_of(event, now),
@@ -49,26 +49,26 @@ def event(event: ClubEvent, now: int) -> told.ClubEvent:
     )
 
 
-def series(id_: str, series: Series, planned: list[told.ClubEvent]) -> told.Series:
-    when = {name: getattr(series, name) for name in told.Recurrence.__struct_fields__}
-    return told.Series(
+def series(id_: str, series: Series, planned: list[api.ClubEvent]) -> api.Series:
+    when = {name: getattr(series, name) for name in api.Recurrence.__struct_fields__}
+    return api.Series(
         series=id_,
-        kind=told.EventKind(series.kind),
+        kind=api.EventKind(series.kind),
         title=series.title,
         settings=series.settings,
-        when=told.Recurrence(**when),
+        when=api.Recurrence(**when),
         paused=pause_of(series),
         planned=planned,
     )
 
 
-def season(head: Head) -> told.Season:
+def season(head: Head) -> api.Season:
     season = head.season
-    terms = {name: getattr(season, name) for name in told.SeasonTerms.__struct_fields__}
-    terms["points"] = told.Points(season.points)
-    return told.Season(
+    terms = {name: getattr(season, name) for name in api.SeasonTerms.__struct_fields__}
+    terms["points"] = api.Points(season.points)
+    return api.Season(
         season=head.number,
-        terms=told.SeasonTerms(**terms),
+        terms=api.SeasonTerms(**terms),
         began_at=season.began_at,
         ended_at=season.ended_at,
         events=season.events,
@@ -76,8 +76,8 @@ def season(head: Head) -> told.Season:
     )
 
 
-def row(player: str, name: str, row: SeasonRow) -> told.SeasonRow:
-    return told.SeasonRow(player, name, row.rank, row.points, row.played, row.team)
+def row(player: str, name: str, row: SeasonRow) -> api.SeasonRow:
+    return api.SeasonRow(player, name, row.rank, row.points, row.played, row.team)
 
 
 def teams(head: Head) -> list[TeamRow]:
