@@ -87,7 +87,7 @@ def sealed(monkeypatch, quick_filing):
 
     monkeypatch.setattr(DealPool, "take", take)
     monkeypatch.setattr("solrace_server.challenges.closing._LOOK_SECONDS", 0.01)
-    monkeypatch.setattr("solrace_server.challenges.seeks.WAIT_SECONDS", 0.01)
+    monkeypatch.setattr("solrace_server.challenges.matchmaking.WAIT_SECONDS", 0.01)
 
 
 @pytest.fixture

@@ -130,7 +130,7 @@ class _Filling:
             Item(f"began:{player}", b"%d" % now),
             Item(f"result:{player}", pack(result), ranks.order(result)),
         ]
-        unwritten[shelves.inbox(player)] += [
+        unwritten[shelves.activity(player)] += [
             Item(f"challenge:{self._id}", b"%d" % now, now),
             Item(f"streak:{LINE.game}", pack(Streak(self._day, 1))),
         ]

@@ -2,15 +2,15 @@
 
 from solrace_server.accounts.accounts import Accounts
 from solrace_server.accounts.identities import Identities
+from solrace_server.accounts.moderation import ModerationRecords
 from solrace_server.accounts.passkeys import Passkeys
-from solrace_server.accounts.records import Records
 from solrace_server.accounts.server_identity import ServerIdentity
 from solrace_server.archive.archive import Archive
 from solrace_server.archive.outbox import Outbox
 from solrace_server.challenges.challenges import Challenges
 from solrace_server.clock import Clock
 from solrace_server.clubs.clubs import Clubs
-from solrace_server.cluster.bulletins import Bulletins
+from solrace_server.cluster.change_feed import ChangeFeed
 from solrace_server.cluster.timekeeper import Timekeeper
 from solrace_server.coach.coach import Coach
 from solrace_server.config import Config
@@ -31,11 +31,11 @@ class Services:
         self.turns = Turns(self.metrics)
         self.ticks = Ticks()
         self.timekeeper = Timekeeper(store, clock)
-        self.bulletins = Bulletins(store)
+        self.change_feed = ChangeFeed(store)
         self.accounts = accounts = Accounts(store, clock)
         self.identities = Identities(store, clock, accounts)
         self.passkeys = Passkeys(store, clock, accounts)
-        self.records = Records(store)
+        self.moderation = ModerationRecords(store)
         self.server = ServerIdentity(store)
         self.solvers = Solvers(store, config.pool)
         self.compute_worker = Worker(Priority.URGENT)  # for pairings and ratings
@@ -58,7 +58,7 @@ class Services:
             clock,
             accounts,
             self.identities,
-            self.bulletins,
+            self.change_feed,
             self.outbox,
             self.challenges.repo,
             self.metrics,
@@ -67,7 +67,7 @@ class Services:
 
     async def close(self) -> None:
         await self.challenges.close()
-        self.bulletins.close()
+        self.change_feed.close()
         await self.outbox.close()
         await self.clubs.close()
         await self.coach.close()

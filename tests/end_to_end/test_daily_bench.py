@@ -51,8 +51,8 @@ async def test_the_store_is_filled_with_what_the_server_would_write(timed_site, 
             await attempts.admit(id_, player)
             await attempts.hand_in(id_, racer)
 
-        inboxes = [shelves.inbox(one.player) for one in field.entrants]
-        for shelf in (shelves.challenge(id_), shelves.challenge_moves(id_), *inboxes):
+        activities = [shelves.activity(one.player) for one in field.entrants]
+        for shelf in (shelves.challenge(id_), shelves.challenge_moves(id_), *activities):
             ours, theirs = [
                 {item async for item in store.items(shelf) if item.key != "challenge"}
                 for store in (filled, services.store)

@@ -9,7 +9,7 @@ from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.links import tidy_code
 from solrace_server.accounts.accounts import Accounts
 from solrace_server.accounts.codes import OneTimeSecrets, hashed, new_code
-from solrace_server.accounts.labels import made_up_name
+from solrace_server.accounts.default_names import made_up_name
 from solrace_server.clock import Clock
 from solrace_server.room.roles import Person
 from solrace_server.store.contract import Item, Store, StoreFull

@@ -11,7 +11,7 @@ import msgspec
 from solrace_protocol.record import Recording
 from solrace_server.accounts.accounts import Accounts
 from solrace_server.challenges import ranks
-from solrace_server.challenges.inbox import Inbox
+from solrace_server.challenges.activity import PlayerActivity
 from solrace_server.challenges.repository import ChallengeRepository, LoadedChallenge
 from solrace_server.clock import Clock
 from solrace_server.room.jobs import Admission
@@ -32,11 +32,11 @@ class Attempts:
         store: Store,
         clock: Clock,
         repo: ChallengeRepository,
-        inbox: Inbox,
+        activity: PlayerActivity,
         accounts: Accounts,
     ) -> None:
         self._store, self._clock = store, clock
-        self._repo, self._inbox, self._accounts = repo, inbox, accounts
+        self._repo, self._activity, self._accounts = repo, activity, accounts
         # This node's writes to one challenge take turns, or a crowd's would fail each other.
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -49,9 +49,9 @@ class Attempts:
         """It waits for the deal. An attempt that began in time may get it after the deadline."""
         if (loaded := await self._begin(id_, player)) is None:
             return None
-        await self._inbox.add(player, id_)
+        await self._activity.add(player, id_)
         if day := loaded.challenge.day:  # now, since yesterday's attempt may end after today's
-            await self._inbox.extend_streak(player, loaded.challenge.settings.game, day)
+            await self._activity.extend_streak(player, loaded.challenge.settings.game, day)
         if loaded.deal is None:
             await self._repo.reconcile_later(id_)
         while loaded.deal is None:
@@ -75,7 +75,7 @@ class Attempts:
         if challenge.invited is not None or self._clock.now() >= challenge.closes_at:
             await self._repo.reconcile_later(id_)
         if (await self._accounts.of(player))[0].erased:
-            await self._inbox.erase(player)
+            await self._activity.erase(player)
         ahead, _ = await self._repo.ahead_and_behind(id_, loaded.part.result)
         return ahead + 1, max(ahead + 1, loaded.turnout.finished)
 

@@ -6,14 +6,14 @@ from solrace_protocol.rules.games import GAMES
 from solrace_server.accounts.accounts import Accounts
 from solrace_server.archive.archive import Archive
 from solrace_server.archive.outbox import Outbox
+from solrace_server.challenges.activity import PlayerActivity
 from solrace_server.challenges.attempts import Attempts
 from solrace_server.challenges.closing import Closing
 from solrace_server.challenges.daily import Daily
-from solrace_server.challenges.inbox import Inbox
+from solrace_server.challenges.matchmaking import Matchmaker
 from solrace_server.challenges.pages import ChallengePages
 from solrace_server.challenges.quick import QuickRaces
 from solrace_server.challenges.repository import ChallengeRepository
-from solrace_server.challenges.seeks import Seeks
 from solrace_server.clock import Clock
 from solrace_server.routines import routine
 from solrace_server.store.contract import Store
@@ -34,16 +34,16 @@ class Challenges:
         pool: DealPool,
     ) -> None:
         self.repo = repo = ChallengeRepository(store, clock)
-        self.inbox = inbox = Inbox(store, clock)
+        self.activity = activity = PlayerActivity(store, clock)
         self.daily = Daily(clock, repo)
-        self.seeks = Seeks(store, clock)
-        self.attempts = Attempts(store, clock, repo, inbox, accounts)
-        self.quick = QuickRaces(store, clock, repo, inbox, accounts, archive.ratings)
+        self.matchmaker = Matchmaker(store, clock)
+        self.attempts = Attempts(store, clock, repo, activity, accounts)
+        self.quick = QuickRaces(store, clock, repo, activity, accounts, archive.ratings)
         self.closing = Closing(
             store, clock, repo, accounts, archive, outbox, pool, self.quick.update_offer
         )
         self.pages = ChallengePages(
-            store, clock, repo, self.daily, inbox, accounts, archive.ratings
+            store, clock, repo, self.daily, activity, accounts, archive.ratings
         )
         self._routines = [routine(self.closing.look_at_the_due)]
         if pool.keeps_stock:
@@ -53,7 +53,7 @@ class Challenges:
 
     async def erase(self, player: str) -> None:
         """Their results stay, under the bare id."""
-        await self.inbox.erase(player)
+        await self.activity.erase(player)
         for game in GAMES:
             await self.quick.erase(player, game)
 

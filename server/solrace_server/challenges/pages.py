@@ -9,8 +9,8 @@ from solrace_protocol.rules.deals import commitment
 from solrace_server.accounts.accounts import Accounts
 from solrace_server.archive.ratings import Ratings
 from solrace_server.challenges import daily, ranks
+from solrace_server.challenges.activity import PlayerActivity
 from solrace_server.challenges.daily import Daily
-from solrace_server.challenges.inbox import Inbox
 from solrace_server.challenges.repository import ChallengeRepository, LoadedChallenge
 from solrace_server.clock import Clock
 from solrace_server.store import shelves
@@ -29,12 +29,12 @@ class ChallengePages:
         clock: Clock,
         repo: ChallengeRepository,
         days: Daily,
-        inbox: Inbox,
+        activity: PlayerActivity,
         accounts: Accounts,
         ratings: Ratings,
     ) -> None:
         self._store, self._clock, self._repo, self._daily = store, clock, repo, days
-        self._inbox, self._accounts, self._ratings = inbox, accounts, ratings
+        self._activity, self._accounts, self._ratings = activity, accounts, ratings
 
     async def page(self, id_: str, viewer: str, skip: int = 0) -> api.ChallengePage:
         loaded = await self._daily.load(id_, viewer)
@@ -86,15 +86,15 @@ class ChallengePages:
         home = api.Home([await self.summary(one, viewer) for one in todays], [], [], [], [])
         if not viewer:
             return home
-        home.games = [api.UnfinishedGame(*game) for game in await self._inbox.games(viewer)]
-        for id_ in await self._inbox.unseen(viewer):
+        home.games = [api.UnfinishedGame(*game) for game in await self._activity.games(viewer)]
+        for id_ in await self._activity.unseen(viewer):
             if any(id_ == one.id for one in todays):
                 continue
             loaded = await self._repo.find(id_, viewer)
             if loaded and (section := self._section_of(home, loaded, viewer)) is not None:
                 section.append(await self.summary(loaded, viewer))
             else:
-                await self._inbox.mark_seen(viewer, id_)
+                await self._activity.mark_seen(viewer, id_)
         return home
 
     async def calendar(self, game: str, month: str | None, viewer: str) -> api.Calendar:
@@ -112,7 +112,8 @@ class ChallengePages:
 
     async def all_of(self, player: str) -> list[Summary]:
         found = [
-            await self._repo.find(one, player) for one in await self._inbox.all_challenges(player)
+            await self._repo.find(one, player)
+            for one in await self._activity.all_challenges(player)
         ]
         return [await self.summary(loaded, player) for loaded in found if loaded]
 
@@ -134,7 +135,7 @@ class ChallengePages:
         challenge, result = loaded.challenge, loaded.part.result
         game, own = challenge.settings.game, api.Own(OwnStage.FINISHED)
         if challenge.day:
-            own.streak = await self._inbox.streak(viewer, game, self._daily.today)
+            own.streak = await self._activity.streak(viewer, game, self._daily.today)
         if result is None:
             is_playing = loaded.part.has_begun and challenge.shut_at is None
             own.stage = OwnStage.PLAYING if is_playing else OwnStage.UNPLAYED

@@ -12,7 +12,7 @@ from solrace_protocol.messages.challenges import Kind
 from solrace_protocol.settings import Settings, parse_settings
 from solrace_server.accounts.accounts import Accounts, is_rated
 from solrace_server.archive.ratings import Ratings
-from solrace_server.challenges.inbox import Inbox
+from solrace_server.challenges.activity import PlayerActivity
 from solrace_server.challenges.repository import ChallengeRepository, LoadedChallenge, new_id
 from solrace_server.clock import Clock
 from solrace_server.store import shelves
@@ -38,16 +38,16 @@ class QuickRaces:
         store: Store,
         clock: Clock,
         repo: ChallengeRepository,
-        inbox: Inbox,
+        activity: PlayerActivity,
         accounts: Accounts,
         ratings: Ratings,
     ) -> None:
         self._store, self._clock, self._repo = store, clock, repo
-        self._inbox, self._accounts, self._ratings = inbox, accounts, ratings
+        self._activity, self._accounts, self._ratings = activity, accounts, ratings
 
     async def unfinished(self, player: str, game: str) -> LoadedChallenge | None:
         """Their latest, if they are in the middle of it or can still begin it."""
-        id_ = await self._inbox.latest_quick(player, game)
+        id_ = await self._activity.latest_quick(player, game)
         if id_ is None or (loaded := await self._repo.find(id_, player)) is None:
             return None
         if loaded.part.result or loaded.challenge.shut_at is not None:
@@ -63,7 +63,7 @@ class QuickRaces:
         challenge = self._repo.draft(Kind.QUICK, settings, self._clock.now() + OPEN_MS)
         challenge.maker, challenge.invited = player, [player]
         await self._repo.create(id_ := new_id(), challenge)
-        await self._inbox.set_latest_quick(player, game, id_)
+        await self._activity.set_latest_quick(player, game, id_)
         return id_
 
     async def take(self, player: str, account: Account, game: str) -> str | None:
@@ -76,7 +76,7 @@ class QuickRaces:
                 is_taken = loaded and await self._take(loaded, player, account)
                 await self._withdraw(game, maker, offer.challenge)
                 if is_taken:
-                    await self._inbox.set_latest_quick(player, game, offer.challenge)
+                    await self._activity.set_latest_quick(player, game, offer.challenge)
                     return offer.challenge
         return None
 
@@ -114,7 +114,7 @@ class QuickRaces:
         own, *ratings = await self._ratings.of(game, player, *rows)
         accounts, fresh = (
             await self._accounts.of(*rows),
-            await self._inbox.may_be_rated(player, *rows),
+            await self._activity.may_be_rated(player, *rows),
         )
         found = []
         for (maker, value), rating, theirs, is_fresh in zip(
@@ -136,7 +136,7 @@ class QuickRaces:
         if not self._is_free(loaded):
             return False
         maker, now = loaded.challenge.maker or "", self._clock.now()
-        rated = is_rated(account) and await self._inbox.claim_meeting(player, maker)
+        rated = is_rated(account) and await self._activity.claim_meeting(player, maker)
 
         def join(one: LoadedChallenge) -> None:
             if self._is_free(one):

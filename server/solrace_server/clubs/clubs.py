@@ -23,7 +23,7 @@ from solrace_server.clubs.season_pages import LEADERS
 from solrace_server.clubs.seasons import Seasons
 from solrace_server.clubs.series import AllSeries
 from solrace_server.clubs.tasks import ClubTasks, Task
-from solrace_server.cluster.bulletins import Bulletins
+from solrace_server.cluster.change_feed import ChangeFeed
 from solrace_server.config import Network
 from solrace_server.metrics import Metrics
 from solrace_server.routines import routine
@@ -44,18 +44,18 @@ class Clubs:
         clock: Clock,
         accounts: Accounts,
         identities: Identities,
-        bulletins: Bulletins,
+        change_feed: ChangeFeed,
         outbox: Outbox,
         challenge_repo: challenges.ChallengeRepository,
         metrics: Metrics,
         webhook_allow: tuple[Network, ...],
     ) -> None:
-        self._store, self._bulletins, self._server = store, bulletins, ""
+        self._store, self._change_feed, self._server = store, change_feed, ""
         self._challenges = challenge_repo
         self.worker = Worker(Priority.URGENT)  # for large seasons
         self.repo = repo = ClubRepository(store)
         self.tasks = tasks = ClubTasks(store, clock)
-        self.members = Members(store, clock, repo, tasks, bulletins)
+        self.members = Members(store, clock, repo, tasks, change_feed)
         self.links = PersonalLinks(clock, repo, self.members, accounts, identities)
         self.events = events = Events(store)
         self.series = series = AllSeries(store, clock, repo, tasks, events)
@@ -105,7 +105,7 @@ class Clubs:
         await self.members.recount(club)
         if (loaded := await self.repo.find(club, even_dissolved=True)) is None:
             return
-        await self._bulletins.post(club)
+        await self._change_feed.post(club)
         if loaded.club.dissolved:
             await self._delete(loaded)
             return

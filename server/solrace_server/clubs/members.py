@@ -13,7 +13,7 @@ from solrace_protocol.messages.clubs import ClubRole, Visibility
 from solrace_server.clock import Clock
 from solrace_server.clubs.repository import ClubRepository, Draft, members_only, role_in
 from solrace_server.clubs.tasks import ClubTasks, Task
-from solrace_server.cluster.bulletins import Bulletins
+from solrace_server.cluster.change_feed import ChangeFeed
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Store
 from solrace_server.store.stored_clubs import Club, Member
@@ -41,10 +41,10 @@ class Members:
         clock: Clock,
         repo: ClubRepository,
         tasks: ClubTasks,
-        bulletins: Bulletins,
+        change_feed: ChangeFeed,
     ) -> None:
         self._store, self._clock = store, clock
-        self._repo, self._tasks, self._bulletins = repo, tasks, bulletins
+        self._repo, self._tasks, self._change_feed = repo, tasks, change_feed
 
     async def found(self, club: Club) -> str:
         draft, id_ = Draft(club), secrets.token_hex(8)
@@ -107,7 +107,7 @@ class Members:
                 raise Refusal(Code.ROOM_FULL, "too_many_organisers", most=limits.CLUB_ORGANISERS)
 
         await self._repo.change(id_, set_role)
-        await self._bulletins.post(player)
+        await self._change_feed.post(player)
 
     async def set_team(self, id_: str, players: Iterable[str], team: str | None) -> None:
         wanted = set(players)
@@ -160,7 +160,7 @@ class Members:
     async def _part(self, id_: str, player: str, edit: Callable[[Draft], Awaitable[None]]) -> None:
         async with self._tasks.afterwards(id_, Task.CLUB), self._rescoring(id_):
             await self._repo.change(id_, edit)
-            await self._bulletins.post(player)
+            await self._change_feed.post(player)
         await self._store.put(shelves.clubs_of(player), Item(id_, None))
 
     async def _take_out(self, id_: str, draft: Draft, player: str, member: Member) -> None:

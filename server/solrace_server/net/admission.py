@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 from urllib.parse import urlsplit
 
 from solrace_protocol.errors import Code, Refusal
-from solrace_server.accounts.labels import device_label
+from solrace_server.accounts.default_names import device_label
 from solrace_server.cluster.forwarding import Forwarding, Headers
 from solrace_server.config import DEFAULT_PORTS, Config
 from solrace_server.net.addresses import Addresses

@@ -9,8 +9,8 @@ from solrace_protocol.messages.to_client import Phase
 from solrace_protocol.settings import Finish
 from solrace_server.room import alone, events
 from solrace_server.room.events import Ending, Event
-from solrace_server.room.hosting import countdown
 from solrace_server.room.mode import FAR_OFF_MS
+from solrace_server.room.orders import countdown
 from solrace_server.room.race import Race
 from solrace_server.room.state import Room
 

@@ -8,7 +8,7 @@ from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages import to_server as ask
 from solrace_protocol.rules.line import check_move
 from solrace_protocol.rules.notation import COMMON_MOVES, parse_move
-from solrace_server.room import alone, club, events, hosting, seating
+from solrace_server.room import alone, club, events, orders, seating
 from solrace_server.room.events import Event
 from solrace_server.room.mode import SeatRequest
 from solrace_server.room.race import Race
@@ -39,7 +39,7 @@ def decide(
         case _:
             # A lone player's pause is their own, though the host's role may have passed on.
             if not (isinstance(command, ask.Pause) and who.player == room.lone_player):
-                hosting.check_organiser(room, who.player)
+                orders.check_organiser(room, who.player)
             club.check_order(room, command)
             return room.mode.decide_order(_as_seated(room, who), command, now, spectators)
 
@@ -114,7 +114,7 @@ def _done(room: Room, player: str, number: int | None, now: int) -> list[Event]:
     race = room.race
     if race is None or player not in race.racers:
         raise Refusal(Code.NOT_RACING, "not_in_race")
-    hosting.check_race(number, race.number)
+    orders.check_race(number, race.number)
     if player not in race.playing:
         return []
     return [*alone.unpaused(room, now), events.Stopped(now, player)]

@@ -21,7 +21,7 @@ from solrace_protocol.ranking import winners
 from solrace_protocol.record import Record, Recording
 from solrace_protocol.settings import Boards, Settings
 from solrace_server.room import alone, club
-from solrace_server.room.hosting import check_not_racing, check_roster_keeper, is_in_race
+from solrace_server.room.orders import check_not_racing, check_roster_keeper, is_in_race
 from solrace_server.room.race import Race, Racer, Seat
 from solrace_server.room.roles import Person
 from solrace_server.room.seating import check_welcome

@@ -52,8 +52,8 @@ class Cleanup:
         await services.passkeys.challenges.forget_expired(_AT_A_TIME)
         await services.clubs.schedule.forget_past(_AT_A_TIME)
         if abs(now - self._records_read_at) >= _RECORDS_PAUSE_MS:
-            await services.records.reports.forget_old(now)
-            await services.records.actions.forget_old(now)
+            await services.moderation.reports.forget_old(now)
+            await services.moderation.actions.forget_old(now)
             self._records_read_at = now
 
     async def _look_into(self, shelf: Shelf, before: int) -> None:
@@ -78,7 +78,7 @@ class Cleanup:
         if code in self._rooms:
             return shelf, now
         try:
-            room, log, _ = await self._rooms.loader.look_at(code)
+            room, log, _ = await self._rooms.loader.read(code)
         except Refusal as refusal:  # a damaged room is left for its operator
             return None if refusal.code == Code.NO_SUCH_ROOM else (shelf, now)
         # A booked room is used once, and its result is then stored elsewhere.
@@ -101,5 +101,5 @@ class Cleanup:
     async def _unlist_own_game(self, room: Room) -> None:
         if game := alone.own_game(room):
             player, race = game
-            inbox = self._services.challenges.inbox
-            await inbox.put_game(player, room.keys.replay(race.number), None)
+            activity = self._services.challenges.activity
+            await activity.put_game(player, room.keys.replay(race.number), None)

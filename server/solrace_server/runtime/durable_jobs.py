@@ -88,15 +88,15 @@ class DurableJobs:
         return lambda now: [events.Filed(now, race.number, ratings, race.best_scores())]
 
     async def _list_own_game(self) -> _Outcome:
-        room, inbox = self._room, self._services.challenges.inbox
+        room, activity = self._room, self._services.challenges.activity
         if self._listed:
             player, race = self._listed
-            await inbox.put_game(player, room.keys.replay(race.number), None)
+            await activity.put_game(player, room.keys.replay(race.number), None)
             self._listed = None
         if wanted := alone.own_game(self._room):
             player, race = wanted
             game = UnfinishedGame(room.code, race.game.id, race.began_at)
-            await inbox.put_game(player, room.keys.replay(race.number), game)
+            await activity.put_game(player, room.keys.replay(race.number), game)
             self._listed = wanted
         return _no_events
 

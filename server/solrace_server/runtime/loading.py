@@ -31,7 +31,7 @@ class Loader:
     def __init__(self, services: Services) -> None:
         self._services, self._store = services, services.store
 
-    async def look_at(self, code: str) -> Loaded:
+    async def read(self, code: str) -> Loaded:
         """It changes nothing, and needs no lease."""
         log = await self._store.read(code, newest=_SHORT_LOG)
         if not log.entries:
@@ -46,7 +46,7 @@ class Loader:
 
     async def load(self, code: str, lease: str) -> tuple[Room, Log]:
         """The room's first opening by this format replaces its log with a snapshot."""
-        room, log, is_old = await self.look_at(code)
+        room, log, is_old = await self.read(code)
         if not is_old:
             return room, log
         entry = encode_entry([snapshots.take(room)])

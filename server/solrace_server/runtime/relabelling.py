@@ -91,13 +91,13 @@ class Relabelling:
         services = self._services
         for label in labels:
             await services.accounts.erase(label.player)
-            await services.bulletins.post(label.player)
+            await services.change_feed.post(label.player)
             await services.archive.players.erase(label.player)
             await services.challenges.erase(label.player)
             await services.clubs.members.erase(label.player)
             await services.coach.repo.erase(label.player)
         if labels:
-            await services.records.erase({label.player for label in labels})
+            await services.moderation.erase({label.player for label in labels})
         if from_format_1 := {label.player for label in labels if label.first_name}:
             for token in await services.identities.tokens_of(from_format_1):
                 await self._store.put(shelves.TOKENS, Item(token, None))

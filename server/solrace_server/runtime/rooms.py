@@ -84,7 +84,7 @@ class Rooms:
         """Unless it exists. False means that the code is another room's."""
         if await self._create(code, _NOBODY, booked_settings(settings, booking), club=booking):
             return True
-        room = self.running(code) or (await self.loader.look_at(code)).room
+        room = self.running(code) or (await self.loader.read(code)).room
         if not room.club or (room.club.club, room.club.event) != (booking.club, booking.event):
             return False
         await self._store.put(WATCH_KEYS, Item(room.keys.watch, code.encode()))

@@ -90,7 +90,7 @@ def challenge_moves(challenge: str) -> Shelf:
     return Shelf(f"moves:{challenge}")
 
 
-def inbox(player: str) -> Shelf:
+def activity(player: str) -> Shelf:
     """`challenge:ID` → a time, the latest on top until it is seen; `streak:GAME` → `Streak`;
     `quick:GAME` → their latest quick race; `met:PLAYER` → the times of rated quick races."""
     return Shelf(f"inbox:{player}")
@@ -165,7 +165,7 @@ def puzzles(game: str) -> Shelf:
 
 LISTINGS = Shelf("nodes:listings")  # a node → when its post lapses, and its `rooms` message's rows
 NODE_SECRET = Shelf("nodes:secret")  # `hops` → the key with which nodes sign what they forward
-BULLETINS = Shelf("nodes:bulletins")  # `last` → a number, and each recent number → its subject
+CHANGE_FEED = Shelf("nodes:bulletins")  # `last` → a number, and each recent number → its subject
 SEEKS = Shelf("nodes:seeks")  # a game → a list of `Seek`
 PASSKEY_CHALLENGES = Shelf("nodes:passkeys")  # a challenge's hash → `Transfer`, the oldest on top
 

@@ -17,7 +17,7 @@ COUNTDOWN_MS = 5000
 @pytest.fixture
 def search_lasts(monkeypatch):
     return lambda seconds: monkeypatch.setattr(
-        "solrace_server.challenges.seeks.WAIT_SECONDS", seconds
+        "solrace_server.challenges.matchmaking.WAIT_SECONDS", seconds
     )
 
 

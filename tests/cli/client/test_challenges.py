@@ -167,7 +167,7 @@ async def test_a_live_rival_who_does_not_come_ends_the_wait(timed_site, clock):
 
 @pytest.mark.usefixtures("instant_deals")
 async def test_a_quick_race_with_nobody_about_sets_the_pace(site, monkeypatch):
-    monkeypatch.setattr("solrace_server.challenges.seeks.WAIT_SECONDS", 0)
+    monkeypatch.setattr("solrace_server.challenges.matchmaking.WAIT_SECONDS", 0)
     ann = Lobby(site.url, name="Ann")
     async with Client(await ann.quick_race("klondike"), token=ann.token) as client:
         await client.start()

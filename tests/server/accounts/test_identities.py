@@ -5,7 +5,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from solrace_server.accounts.codes import hashed
-from solrace_server.accounts.labels import device_label
+from solrace_server.accounts.default_names import device_label
 from solrace_server.limits import Limits
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item

@@ -189,7 +189,7 @@ ON_THE_PRIVACY_PAGE = {
         "SEEKS",
         "challenge",
         "challenge_moves",
-        "inbox",
+        "activity",
         "invitations",
         "unfinished_games",
         "offers",
@@ -199,7 +199,7 @@ ON_THE_PRIVACY_PAGE = {
     "reports": ["REPORTS"],
     "actions": ["ACTIONS"],
     "codes": ["TRANSFERS", "PASSKEY_CHALLENGES"],
-    None: ["SERVER", "NODE_SECRET", "BULLETINS", "deal_pool"],
+    None: ["SERVER", "NODE_SECRET", "CHANGE_FEED", "deal_pool"],
 }
 
 

@@ -365,7 +365,7 @@ async def test_an_erased_player_leaves_a_result_and_no_name(timed_site, clock):
     assert table(await page_when(site, id_)) == [("—", 1, 1), ("Ann", 2, 0)]
     store = site.server.services.store
     assert b"Zebedee" not in await all_that_is_stored(store)
-    assert [item async for item in store.items(shelves.inbox(zeb.player))] == []
+    assert [item async for item in store.items(shelves.activity(zeb.player))] == []
 
 
 async def test_used_rooms_go_when_idle_and_a_closed_challenge_when_it_is_old(serve, clock):

@@ -131,7 +131,7 @@ async def test_a_program_is_not_offered_to_a_person(timed_site):
 @pytest.fixture
 async def pair(two_nodes, monkeypatch):
     """Two of one name, who have asked on different nodes."""
-    monkeypatch.setattr("solrace_server.challenges.seeks.WAIT_SECONDS", PATIENCE)
+    monkeypatch.setattr("solrace_server.challenges.matchmaking.WAIT_SECONDS", PATIENCE)
     players = [await site.player("Ann") for site in two_nodes]
     answers = await asyncio.gather(*map(ask, two_nodes, players))
     assert answers[0] == answers[1]
@@ -223,7 +223,7 @@ async def test_an_offer_that_nobody_took_is_withdrawn_as_it_closes(timed_site, c
 
 
 async def test_asking_for_many_races_at_once_gets_no_more_rated_ones(two_nodes):
-    one, other = (site.server.services.challenges.inbox for site in two_nodes)
+    one, other = (site.server.services.challenges.activity for site in two_nodes)
     claims = [one.claim_meeting("a", "b") for _ in range(5)]
     claims += [other.claim_meeting("b", "a") for _ in range(5)]
     assert sum(await asyncio.gather(*claims)) == 3

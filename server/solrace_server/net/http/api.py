@@ -29,7 +29,7 @@ from solrace_server.net.http.reference import reference_page
 from solrace_server.net.http.routes import ROUTES
 from solrace_server.net.http.routes.route import BODY_BYTES, Call, Route, Who
 from solrace_server.net.use_cases import UseCases
-from solrace_server.room.hosting import check_roster_keeper
+from solrace_server.room.orders import check_roster_keeper
 from solrace_server.room.seating import check_welcome
 from solrace_server.runtime.rooms import Rooms
 from solrace_server.runtime.runner import Runner

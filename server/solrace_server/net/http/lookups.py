@@ -124,4 +124,4 @@ class Lookups:
             return summary
 
         # Renaming or erasing a player posts a bulletin, so no kept name outlasts either.
-        return await self._results.get((summarise, id_, self._services.bulletins.heard), read)
+        return await self._results.get((summarise, id_, self._services.change_feed.heard), read)

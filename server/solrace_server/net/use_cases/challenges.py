@@ -77,7 +77,7 @@ class ChallengeCases:
         return [Named(one, name) for one, name in zip(players, names, strict=True) if name]
 
     async def mark_seen(self, caller: Caller, id_: str) -> None:
-        await self._challenges.inbox.mark_seen(caller.asking(), id_)
+        await self._challenges.activity.mark_seen(caller.asking(), id_)
 
     async def review(self, caller: Caller, id_: str) -> tell.Review:
         loaded = await self._closed(id_, player := caller.asking())
@@ -227,7 +227,7 @@ class ChallengeCases:
             return await self._quick_attempt(caller, unfinished.id)
         self._room_cases.count_room(caller)
         pool = f"{game}:{is_rated(account):d}"
-        if room := await self._challenges.seeks.meet(
+        if room := await self._challenges.matchmaker.meet(
             pool, player, partial(self._open_duel, caller, game)
         ):
             return api.QuickRace(room, Rival.LIVE, None)
@@ -240,14 +240,14 @@ class ChallengeCases:
         return api.QuickRace(await self.room_for(caller, id_), rival, id_)
 
     async def _open_duel(self, caller: Caller, game: str, rival: str) -> str:
-        player, inbox = caller.person.player, self._challenges.inbox
-        rated = is_rated(caller.account) and await inbox.claim_meeting(player, rival)
+        player, activity = caller.person.player, self._challenges.activity
+        rated = is_rated(caller.account) and await activity.claim_meeting(player, rival)
         settings = quick_settings(game, rated=rated)
         return await self._rooms.create(STRANGER, settings, booking=Booking([rival, player]))
 
     async def _is_theirs(self, code: str, id_: str, player: str) -> bool:
         try:
-            booking = (await self._rooms.loader.look_at(code)).room.booking
+            booking = (await self._rooms.loader.read(code)).room.booking
         except Refusal:
             return False
         return booking is not None and (booking.challenge, booking.players) == (id_, [player])
@@ -264,9 +264,9 @@ class ChallengeCases:
             players, await self._services.accounts.of(*players), strict=True
         ):
             if player == maker:
-                await self._challenges.inbox.add(player, id_)
+                await self._challenges.activity.add(player, id_)
             elif not (account.erased or maker in account.hidden):
-                await self._challenges.inbox.invite(player, id_)
+                await self._challenges.activity.invite(player, id_)
 
     def _check_deadline(self, closes_at: int) -> None:
         if not 0 < closes_at - self._services.clock.now() <= _LONGEST_MS:

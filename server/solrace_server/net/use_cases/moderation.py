@@ -10,7 +10,7 @@ from solrace_server import damage
 from solrace_server.accounts.accounts import tag_of
 from solrace_server.clubs.repository import Draft
 from solrace_server.clubs.tasks import Task
-from solrace_server.cluster.bulletins import THE_SERVER
+from solrace_server.cluster.change_feed import THE_SERVER
 from solrace_server.net.caller import Caller
 from solrace_server.room import moderating
 from solrace_server.room.state import Room
@@ -29,7 +29,7 @@ class ModerationCases:
 
     def __init__(self, services: Services, relabelling: Relabelling) -> None:
         self._services, self._relabelling = services, relabelling
-        self._accounts, self._records = services.accounts, services.records
+        self._accounts, self._records = services.accounts, services.moderation
 
     # Reports.
 
@@ -130,7 +130,7 @@ class ModerationCases:
             raise Refusal(Code.BAD_MESSAGE, "reason_needed")
         until = order.minutes and self._services.clock.now() + order.minutes * 60_000
         account = await self._accounts.update(player, ban=stored.Ban(reason, until))
-        await self._services.bulletins.post(player)
+        await self._services.change_feed.post(player)
         await self._relabelling.silence(player, account.visits)
         await self._log(caller, Action.BAN, player, reason, until=until)
 
@@ -144,7 +144,7 @@ class ModerationCases:
         name = clean_name(typed, self._services.limits.name_length)
         account = await self._accounts.rename(player, name, by_moderator=True)
         key = await self._relabelling.order(stored.NewLabel(player, name, account.first_name))
-        await self._services.bulletins.post(player)
+        await self._services.change_feed.post(player)
         await self._log(caller, Action.RENAME, player, old)
         await self._relabelling.wait_for(key)
 
@@ -207,7 +207,7 @@ class ModerationCases:
         given = {name: getattr(request, name) for name in request.__struct_fields__}
         fields = {name: _cleaned(text) for name, text in given.items() if text is not None}
         await self._services.server.change(fields)
-        await self._services.bulletins.post(THE_SERVER)
+        await self._services.change_feed.post(THE_SERVER)
         changes = "; ".join(f"{name}: {text}" for name, text in fields.items())
         await self._log(caller, Action.CHANGE_SERVER, text=changes)
 

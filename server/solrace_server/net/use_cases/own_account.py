@@ -84,7 +84,7 @@ class OwnAccountCases:
         for key in await self._identities.devices(player):
             if _device_id(key) == device:
                 await self._identities.sign_out(player, key)
-                await self._services.bulletins.post(player)
+                await self._services.change_feed.post(player)
                 return key == hashed(caller.token)
         raise Refusal(Code.NOT_FOUND, "no_such_device")
 
@@ -133,12 +133,12 @@ class OwnAccountCases:
             "rooms": await self._visits(caller),
             "reports": [
                 {"at": one.at, "player": one.player, "replay": one.replay, "comment": one.comment}
-                async for _, one in services.records.reports.all()
+                async for _, one in services.moderation.reports.all()
                 if one.by == player
             ],
             "moderation": [
                 {"at": one.at, "action": one.action, "text": one.text, "until": one.until}
-                async for _, one in services.records.actions.all()
+                async for _, one in services.moderation.actions.all()
                 if one.player == player and one.action != Action.RESOLVE
             ],
         }
@@ -149,7 +149,7 @@ class OwnAccountCases:
             NewLabel(player, None, first_name(name, caller.account))
         )
         await self._accounts.erase(player)
-        await self._services.bulletins.post(player)
+        await self._services.change_feed.post(player)
         await self._relabelling.wait_for(key)
 
     async def _visits(self, caller: Caller) -> list[dict[str, Any]]:
@@ -157,7 +157,7 @@ class OwnAccountCases:
         for code, visit in caller.account.visits.items():
             remarks: list[tell.Remark] = []
             with suppress(Refusal):  # the room is gone
-                remarks += (await self._rooms.loader.look_at(code)).room.chat
+                remarks += (await self._rooms.loader.read(code)).room.chat
             own = (remark for remark in remarks if remark.player == caller.person.player)
             visits.append(
                 {

@@ -14,8 +14,8 @@ from solrace_protocol.settings import Settings, parse_settings
 from solrace_server.net.caller import Caller, TooFast
 from solrace_server.room import views
 from solrace_server.room.ghosts import ghost_settings
-from solrace_server.room.hosting import check_roster_keeper
 from solrace_server.room.modes.tournament.views import outlook
+from solrace_server.room.orders import check_roster_keeper
 from solrace_server.room.state import Room
 from solrace_server.runtime.rooms import Rooms
 from solrace_server.services import Services

@@ -2,7 +2,7 @@
 
 from solrace_protocol import limits, signatures
 from solrace_protocol.messages.moderation import Kept, ServerInfo, ServerKey
-from solrace_server.accounts.records import ACTION_DAYS, REPORT_DAYS
+from solrace_server.accounts.moderation import ACTION_DAYS, REPORT_DAYS
 from solrace_server.services import Services
 
 _DAY = 24 * 60

@@ -39,7 +39,7 @@ class SignInCases:
         if hello.bot and not identity.account.bot:
             account = await self._accounts.update(identity.person.player, bot=True)
             identity = identity._replace(account=account)
-            await self._services.bulletins.post(identity.person.player)
+            await self._services.change_feed.post(identity.person.player)
         caller.become(identity)
 
     async def by_token(self, caller: Caller, token: str, *, even_banned: bool = False) -> None:
@@ -136,5 +136,5 @@ class SignInCases:
             return await self._create(caller, hello, longest)
         for token in account.devices:
             await self._identities.sign_out(player, token)
-        await self._services.bulletins.post(player)
+        await self._services.change_feed.post(player)
         return await self._identities.add_device(player, caller.device)

@@ -218,7 +218,7 @@ class Session:
         elif hello.ticket and not (hello.name or hello.token or hello.transfer):
             self._room(hello.ticket)  # a wrong code is told before a wrong ticket
         caller, services = self.caller, self._services
-        bulletins_heard = services.bulletins.heard
+        bulletins_heard = services.change_feed.heard
         room = self._runner.room if self._runner else None
         await services.server.about()  # so that no failure can come between sign-in and welcome
         await self._use_cases.signing_in.hello(caller, hello, room)
@@ -227,7 +227,7 @@ class Session:
         self._welcome(hello, "" if is_by_cookie else caller.token)
         if notice:
             self.answer(tell.ServerNotice(notice))
-        if services.bulletins.heard != bulletins_heard:
+        if services.change_feed.heard != bulletins_heard:
             await self.sign_in_again()
         if self._runner or self._no_room:
             self._room(hello.ticket)

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from solrace_protocol.messages.to_client import Message, ServerNotice
-from solrace_server.cluster.bulletins import THE_SERVER
+from solrace_server.cluster.change_feed import THE_SERVER
 from solrace_server.net.caller import Caller
 from solrace_server.services import Services
 
@@ -27,7 +27,7 @@ class SignedIn:
     def __init__(self, services: Services) -> None:
         self.sessions: set[Listener] = set()
         self._services = services
-        services.bulletins.listeners.append(self._hear)
+        services.change_feed.listeners.append(self._hear)
 
     async def _hear(self, subjects: set[str] | None) -> None:
         for session in [

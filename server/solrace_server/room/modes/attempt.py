@@ -14,7 +14,7 @@ from solrace_protocol.messages import to_server as ask
 from solrace_protocol.messages.challenges import Kind
 from solrace_protocol.messages.to_client import AttemptStage, AttemptState
 from solrace_protocol.settings import Settings
-from solrace_server.room import events, hosting, jobs, seating
+from solrace_server.room import events, jobs, orders, seating
 from solrace_server.room.events import Booking, Event
 from solrace_server.room.mode import Mode, Policy, SeatRequest
 from solrace_server.room.mode_views import ModeViews
@@ -108,5 +108,5 @@ class Attempt(Mode):
         return [
             events.Admitted(now, admission.pacers),
             events.DealFound(now, admission.seed, ""),
-            hosting.countdown(self._room, now),
+            orders.countdown(self._room, now),
         ]

@@ -5,7 +5,7 @@ from typing import assert_never
 
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages import to_server as ask
-from solrace_server.room import alone, events, hosting, seating
+from solrace_server.room import alone, events, orders, seating
 from solrace_server.room.events import Event
 from solrace_server.room.mode import Mode, Policy, SeatRequest
 from solrace_server.room.roles import Person
@@ -46,7 +46,7 @@ class Casual(Mode):
             return alone.pause(self._room, by.player, order.paused, now)
         if isinstance(order, ask.OrganiserRequest):
             raise Refusal(Code.FORBIDDEN, "no_tournament")
-        decided = hosting.decide(hosting.Context(self._room, by, now, spectators), order)
+        decided = orders.decide(orders.Context(self._room, by, now, spectators), order)
         match decided:
             case [events.Configured(settings=settings)] if settings.tournament:
                 if any(seat.bot for seat in self._room.seats.values()):
@@ -66,4 +66,4 @@ class Casual(Mode):
         if not room.between_races or len(people := room.people) < 2:
             return []
         readiness = {room.seats[one].ready for one in people if not room.seats[one].absent}
-        return [hosting.countdown(room, now)] if readiness == {True} else []
+        return [orders.countdown(room, now)] if readiness == {True} else []

@@ -6,7 +6,7 @@ The room is open for days before, so those who have looked in and gone hold up n
 from typing import Any
 
 from solrace_protocol.settings import Settings
-from solrace_server.room import hosting
+from solrace_server.room import orders
 from solrace_server.room.events import CountdownBegan, Event
 from solrace_server.room.mode import Policy
 from solrace_server.room.modes.casual import Casual
@@ -28,7 +28,7 @@ class ClubRace(Casual):
 
     def due(self, now: int) -> list[Event]:
         starts_at = self.next_deadline()
-        return [hosting.countdown(self._room, now)] if starts_at and starts_at <= now else []
+        return [orders.countdown(self._room, now)] if starts_at and starts_at <= now else []
 
     def next_deadline(self) -> int | None:
         """A race starts when two or more are here and all of them are ready, but not early."""

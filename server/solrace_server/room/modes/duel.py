@@ -7,7 +7,7 @@ from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages import to_server as ask
 from solrace_protocol.messages.to_client import DuelState, Phase
 from solrace_protocol.settings import Settings
-from solrace_server.room import events, hosting
+from solrace_server.room import events, orders
 from solrace_server.room.events import Booking, Event
 from solrace_server.room.mode import Mode, Policy, SeatRequest
 from solrace_server.room.mode_views import ModeViews
@@ -56,7 +56,7 @@ class Duel(Mode):
         if (deadline := self.next_deadline()) is None:
             return []
         if all(player in room.seats and player in room.online for player in self._players):
-            return [hosting.countdown(room, now)]
+            return [orders.countdown(room, now)]
         return [events.RivalMissed(now)] if deadline <= now else []
 
     def next_deadline(self) -> int | None:

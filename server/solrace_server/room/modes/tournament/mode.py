@@ -11,7 +11,7 @@ from solrace_protocol.messages.tables import Status
 from solrace_protocol.settings import Plan, Settings
 from solrace_server.pairing import formats
 from solrace_server.pairing.history import Pairing
-from solrace_server.room import events, hosting, jobs
+from solrace_server.room import events, jobs, orders
 from solrace_server.room.events import Event
 from solrace_server.room.mode import Mode, Policy, SeatRequest
 from solrace_server.room.modes.tournament import entries, organising
@@ -51,7 +51,7 @@ class TournamentMode(Mode):
     def decide_order(
         self, by: Person, order: ask.Order, now: int, spectators: Iterable[Person]
     ) -> list[Event]:
-        context = hosting.Context(self._room, by, now, spectators)
+        context = orders.Context(self._room, by, now, spectators)
         return organising.decide(context, self.tournament, order)
 
     def next_racers(self) -> list[str]:
@@ -67,7 +67,7 @@ class TournamentMode(Mode):
         if tournament.is_walkover:
             return self._unseen_winners(now) or [events.RoundWalkedOver(now)]
         if tournament.status is Status.RUNNING:
-            return [events.RoundBegan(now, hosting.countdown(self._room, now).starts_at)]
+            return [events.RoundBegan(now, orders.countdown(self._room, now).starts_at)]
         try:
             return [organising.beginning(tournament, now), events.Noted(now, "start")]
         except Refusal:

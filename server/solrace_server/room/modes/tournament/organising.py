@@ -10,10 +10,10 @@ from solrace_protocol.messages import to_server as ask
 from solrace_protocol.messages.tables import Status
 from solrace_server.pairing import formats
 from solrace_server.pairing.history import EDITION
-from solrace_server.room import events, hosting
+from solrace_server.room import events, orders
 from solrace_server.room.events import Event
-from solrace_server.room.hosting import Context
 from solrace_server.room.modes.tournament.state import Tournament
+from solrace_server.room.orders import Context
 from solrace_server.room.roles import Person
 from solrace_server.room.seating import check_free_seats, twin_of
 from solrace_server.room.text import clean_name, clean_remark, first_twins
@@ -55,25 +55,25 @@ class _Organiser:
             case ask.Configure():
                 if tournament.status is not Status.SIGNUP and not tournament.is_filed:
                     raise Refusal(Code.FORBIDDEN, "tournament_under_way")
-                return hosting.decide(context, command)
+                return orders.decide(context, command)
             case ask.AddBot():
                 raise Refusal(Code.BAD_SETTINGS, "no_bots_in_tournament")
             case ask.Retry():
                 raise Refusal(Code.FORBIDDEN, "only_alone")
             case ask.DealRandom():
-                taken = hosting.decide(context, command)
+                taken = orders.decide(context, command)
                 return [*taken, self._note("deal_random")] if taken else []
             case ask.End():
-                ended = hosting.decide(context, command)
+                ended = orders.decide(context, command)
                 return [*self._unpaused(), self._note("end_round"), *ended]
             case ask.Cancel():
-                cancelled = hosting.decide(context, command)
+                cancelled = orders.decide(context, command)
                 return [*self._unpaused(), self._note("void"), *cancelled]
             case ask.Void(race):
                 return self._void(race)
             case ask.Conclude():
                 self._check_running()
-                hosting.check_between_races(self._room)
+                orders.check_between_races(self._room)
                 return [*self._unpaused(), self._note("conclude"), events.Concluded(now)]
             case ask.Pause(paused):
                 self._check_running()
@@ -97,31 +97,31 @@ class _Organiser:
             case ask.Disqualify(player, disqualified):
                 return self._disqualify(player, disqualified)
             case ask.Remove(player):
-                removal, note = hosting.decide(context, command), self._note("remove", player)
+                removal, note = orders.decide(context, command), self._note("remove", player)
                 if player in tournament.history.seeds and tournament.status is Status.RUNNING:
                     removal.insert(0, events.Disqualified(now, player, True, context.by.player))
                 return [*removal, note]
             case ask.Mute(player, muted):
                 note = self._note("mute" if muted else "unmute", player)
-                return [*hosting.decide(context, command), note]
+                return [*orders.decide(context, command), note]
             case ask.Lock(locked):
-                changed = hosting.decide(context, command)
+                changed = orders.decide(context, command)
                 return [*changed, self._note("lock" if locked else "unlock")] if changed else []
             case ask.SlowChat(seconds):
-                changed = hosting.decide(context, command)
+                changed = orders.decide(context, command)
                 return [*changed, self._note("slow_chat", seconds=seconds)] if changed else []
             case ask.Approve(player, approved):
                 if approved:
                     self._check_not_racing()
                 note = self._note("approve" if approved else "revoke", player)
-                return [*hosting.decide(context, command), note]
+                return [*orders.decide(context, command), note]
             case ask.Appoint(player, appointed):
                 self._check_may_delegate()
                 note = self._note("appoint" if appointed else "unappoint", player)
                 return [events.Appointed(now, *context.person(player), appointed), note]
             case ask.HandOver(player):
                 self._check_may_delegate()
-                return [*hosting.decide(context, command), self._note("hand_over", player)]
+                return [*orders.decide(context, command), self._note("hand_over", player)]
             case _:
                 assert_never(command)
 
@@ -129,7 +129,7 @@ class _Organiser:
         if self._tournament.status is Status.SIGNUP:
             return [beginning(self._tournament, self._now), self._note("start")]
         self._check_running()
-        hosting.check_between_races(self._room)
+        orders.check_between_races(self._room)
         return [*self._unpaused(), events.RoundCalled(self._now), self._note("next_round")]
 
     def _void(self, race: int | None) -> list[Event]:
@@ -137,7 +137,7 @@ class _Organiser:
             return self.decide(ask.Cancel(race))
         if not self._tournament.history.rounds:
             raise Refusal(Code.NOT_RACING, "no_round_yet")
-        hosting.check_race(race, self._tournament.void_race)
+        orders.check_race(race, self._tournament.void_race)
         return [
             *self._unpaused(),
             events.Voided(self._now, self._context.by.player),
@@ -205,7 +205,7 @@ class _Organiser:
         return [events.Disqualified(self._now, player, disqualified, by, plays_on), note]
 
     def _check_not_racing(self) -> None:
-        hosting.check_not_racing(self._room, self._context.by.player)
+        orders.check_not_racing(self._room, self._context.by.player)
 
     def _check_running(self) -> None:
         if self._tournament.status is not Status.RUNNING:

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 
 from solrace_server.routines import routine
 from solrace_server.store.contract import Item, Store
-from solrace_server.store.shelves import BULLETINS
+from solrace_server.store.shelves import CHANGE_FEED
 
 THE_SERVER = " "  # as a subject. Any other is a player's or a club's id
 
@@ -17,7 +17,7 @@ _KEPT = 1000
 Listener = Callable[[set[str] | None], Awaitable[None]]  # None means that anything may have changed
 
 
-class Bulletins:
+class ChangeFeed:
     def __init__(self, store: Store) -> None:
         self.heard = 0  # how often the listeners have been called
         self.listeners: list[Listener] = []
@@ -28,11 +28,11 @@ class Bulletins:
     async def post(self, subject: str) -> None:
         """This node has acted on it when this returns."""
         while self._store.shared:
-            [last] = await self._store.get(BULLETINS, "last")
+            [last] = await self._store.get(CHANGE_FEED, "last")
             number = _number(last) + 1
             items = [Item(str(number), subject.encode()), Item(str(number - _KEPT), None)]
             items.append(Item("last", b"%d" % number))
-            if await self._store.put(BULLETINS, *items, expecting={"last": last}):
+            if await self._store.put(CHANGE_FEED, *items, expecting={"last": last}):
                 break
         await self._tell({subject})
 
@@ -41,9 +41,9 @@ class Bulletins:
             self._looking.cancel()
 
     async def _look(self) -> None:
-        before, last = self._last, _number((await self._store.get(BULLETINS, "last"))[0])
+        before, last = self._last, _number((await self._store.get(CHANGE_FEED, "last"))[0])
         if before is not None and before < last <= before + _KEPT:
-            posted = await self._store.get(BULLETINS, *map(str, range(before + 1, last + 1)))
+            posted = await self._store.get(CHANGE_FEED, *map(str, range(before + 1, last + 1)))
             await self._tell({one.decode(errors="replace") for one in posted if one})
         elif last != (before or 0):
             await self._tell(None)

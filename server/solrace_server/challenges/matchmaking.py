@@ -15,7 +15,7 @@ _LOOK_SECONDS = 0.1
 _KEPT_MS = 60_000  # for a seeker whose node is slow to collect its room
 
 
-class Seeks:
+class Matchmaker:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store, self._clock = store, clock
 

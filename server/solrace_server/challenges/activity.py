@@ -15,13 +15,13 @@ _INVITATIONS_SHOWN = 20
 _GAMES_SHOWN = 20
 
 
-class Inbox:
+class PlayerActivity:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store, self._clock = store, clock
 
     async def add(self, player: str, challenge: str) -> None:
         """One that they have made or begun."""
-        await self._put(shelves.inbox(player), challenge)
+        await self._put(shelves.activity(player), challenge)
 
     async def invite(self, player: str, challenge: str) -> None:
         """Anyone can send these, so they are kept apart and crowd out nothing else."""
@@ -35,7 +35,7 @@ class Inbox:
                 await self._store.put(shelf, Item(key, value))
 
     async def unseen(self, player: str) -> list[str]:
-        own = await self._store.top(shelves.inbox(player), _CHALLENGES_SHOWN)
+        own = await self._store.top(shelves.activity(player), _CHALLENGES_SHOWN)
         invitations = await self._store.top(shelves.invitations(player), _INVITATIONS_SHOWN)
         return [key.removeprefix("challenge:") for key in dict([*own, *invitations])]
 
@@ -70,7 +70,7 @@ class Inbox:
         if streak.day < day:
             days = streak.days + 1 if streak.day == _day_before(day) else 1
             await self._store.put(
-                shelves.inbox(player), Item(f"streak:{game}", pack(Streak(day, days)))
+                shelves.activity(player), Item(f"streak:{game}", pack(Streak(day, days)))
             )
 
     async def streak(self, player: str, game: str, today: str) -> int:
@@ -79,27 +79,27 @@ class Inbox:
         return streak.days if streak.day >= _day_before(today) else 0
 
     async def latest_quick(self, player: str, game: str) -> str | None:
-        [value] = await self._store.get(shelves.inbox(player), f"quick:{game}")
+        [value] = await self._store.get(shelves.activity(player), f"quick:{game}")
         return value.decode(errors="replace") if value else None
 
     async def set_latest_quick(self, player: str, game: str, challenge: str) -> None:
-        await self._store.put(shelves.inbox(player), Item(f"quick:{game}", challenge.encode()))
+        await self._store.put(shelves.activity(player), Item(f"quick:{game}", challenge.encode()))
 
     async def may_be_rated(self, player: str, *others: str) -> list[bool]:
-        stored = await self._store.get(shelves.inbox(player), *(f"met:{one}" for one in others))
+        stored = await self._store.get(shelves.activity(player), *(f"met:{one}" for one in others))
         return [len(self._this_week(value)) < RATED_MEETINGS for value in stored]
 
     async def claim_meeting(self, one: str, other: str) -> bool:
         """Whether these two have a rated race left. The lesser id's list decides, and is copied."""
         first, second = sorted((one, other))
-        shelf, key = shelves.inbox(first), f"met:{second}"
+        shelf, key = shelves.activity(first), f"met:{second}"
         while True:
             [stored] = await self._store.get(shelf, key)
             if len(times := self._this_week(stored)) >= RATED_MEETINGS:
                 return False
             value = pack([*times, self._clock.now()])
             if await self._store.put(shelf, Item(key, value), expecting={key: stored}):
-                await self._store.put(shelves.inbox(second), Item(f"met:{first}", value))
+                await self._store.put(shelves.activity(second), Item(f"met:{first}", value))
                 return True
 
     async def erase(self, player: str) -> None:
@@ -116,12 +116,12 @@ class Inbox:
         return [at for at in readable(meetings, list[int]) or () if at > since]
 
     async def _streak(self, player: str, game: str) -> Streak:
-        [value] = await self._store.get(shelves.inbox(player), f"streak:{game}")
+        [value] = await self._store.get(shelves.activity(player), f"streak:{game}")
         return readable(value, Streak) or Streak("", 0)
 
 
 def _challenge_shelves(player: str) -> tuple[Shelf, Shelf]:
-    return shelves.inbox(player), shelves.invitations(player)
+    return shelves.activity(player), shelves.invitations(player)
 
 
 def _day_before(day: str) -> str:

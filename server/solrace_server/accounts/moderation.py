@@ -56,7 +56,7 @@ class Dated(Generic[_Entry]):
                 await self.remove(key)
 
 
-class Records:
+class ModerationRecords:
     def __init__(self, store: Store) -> None:
         self.reports = Dated(store, REPORTS, Report, REPORT_DAYS)
         self.actions = Dated(store, ACTIONS, Action, ACTION_DAYS)
