@@ -53,14 +53,14 @@ async def _run_other_nodes(
     store = await stack.enter_async_context(opened(Path(), server.store_flags[-1]))
     for number in range(_OTHER_NODES):
         leases = Leases(store, Timekeeper(store, Clock()), f"ws://other-{number}", lost.extend)
-        stack.callback(routine(partial(_beat, leases), every=1).cancel)
+        stack.callback(routine(partial(_heartbeat, leases), every=1).cancel)
         codes = [f"{number}-{room}" for room in range(rooms // _OTHER_NODES)]
         for first in range(0, len(codes), _A_WRITE):
             await _make_live(store, leases, codes[first : first + _A_WRITE])
 
 
-async def _beat(leases: Leases) -> None:
-    await leases.beat()
+async def _heartbeat(leases: Leases) -> None:
+    await leases.heartbeat()
 
 
 async def _make_live(store: Store, leases: Leases, codes: list[str]) -> None:

@@ -31,14 +31,14 @@ SKEW_KEY = "drill:skew"  # milliseconds by which Redis's clock is off
 def skew_the_clock() -> None:
     """Nodes go by Redis's clock, which only our scripts read."""
     now = "math.floor(time[2] / 1000)"
-    for name in ("ACQUIRE", "BEAT", "TIME"):
+    for name in ("ACQUIRE", "HEARTBEAT", "TIME"):
         _rewrite(name, now, f"{now} + (redis.call('GET', '{SKEW_KEY}') or 0)")
 
 
 def _cut_out_fencing() -> None:
     _rewrite("APPEND", "if is_fenced_off then", "if false then")
     _rewrite("APPEND", "if length == expected then", "if length == expected or expected > 0 then")
-    _rewrite("BEAT", "return {lost, ", "return {{}, ")
+    _rewrite("HEARTBEAT", "return {lost, ", "return {{}, ")
 
 
 def _rewrite(name: str, old: str, new: str) -> None:

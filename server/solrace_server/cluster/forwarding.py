@@ -19,9 +19,9 @@ from websockets.http11 import Request
 from yarl import URL
 
 from solrace_protocol.errors import Code, Refusal
-from solrace_server.cluster.hop import Client, Hop
 from solrace_server.cluster.leases import Elsewhere
-from solrace_server.cluster.links import Links
+from solrace_server.cluster.node_connections import NodeConnections
+from solrace_server.cluster.tunnel import Client, ClientEnd
 from solrace_server.store.contract import LEASE_MS, Item, Store
 from solrace_server.store.shelves import NODE_SECRET
 from solrace_server.ticks import Ticks
@@ -49,7 +49,7 @@ _A_NODE = Sender("node", is_guessing=False)  # who asks for a link
 class Forwarding:
     def __init__(self, store: Store, ticks: Ticks) -> None:
         self._store = store
-        self.links = Links(ticks, partial(self._signed_request, _A_NODE))
+        self.node_connections = NodeConnections(ticks, partial(self._signed_request, _A_NODE))
         self._open: set[object] = set()
         self._session: aiohttp.ClientSession | None = None
 
@@ -63,11 +63,11 @@ class Forwarding:
         self._open.discard(connection)
 
     async def close(self) -> None:
-        self.links.close()
+        self.node_connections.close()
         if self._session is not None:
             await self._session.close()
 
-    async def attempts(self) -> AsyncIterator[None]:
+    async def retries(self) -> AsyncIterator[None]:
         """At reaching a room, for long enough that a dead owner's lease has lapsed."""
         loop = asyncio.get_running_loop()
         give_up_at = loop.time() + 2 * LEASE_MS / 1000
@@ -90,19 +90,21 @@ class Forwarding:
         self, client: Client, request: Request, sender: Sender, elsewhere: Elsewhere
     ) -> bool:
         """False if the owner did not take it. The client has then been told nothing."""
-        signed, hop = await self._signed_request(sender, request), None
+        signed, tunnel = await self._signed_request(sender, request), None
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
-                hop = Hop(await self.links.to(elsewhere.address), client, signed)
-                await hop.answered
+                tunnel = ClientEnd(
+                    await self.node_connections.to(elsewhere.address), client, signed
+                )
+                await tunnel.answered
         except (OSError, ValueError):
             pass
         finally:
-            if hop and not hop.is_joined:
-                hop.give_up()
-        if hop and hop.is_joined and not client.transport.is_closing():
+            if tunnel and not tunnel.is_joined:
+                tunnel.give_up()
+        if tunnel and tunnel.is_joined and not client.transport.is_closing():
             self._open.add(client)
-        return bool(hop and hop.is_joined)
+        return bool(tunnel and tunnel.is_joined)
 
     async def request(
         self, request: web.Request, sender: Sender, elsewhere: Elsewhere

@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 # A node that has kept beating has lost nothing, unless the store has failed over. So it checks only
 # this many leases, drawn by lot, and all of them when it has been silent or has found one lost.
-_CHECKED_A_BEAT = 16
+_CHECKED_A_HEARTBEAT = 16
 
 
 class Elsewhere(Exception):
@@ -42,7 +42,7 @@ class Leases:
         self._on_lost = on_lost
         self._held: dict[str, str] = {}
         self._released: dict[str, str] = {}
-        self._beating: asyncio.Task[set[str]] | None = None
+        self._heartbeat_task: asyncio.Task[set[str]] | None = None
         self._sure_until = 0.0  # on the event loop's clock
         self._heard_at = self._clock.steady()
         self._away_since: int | None = None
@@ -69,13 +69,13 @@ class Leases:
         """After an outage or a freeze, what is in memory may be another node's by now."""
         for _ in range(2):  # the first beat may have begun before the freeze
             if asyncio.get_running_loop().time() >= self._sure_until:
-                await self.beat()
+                await self.heartbeat()
 
-    async def beat(self) -> set[str]:
+    async def heartbeat(self) -> set[str]:
         """Returns the live rooms that nobody runs."""
-        if self._beating is None or self._beating.done():
-            self._beating = asyncio.create_task(self._beat())
-        return await asyncio.shield(self._beating)
+        if self._heartbeat_task is None or self._heartbeat_task.done():
+            self._heartbeat_task = asyncio.create_task(self._heartbeat())
+        return await asyncio.shield(self._heartbeat_task)
 
     def store_failed(self, error: StoreError) -> None:
         """No room goes on without the store. Each is loaded anew, with the lost time given back."""
@@ -86,20 +86,22 @@ class Leases:
         self._lose(list(self._held))
 
     async def retire(self) -> None:
-        if self._beating is not None:
-            await asyncio.gather(self._beating, return_exceptions=True)
+        if self._heartbeat_task is not None:
+            await asyncio.gather(self._heartbeat_task, return_exceptions=True)
         if not self.store_is_away:
             await self._store.retire(self.node)
 
-    async def _beat(self) -> set[str]:
+    async def _heartbeat(self) -> set[str]:
         loop = asyncio.get_running_loop()
         began, released, self._released = loop.time(), self._released, {}
-        checks_all = began >= self._sure_until or len(self._held) <= _CHECKED_A_BEAT
-        rooms = self._held if checks_all else random.sample(list(self._held), _CHECKED_A_BEAT)
+        checks_all = began >= self._sure_until or len(self._held) <= _CHECKED_A_HEARTBEAT
+        rooms = self._held if checks_all else random.sample(list(self._held), _CHECKED_A_HEARTBEAT)
         held = {room: self._held[room] for room in rooms}
         try:
             await self._timekeeper.check()
-            heartbeat = await self._store.beat(self.node, held, released, probe=self.store_is_away)
+            heartbeat = await self._store.heartbeat(
+                self.node, held, released, probe=self.store_is_away
+            )
         except StoreError as error:
             self._released |= released
             self.store_failed(error)

@@ -34,7 +34,7 @@ class Gateway:
         self._forwarding = forwarding = Forwarding(services.store, services.ticks)
         self._admission = admission = Admission(config, addresses, services, forwarding)
         self._handshakes = Handshakes(
-            admission, forwarding, services, rooms, use_cases, self._become_link
+            admission, forwarding, services, rooms, use_cases, self._become_node_connection
         )
         self._http = HttpServer(config, admission, forwarding, services, rooms, use_cases)
         self._answering: set[asyncio.Task[None]] = set()
@@ -86,11 +86,13 @@ class Gateway:
         if not self._admission.connections:
             self._all_left.set()
 
-    def _become_link(self, connection: Connection) -> None:
+    def _become_node_connection(self, connection: Connection) -> None:
         """It no longer counts as a connection, and outlasts those that it carries."""
         self.left(connection)
-        link = self._forwarding.links.accept(connection.transport, self.new_websocket)
-        connection.hand_over(link)
+        node_connection = self._forwarding.node_connections.accept(
+            connection.transport, self.new_websocket
+        )
+        connection.hand_over(node_connection)
 
     async def _end_the_silent(self) -> None:
         """One timer for all: it pings the silent, and drops those who stay so."""

@@ -44,7 +44,7 @@ class Broadcaster:
         self._rounds = RoundsAnswers(room, audience)
         self._teams = TeamTotals(room, audience)
         self._chat = ChatLines(room, audience)
-        self._pulse = Alarm(clock, partial(audience.slices.run, self._beat))
+        self._pulse = Alarm(clock, partial(audience.slices.run, self._on_pulse))
         self.live_boards = LiveBoards(room, audience, clock, on_due=self._schedule_pulse)
         self._next_pulse_at = self._next_room_at = 0
         self._mode = room.mode
@@ -309,7 +309,7 @@ class Broadcaster:
         if self._pulse.at is None:
             self._pulse.set(self._next_pulse_at)
 
-    def _beat(self) -> None:
+    def _on_pulse(self) -> None:
         now = self._clock.now()
         gap = min(_FASTEST_PULSE_MS * (1 + len(self._audience) // _CROWD), _SLOWEST_PULSE_MS)
         self._next_pulse_at = now + gap

@@ -31,7 +31,7 @@ from solrace_server.store.contract import Append, Item, StoreError
 from solrace_server.store.shelves import NEW_ROOMS, WATCH_KEYS
 
 _CODE = re.compile(f"[{CODE_ALPHABET}]{{{CODE_LENGTH}}}")
-_BEAT_SECONDS = 1
+_HEARTBEAT_SECONDS = 1
 _UNREADABLE_MS = 60_000  # until a room that could not be loaded is tried again
 _ADOPTED_AT_ONCE = 16
 _NOBODY = Person("", "")
@@ -53,7 +53,7 @@ class Rooms:
         self._has_orphans = asyncio.Event()
         self._adopters: set[asyncio.Task[None]] = set()
         self._is_closing = False
-        self._routines = [routine(self._beat, every=_BEAT_SECONDS), routine(self._adopt)]
+        self._routines = [routine(self._heartbeat, every=_HEARTBEAT_SECONDS), routine(self._adopt)]
         services.timekeeper.on_jump.append(self._clock_jumped)
 
     def __len__(self) -> int:
@@ -175,10 +175,10 @@ class Rooms:
     def _own_listings(self) -> list[Listing]:
         return [listing for runner in self._running.values() if (listing := runner.listing())]
 
-    async def _beat(self) -> None:
+    async def _heartbeat(self) -> None:
         now = self._services.clock.steady()
         self._unreadable = {code: why for code, why in self._unreadable.items() if why[0] > now}
-        self._orphans = await self.leases.beat() - {*self._unreadable, *self._loading}
+        self._orphans = await self.leases.heartbeat() - {*self._unreadable, *self._loading}
         if self._orphans:
             self._has_orphans.set()
         if self._store.shared:

@@ -103,7 +103,7 @@ class Store(Protocol):
         With no lease this only looks. A lease starts with its node's id and a colon.
         """
 
-    async def beat(
+    async def heartbeat(
         self, node: Node, held: Mapping[str, str], released: Mapping[str, str], *, probe: bool
     ) -> Heartbeat:
         """Keep all of a node's leases alive, check those in `held`, and give up `released`.

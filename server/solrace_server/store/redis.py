@@ -180,7 +180,7 @@ class RedisStore:
         address = await self._for_room(scripts.ACQUIRE, room, *node, LEASE_MS, lease or "")
         return address.decode() if address else None
 
-    async def beat(
+    async def heartbeat(
         self, node: Node, held: Mapping[str, str], released: Mapping[str, str], *, probe: bool
     ) -> Heartbeat:
         leases: list[tuple[dict[str, str], ...]] = [({}, {}) for _ in range(PARTITIONS)]
@@ -192,7 +192,7 @@ class RedisStore:
             for number, ours in enumerate(leases):
                 keys = partition_keys(number)
                 pipeline.eval(
-                    scripts.BEAT, len(keys), *keys, *node, LEASE_MS, _for_lua((*ours, probe))
+                    scripts.HEARTBEAT, len(keys), *keys, *node, LEASE_MS, _for_lua((*ours, probe))
                 )
             answers = await pipeline.execute()
         lost, orphans = ({room.decode() for row in answers for room in row[n]} for n in (0, 1))

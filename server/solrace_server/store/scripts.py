@@ -112,7 +112,7 @@ end
 # ARGV: the node, its address and a lease's length; in msgpack, leases to check, leases to release
 # and whether to search. It gives a `Heartbeat`. Its work does not grow with the rooms, unless a
 # node has just come or gone.
-BEAT = (
+HEARTBEAT = (
     "#!lua"
     + _PARTITION
     + _LEASES

@@ -161,7 +161,7 @@ class SqliteStore:
     async def acquire(self, room: str, node: Node, lease: str | None) -> str | None:
         return None
 
-    async def beat(
+    async def heartbeat(
         self, node: Node, held: Mapping[str, str], released: Mapping[str, str], *, probe: bool
     ) -> Heartbeat:
         """This is also what bounds a power cut's loss to about a second."""

@@ -241,7 +241,7 @@ async def test_a_race_counts_once_across_a_crash_though_nobody_comes_back(
         [tally] = (await page(site, ann, ann))["games"]
         assert (tally["races"], tally["wins"], tally["rated_races"]) == (1, 1, 1)
         assert tally["rating"] == calls[1][0].after
-        assert await server.rooms.leases.beat() == set()
+        assert await server.rooms.leases.heartbeat() == set()
 
 
 async def test_races_that_end_together_all_count(config, known_secret_deal):

@@ -98,7 +98,7 @@ async def test_a_beat_does_as_much_in_redis_with_many_rooms_as_with_few(serve, r
         counts = []
         for _ in range(5):  # the server's own beat may fall among them
             redis.call("CONFIG", "RESETSTAT")
-            await leases.beat()
+            await leases.heartbeat()
             counts.append(redis.call("INFO", "commandstats")["cmdstat_hget"]["calls"])
         return min(counts)
 
@@ -114,13 +114,13 @@ async def test_after_a_silence_a_node_checks_every_lease(serve, redis, monkeypat
     [owners] = redis.call("KEYS", "*:owners")
     redis.call("HSET", owners, code, "usurper:1")
     leases = site.server.rooms.leases
-    await leases.beat()
+    await leases.heartbeat()
     assert code in site.server.rooms
     if noticed_by == "the node":
         leases._sure_until -= 10  # as after being frozen for so many seconds
     else:
         redis.call("HSET", owners.replace(b"owners", b"nodes"), leases.node.id, "1 ws://gone")
-        await leases.beat()
+        await leases.heartbeat()
     await leases.make_sure()
     assert (await ann.expect("error"))["code"] == "unavailable"
 
@@ -155,7 +155,7 @@ async def test_the_race_gets_back_the_time_that_the_store_was_away(
     site = await serve(clock, redis=redis.url)
     code, ann, bob = await site.race("Ann", "Bob", time_limit=60, **WINNABLE)
     clock.advance(2000)
-    await site.server.rooms.leases.beat()
+    await site.server.rooms.leases.heartbeat()
     redis.kill() if fault == "down" else redis.call("CONFIG", "SET", "maxmemory", 1)
     await ann.offer("1-f")
     for peer in (ann, bob):

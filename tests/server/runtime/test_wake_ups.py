@@ -44,7 +44,7 @@ async def test_an_event_next_year_leaves_memory_and_starts_on_time(tmp_path, any
         async with opened(*(place := (tmp_path / "new", None))) as store:
             await backup.restore(store, tmp_path / "copy")
     async with serving(*place, clock) as site:
-        assert await site.server.rooms.leases.beat() == set()
+        assert await site.server.rooms.leases.heartbeat() == set()
         await assert_starts_unattended(site, clock, code, 65 * DAY)
 
 

@@ -86,7 +86,7 @@ async def entries(store, room):
 
 
 async def orphans(store, node=ONE, held=None):
-    return (await store.beat(node, held or {}, {}, probe=True)).orphans
+    return (await store.heartbeat(node, held or {}, {}, probe=True)).orphans
 
 
 async def test_logs_grow_in_order_and_apart(store):
@@ -269,7 +269,7 @@ async def test_a_room_has_one_owner_and_a_former_one_cannot_write(store):
 
     assert await store.append([entry("A", 2, b"from the past")]) == {"A"}
     assert not await store.delete("A", "one:1")
-    assert (await store.beat(ONE, {"A": "one:1"}, {"A": "one:1"}, probe=False)).lost == {"A"}
+    assert (await store.heartbeat(ONE, {"A": "one:1"}, {"A": "one:1"}, probe=False)).lost == {"A"}
     assert await store.acquire("A", ONE, None) == OTHER.address
     assert await store.acquire("A", Node("reborn", OTHER.address), "reborn:1") is None
 
@@ -277,7 +277,7 @@ async def test_a_room_has_one_owner_and_a_former_one_cannot_write(store):
 @pytest.mark.parametrize("url", KINDS, indirect=True)
 async def test_a_beat_finds_every_orphan_at_once_among_many_rooms_that_are_none(store):
     async def found_by(node, released=None):
-        return (await store.beat(node, {}, released or {}, probe=False)).orphans
+        return (await store.heartbeat(node, {}, released or {}, probe=False)).orphans
 
     rooms = [f"ROOM{n}" for n in range(800)]  # many more than a beat draws by lot
     await own(store, *rooms)
@@ -298,7 +298,7 @@ async def test_a_new_node_finds_the_live_rooms_of_a_restored_store(store):
     rooms = {f"ROOM{n}" for n in range(400)}
     for room in rooms:
         await store.restore(room, [b"first"], live=True)
-    assert (await store.beat(ONE, {}, {}, probe=False)).orphans == rooms
+    assert (await store.heartbeat(ONE, {}, {}, probe=False)).orphans == rooms
 
 
 async def test_a_shelf_gives_its_ordered_items_from_the_top(store):

@@ -15,11 +15,11 @@ async def test_the_file_is_synced_for_a_deal_or_a_result_and_at_each_beat_after_
             full = "PRAGMA synchronous = FULL"
             return full in statements and "COMMIT" in statements[statements.index(full) :]
 
-        def beat():
-            return store.beat(Node("", ""), {}, {}, probe=False)
+        def heartbeat():
+            return store.heartbeat(Node("", ""), {}, {}, probe=False)
 
         assert not await is_synced(store.append([Append("A", 0, b"opened")]))
         assert await is_synced(store.append([Append("A", 1, b"dealt", final=True)]))
-        assert not await is_synced(beat())
+        assert not await is_synced(heartbeat())
         assert not await is_synced(store.append([Append("A", 2, b"moved")]))
-        assert await is_synced(beat())
+        assert await is_synced(heartbeat())

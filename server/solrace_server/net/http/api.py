@@ -71,7 +71,7 @@ class Api:
             if not all(map(_ID.fullmatch, call.path.values())):
                 raise Refusal(Code.NOT_FOUND, "no_such_page")
             return await self._answer(route, request, call)
-        async for _ in self._forwarding.attempts():
+        async for _ in self._forwarding.retries():
             try:
                 return await self._serve_in_room(route, request, call)
             except Elsewhere as elsewhere:

@@ -12,7 +12,7 @@ from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.links import tidy_code
 from solrace_server.cluster.forwarding import Forwarding, Sender
 from solrace_server.cluster.leases import Elsewhere
-from solrace_server.cluster.links import LINK_PATH
+from solrace_server.cluster.node_connections import NODE_PATH
 from solrace_server.net.admission import Admission
 from solrace_server.net.cookies import Cookies
 from solrace_server.net.statuses import status_of
@@ -62,7 +62,7 @@ class Handshakes:
         await self._services.turns.wait(self)  # a whole hall may connect at once
         headers = request.headers.get_all
         visit = await self._admission.admit(connection, request.path, headers)
-        if visit.is_forwarded and request.path == LINK_PATH:
+        if visit.is_forwarded and request.path == NODE_PATH:
             if not connection.transport.is_closing():
                 connection.transport.write(connection.handshake(request).serialize())
                 self._on_link(connection)
@@ -87,7 +87,7 @@ class Handshakes:
         if not any(path.groups()):
             connection.respond(response, session)
             return
-        async for _ in self._forwarding.attempts():
+        async for _ in self._forwarding.retries():
             try:
                 await self._find_room(session, path["key"], path["code"])
             except Elsewhere as elsewhere:

@@ -30,21 +30,23 @@ _MOST_SILENCE = LEASE_MS // 1000 // CHECK_SECONDS  # a node that has frozen clos
 _BACKLOG_BYTES = 256 * 2**20
 
 
-class End(Protocol):
+class TunnelEnd(Protocol):
     """A socket's end of a link."""
 
-    def hear(self, said: bytes | int) -> None: ...
+    def receive(self, part: bytes | int) -> None: ...
 
-    def link_lost(self) -> None: ...
+    def node_lost(self) -> None: ...
 
 
-class Link(asyncio.Protocol):
+class NodeConnection(asyncio.Protocol):
     transport: asyncio.Transport
 
-    def __init__(self, ticks: Ticks, on_new: Callable[["Link", int], object] | None = None) -> None:
+    def __init__(
+        self, ticks: Ticks, on_new: Callable[["NodeConnection", int], object] | None = None
+    ) -> None:
         """The node that has the clients numbers them from 1. The other has `on_new` add
         an end for each new number."""
-        self.ends: dict[int, End] = {}
+        self.ends: dict[int, TunnelEnd] = {}
         self.last_number = 0
         self._ticks, self._on_new = ticks, on_new
         self._unpacker = msgpack.Unpacker(max_buffer_size=_BACKLOG_BYTES)
@@ -58,10 +60,10 @@ class Link(asyncio.Protocol):
         self._unsent += (number, None if data is self._last_bytes else data)
         self._last_bytes = data
 
-    def signal(self, number: int, said: int) -> None:
+    def signal(self, number: int, part: int) -> None:
         if not self._unsent:
             self._ticks.at_next(self.flush)
-        self._unsent += (number, said)
+        self._unsent += (number, part)
 
     def end(self, number: int) -> None:
         if self.ends.pop(number, None):
@@ -98,23 +100,23 @@ class Link(asyncio.Protocol):
         self._unpacker.feed(data)
         for batch in self._unpacker:
             last_bytes = b""
-            for number, said in zip(batch[::2], batch[1::2], strict=True):
-                if said is None:
-                    said = last_bytes
-                elif type(said) is bytes:
-                    last_bytes = said
+            for number, part in zip(batch[::2], batch[1::2], strict=True):
+                if part is None:
+                    part = last_bytes
+                elif type(part) is bytes:
+                    last_bytes = part
                 if number > self.last_number and self._on_new:
                     self.last_number = number
                     self._on_new(self, number)
                 if end := self.ends.get(number):
                     try:
-                        end.hear(said)
+                        end.receive(part)
                     except Exception:
                         log.exception("A connection failed")
                         self.end(number)
-                        end.link_lost()
+                        end.node_lost()
 
     def connection_lost(self, exc: Exception | None) -> None:
         ends, self.ends = self.ends, {}
         for end in ends.values():
-            end.link_lost()
+            end.node_lost()

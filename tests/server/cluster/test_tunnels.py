@@ -9,16 +9,16 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.frames import Frame, Opcode
 
 from solrace_server.app import Config, running
-from solrace_server.cluster import hop
+from solrace_server.cluster import tunnel
 from solrace_server.cluster.forwarding import HEADER
-from solrace_server.cluster.link import WINDOW_BYTES
+from solrace_server.cluster.node_connection import WINDOW_BYTES
 from solrace_server.limits import Limits
 from tests.support.cards import WIN, WINNABLE
 from tests.support.wire import Site, eventually
 
 
-def links_of(site):
-    return site.server.gateway._forwarding.links
+def connections_of(site):
+    return site.server.gateway._forwarding.node_connections
 
 
 @pytest.fixture
@@ -50,11 +50,11 @@ async def test_many_rooms_share_one_link_and_each_player_gets_only_their_own_ans
         await host.send("chat", text=code)
         for peer in guests:
             assert (await peer.expect("chat"))["remark"]["text"] == code
-    assert [len(link.ends) for link in links_of(owner)._from] == [9]
+    assert [len(connection.ends) for connection in connections_of(owner)._from] == [9]
 
     for peer in peers:
         await peer.socket.close()
-    await eventually(lambda: not links_of(other)._to and not links_of(owner)._from)
+    await eventually(lambda: not connections_of(other)._to and not connections_of(owner)._from)
     assert len(other.server.gateway._admission.connections) == 0
     assert await (await other.enter(races[0][0], token=peers[0].token)).take_board()
 
@@ -64,8 +64,8 @@ async def test_a_flood_stays_in_the_flooders_socket_and_holds_up_nobody_on_its_l
     _, _, ann, bob = await split_race(owner, other, "Ann", "Bob")
     ping = Frame(Opcode.TEXT, b'{"type": "ping"}').serialize(mask=True)
     ann.socket.transport.write(ping * (32 * 2**20 // len(ping)))
-    [link] = links_of(other)._to.values()
-    flooder = link.ends[1]
+    [connection] = connections_of(other)._to.values()
+    flooder = connection.ends[1]
     await eventually(lambda: flooder._untaken > WINDOW_BYTES)
     for move in WIN[:10]:
         await bob.play(move)
@@ -88,12 +88,12 @@ async def test_what_a_client_sent_before_it_vanished_is_still_heard(nodes, clock
 
 
 async def test_a_client_who_stops_reading_is_cut_off_alone(nodes, monkeypatch):
-    monkeypatch.setattr(hop, "BACKLOG_BYTES", 0)
-    monkeypatch.setattr(hop, "LARGEST_WRITE_BYTES", 0)
+    monkeypatch.setattr(tunnel, "BACKLOG_BYTES", 0)
+    monkeypatch.setattr(tunnel, "LARGEST_WRITE_BYTES", 0)
     owner, other = await nodes(limits=Limits().lifted())
     code, host, ann, bob = await split_race(owner, other, "Ann", "Bob")
-    [link] = links_of(other)._to.values()
-    for transport in (link.ends[1]._near, ann.socket.transport):
+    [connection] = connections_of(other)._to.values()
+    for transport in (connection.ends[1]._near, ann.socket.transport):
         for buffer in (socket.SO_SNDBUF, socket.SO_RCVBUF):
             transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, buffer, 4096)
     ann.socket.transport.pause_reading()
@@ -122,8 +122,8 @@ async def test_an_owner_that_stops_says_goodbye_through_the_link(serve, redis, t
 async def test_a_broken_link_ends_its_sockets_on_both_nodes_and_is_made_anew(nodes):
     owner, other = await nodes()
     code, _, ann = await split_race(owner, other, "Ann")
-    [link] = links_of(other)._to.values()
-    link.transport.abort()
+    [connection] = connections_of(other)._to.values()
+    connection.transport.abort()
     with pytest.raises(ConnectionClosed):
         await ann.expect("nothing")
     await eventually(lambda: ann.player not in owner.server.rooms.running(code).online)
@@ -137,4 +137,4 @@ async def test_only_a_node_gets_a_link(serve, any_store):
     for headers in ({}, {HEADER: f"node 0 {'0' * 64}"}):
         with pytest.raises(InvalidStatus, match="404"):
             await site.connect("nodes/link", additional_headers=headers)
-    assert not links_of(site)._from
+    assert not connections_of(site)._from
