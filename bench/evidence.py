@@ -82,7 +82,7 @@ def _timed(moves: list[str]) -> list[tuple[int, str]]:
 
 def compare(game: Game, deals: int) -> None:
     rows = []
-    dearest = 0.0
+    slowest = 0.0
     for seed in map(str, range(1, deals + 1)):
         moves = {kind: played(game, seed, kind) for kind in _KINDS}
         rows += evidence(race(game, seed, {kind: _timed(moves[kind]) for kind in moves})).players
@@ -92,8 +92,8 @@ def compare(game: Game, deals: int) -> None:
         )
         start = time.process_time()
         evidence(race(game, seed, crowd))
-        dearest = max(dearest, time.process_time() - start)
-    print(f"{game.id}, deals 1-{deals}: the largest race takes up to {dearest:.1f} s")
+        slowest = max(slowest, time.process_time() - start)
+    print(f"{game.id}, deals 1-{deals}: the largest race takes up to {slowest:.1f} s")
     for kind in _KINDS:
         own = [row for row in rows if row.name == kind]
         if compared := sum(row.compared for row in own):

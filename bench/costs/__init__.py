@@ -1,1 +1,1 @@
-"""The dearest known case of every request."""
+"""The costliest known case of every request."""

@@ -1,4 +1,4 @@
-"""For how long the dearest known case of each request holds the event loop.
+"""For how long the costliest known case of each request holds the event loop.
 
     .venv/bin/python -m bench.costs
 
@@ -25,7 +25,7 @@ from solrace_server.limits import Limits
 from solrace_server.maintenance.backup import restore
 from solrace_server.net.http.routes import ROUTES
 from solrace_server.store.opening import opened
-from solrace_server.turns import Turns
+from solrace_server.time_slicer import TimeSlicer
 
 _ROUNDS = 62
 
@@ -61,12 +61,12 @@ def measured() -> dict[str, float]:
     """Seconds, by what the server's log would call the request."""
     longest: defaultdict[str, float] = defaultdict(float)
 
-    def note(_: Turns, request: str, seconds: float) -> None:
+    def note(_: TimeSlicer, request: str, seconds: float) -> None:
         longest[request] = max(longest[request], seconds)
 
     with (
         tempfile.TemporaryDirectory() as folder,
-        mock.patch.object(Turns, "note", note),
+        mock.patch.object(TimeSlicer, "note", note),
         mock.patch("solrace_server.net.ws.session.STALL_SECONDS", 0),
     ):
         process.run(try_everything(Path(folder)))

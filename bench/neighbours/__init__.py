@@ -1,1 +1,1 @@
-"""Does one room hold up another, and does a room grow dearer with age?"""
+"""Does one room hold up another, and does a room grow costlier with age?"""

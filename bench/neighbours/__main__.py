@@ -21,17 +21,17 @@ from bench.compare.servers import OURS
 from solrace_cli.load import process
 from solrace_cli.load.wire import LoadError
 
-from . import chat, dear_requests, latecomers, long_event, opening, scheduled, table
+from . import chat, costly_requests, latecomers, long_event, opening, scheduled, table
 from .options import Options
 from .table import Reading, Target, Trial
 
 TRIALS = {
-    "name": dear_requests.HUGE_NAME,
+    "name": costly_requests.HUGE_NAME,
     "first-opening": opening.FIRST_OPENING,
     "chat": chat.CHAT,
     "late": latecomers.BURST,
     "rounds": long_event.CROWD_JOINS,
-    "qr": dear_requests.QR_CODES,
+    "qr": costly_requests.QR_CODES,
     "scheduling": scheduled.SCHEDULING,
     "opening": opening.LATER_OPENINGS,
     "trickle": latecomers.TRICKLE,

@@ -17,7 +17,7 @@ from solrace_server.config import Config
 from solrace_server.metrics import Metrics
 from solrace_server.store.contract import Store
 from solrace_server.ticks import Ticks
-from solrace_server.turns import Turns
+from solrace_server.time_slicer import TimeSlicer
 from solrace_server.workers.queues import Solvers
 from solrace_server.workers.worker import Priority, Worker
 
@@ -28,7 +28,7 @@ class Services:
         self.clock = clock
         self.limits = config.limits
         self.metrics = Metrics()
-        self.turns = Turns(self.metrics)
+        self.slicer = TimeSlicer(self.metrics)
         self.ticks = Ticks()
         self.timekeeper = Timekeeper(store, clock)
         self.change_feed = ChangeFeed(store)

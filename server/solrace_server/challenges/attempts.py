@@ -38,7 +38,7 @@ class Attempts:
         self._store, self._clock = store, clock
         self._repo, self._activity, self._accounts = repo, activity, accounts
         # This node's writes to one challenge take turns, or a crowd's would fail each other.
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def give_room(self, loaded: LoadedChallenge, player: str, code: str) -> bool:
         """False if another request has given them one meanwhile."""
@@ -80,7 +80,7 @@ class Attempts:
         return ahead + 1, max(ahead + 1, loaded.turnout.finished)
 
     async def _begin(self, id_: str, player: str) -> LoadedChallenge | None:
-        async with self._turns.setdefault(id_, asyncio.Lock()):
+        async with self._locks.setdefault(id_, asyncio.Lock()):
             while loaded := await self._repo.find(id_, player):
                 if loaded.part.has_begun:
                     return None if loaded.part.result or loaded.challenge.shut_at else loaded
@@ -95,7 +95,7 @@ class Attempts:
 
     async def _count(self, id_: str, player: str, result: AttemptResult) -> LoadedChallenge:
         shelf, key = shelves.challenge(id_), f"result:{player}"
-        async with self._turns.setdefault(id_, asyncio.Lock()):
+        async with self._locks.setdefault(id_, asyncio.Lock()):
             while True:
                 loaded = await self._repo.load(id_, player)
                 if loaded.part.result or loaded.challenge.shut_at is not None:

@@ -42,7 +42,7 @@ class ClubTasks:
         self._has_work = asyncio.Event()
         self._under_way: dict[str, asyncio.Task[None]] = {}
         self._claimed: set[str] = set()  # and not yet tried
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def add(self, club: str, task: Task, subject: str = "", at: int | None = None) -> None:
         """Each time has a key of its own, so a node that ends one look cannot delete the next."""
@@ -99,7 +99,7 @@ class ClubTasks:
             club, task, subject, _ = key.split(":")
             left = Item(key, None)
             try:
-                async with self._turns.setdefault(key.rpartition(":")[0], asyncio.Lock()):
+                async with self._locks.setdefault(key.rpartition(":")[0], asyncio.Lock()):
                     await self.handlers[Task(task)](club, subject)
             except Elsewhere:  # the node that runs the room will claim it in its turn
                 left = Item(key, b"%d" % (now := self._clock.now()), now)

@@ -98,7 +98,7 @@ class Caller:
 
     @contextmanager
     def ordering(self) -> Iterator[None]:
-        """Around an organiser's order. Those that change a whole field are dear, so an address
+        """Around an organiser's order. Those that change a whole field are costly, so an address
         pays for the time that they take."""
         bucket, began = self.address.slow_orders_ms, perf_counter()
         if wait_ms := bucket.borrow(self._clock.steady(), 0):

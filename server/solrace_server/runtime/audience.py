@@ -12,8 +12,8 @@ from solrace_protocol.messages.to_client import Access, Message, Situation
 from solrace_server.room.roles import Person
 from solrace_server.room.views import without_code
 from solrace_server.runtime.commits import Journal
-from solrace_server.runtime.packets import SMALLEST_PATCHED, Packet
-from solrace_server.runtime.slices import SLICE, WRITE, Slices, in_slices
+from solrace_server.runtime.prepared import SMALLEST_PATCHED, PreparedMessage
+from solrace_server.runtime.send_queue import SLICE, WRITE, SendQueue, batches
 
 _PATCH_COST = SLICE // 4  # of comparing two large messages
 
@@ -66,7 +66,7 @@ class Visitor:
 class Audience:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        self.slices = Slices(journal)
+        self.send_queue = SendQueue(journal)
         self.seated: dict[str, Visitor] = {}  # the one live connection of each seat
         self.watchers: set[Visitor] = set()
         self.spectators: Counter[Person] = Counter()  # the people behind the watchers
@@ -116,58 +116,58 @@ class Audience:
             message = without_code(self._journal.room, message)
         self._journal.when_stored(visitor.channel.send, visitor.channel.codec.encode(message))
 
-    def tell(self, visitors: Iterable[Visitor], *messages: Message | Packet) -> None:
+    def tell(self, visitors: Iterable[Visitor], *messages: Message | PreparedMessage) -> None:
         """The same for many: encoded once for each codec, and one write for each visitor."""
         if messages and (listeners := list(visitors)):
-            packets = [one if isinstance(one, Packet) else Packet(one) for one in messages]
+            ready = list(map(PreparedMessage.of, messages))
             cost, codec = WRITE, listeners[0].channel.codec
-            for packet in packets:
-                cost += len(packet.frame(codec))
-            for some in in_slices(listeners, cost):
-                self.slices.add(cost * len(some), self._send, some, packets)
+            for message in ready:
+                cost += len(message.frame(codec))
+            for some in batches(listeners, cost):
+                self.send_queue.add(cost * len(some), self._send, some, ready)
 
     def tell_each(
         self,
         visitors: list[tuple[Visitor, _Key]],
-        make: Callable[[_Key], Sequence[Packet]],
+        make: Callable[[_Key], Sequence[PreparedMessage]],
         size: int,
     ) -> None:
         """Each gets what `make` makes of their key, which takes about `size` bytes at most.
 
         It is called in the slices, so it must not read the room, which has moved on by then.
         """
-        for some in in_slices(visitors, WRITE + size):
-            self.slices.add((WRITE + size) * len(some), self._make_and_send, some, make)
+        for some in batches(visitors, WRITE + size):
+            self.send_queue.add((WRITE + size) * len(some), self._make_and_send, some, make)
 
-    def tell_whole(self, visitor: Visitor, packets: Sequence[Packet]) -> None:
+    def tell_whole(self, visitor: Visitor, messages: Sequence[PreparedMessage]) -> None:
         """In one write. Later patches build on the `room` and the `table` among them."""
-        for packet in packets if visitor.takes_patches else ():
-            if packet.type in PATCHED_TYPES:
-                seen = packet.masked(self._journal.room) if visitor.watch_only else packet
-                visitor.patch_bases[packet.type] = seen.message
-        self.tell([visitor], *packets)
+        for message in messages if visitor.takes_patches else ():
+            if message.type in PATCHED_TYPES:
+                seen = message.masked(self._journal.room) if visitor.watch_only else message
+                visitor.patch_bases[message.type] = seen.content
+        self.tell([visitor], *messages)
 
-    def tell_update(self, visitors: Iterable[Visitor], packet: Packet) -> None:
+    def tell_update(self, visitors: Iterable[Visitor], message: PreparedMessage) -> None:
         """A `room` or a `table`. Those who take patches get its changes from their last one."""
-        kind, is_large = packet.type, packet.size >= SMALLEST_PATCHED
+        kind, is_large = message.type, message.size >= SMALLEST_PATCHED
         whole: list[Visitor] = []
-        by_base: dict[tuple[Packet, int], tuple[Message, list[Visitor]]] = {}
-        cost = WRITE + packet.size
+        by_base: dict[tuple[PreparedMessage, int], tuple[Message, list[Visitor]]] = {}
+        cost = WRITE + message.size
         for visitor in visitors:
             if not visitor.takes_patches:
                 whole.append(visitor)
                 continue
-            seen = packet.masked(self._journal.room) if visitor.watch_only else packet
-            base, visitor.patch_bases[kind] = visitor.patch_bases.get(kind), seen.message
+            seen = message.masked(self._journal.room) if visitor.watch_only else message
+            base, visitor.patch_bases[kind] = visitor.patch_bases.get(kind), seen.content
             if base is None or not is_large:
                 whole.append(visitor)
             else:
                 by_base.setdefault((seen, id(base)), (base, []))[1].append(visitor)
-        self.tell(whole, packet)
+        self.tell(whole, message)
         for (seen, _), (base, group) in by_base.items():
-            self.slices.add(_PATCH_COST, seen.patched, base)
-            for some in in_slices(group, cost):
-                self.slices.add(cost * len(some), self._send_patch, some, seen, base)
+            self.send_queue.add(_PATCH_COST, seen.patched, base)
+            for some in batches(group, cost):
+                self.send_queue.add(cost * len(some), self._send_patch, some, seen, base)
 
     def hang_up(self, visitor: Visitor) -> None:
         self.discard(visitor)
@@ -175,7 +175,9 @@ class Audience:
         self._journal.when_stored(visitor.channel.close, CloseCode.NORMAL)
 
     def _make_and_send(
-        self, visitors: list[tuple[Visitor, _Key]], make: Callable[[_Key], Sequence[Packet]]
+        self,
+        visitors: list[tuple[Visitor, _Key]],
+        make: Callable[[_Key], Sequence[PreparedMessage]],
     ) -> None:
         groups: dict[_Key, list[Visitor]] = {}
         for visitor, key in visitors:
@@ -183,17 +185,17 @@ class Audience:
         for key, group in groups.items():
             self._send(group, make(key))
 
-    def _send_patch(self, visitors: list[Visitor], packet: Packet, base: Message) -> None:
-        self._send(visitors, [packet.patched(base)])
+    def _send_patch(self, visitors: list[Visitor], message: PreparedMessage, base: Message) -> None:
+        self._send(visitors, [message.patched(base)])
 
-    def _send(self, visitors: list[Visitor], packets: Sequence[Packet]) -> None:
+    def _send(self, visitors: list[Visitor], messages: Sequence[PreparedMessage]) -> None:
         code = self._journal.room
         groups: dict[tuple[Codec, bool], list[Channel]] = {}
         for visitor in visitors:
             key = visitor.channel.codec, visitor.watch_only
             groups.setdefault(key, []).append(visitor.channel)
         for (codec, watch_only), channels in groups.items():
-            seen = [packet.masked(code) for packet in packets] if watch_only else packets
-            frames = tuple(packet.frame(codec) for packet in seen)
+            seen = [message.masked(code) for message in messages] if watch_only else messages
+            frames = tuple(message.frame(codec) for message in seen)
             for channel in channels:
                 channel.send_all(frames)

@@ -17,12 +17,12 @@ from solrace_server.room.state import Room
 from solrace_server.runtime.audience import Audience, Visitor
 from solrace_server.runtime.chat import ChatLines
 from solrace_server.runtime.live_boards import LiveBoards
-from solrace_server.runtime.own_parts import changed_parts
-from solrace_server.runtime.packets import Packet
+from solrace_server.runtime.message_cache import MessageCache
+from solrace_server.runtime.prepared import PreparedMessage
 from solrace_server.runtime.progress import ProgressUpdates
 from solrace_server.runtime.rounds import RoundsAnswers
-from solrace_server.runtime.shared_messages import SharedMessages
 from solrace_server.runtime.team_totals import TeamTotals
+from solrace_server.runtime.viewer_status import changed_statuses
 from solrace_server.ticks import TICK_MS
 
 _CROWD = 64  # above this many connections, the `room` message and the chat wait for a pulse
@@ -40,11 +40,11 @@ class Broadcaster:
         self._clock = clock
         self._room_is_stale = False
         self._progress = ProgressUpdates(room, audience)
-        self._shared = SharedMessages(room, audience)
+        self._cache = MessageCache(room, audience)
         self._rounds = RoundsAnswers(room, audience)
         self._teams = TeamTotals(room, audience)
         self._chat = ChatLines(room, audience)
-        self._pulse = Alarm(clock, partial(audience.slices.run, self._on_pulse))
+        self._pulse = Alarm(clock, partial(audience.send_queue.run, self._on_pulse))
         self.live_boards = LiveBoards(room, audience, clock, on_due=self._schedule_pulse)
         self._next_pulse_at = self._next_room_at = 0
         self._mode = room.mode
@@ -53,7 +53,7 @@ class Broadcaster:
     def report(self, event: Event) -> None:
         """Call this right after the room has applied `event`."""
         if not isinstance(event, events.Said):
-            self._shared.forget_room_state()
+            self._cache.forget_room_state()
             self._progress.forget_whole()
         match event:
             case events.Moved(_, player):
@@ -85,7 +85,7 @@ class Broadcaster:
                 self._tell_change_of_phase(event)
             case events.CountdownBegan() | events.RoundBegan() | events.RoundWalkedOver():
                 self.live_boards.clear()
-                self._shared.forget_results()
+                self._cache.forget_results()
                 self._tell_change_of_phase(event)
             case events.Paused() | events.TimeAdded():
                 self._tell_room(self._audience.everyone())
@@ -128,7 +128,7 @@ class Broadcaster:
             self._progress.changed([player])
             self.board_changed()
         else:
-            self._shared.forget_room_state()
+            self._cache.forget_room_state()
             self._racer_changed(player)
 
     def board_changed(self) -> None:
@@ -148,7 +148,7 @@ class Broadcaster:
         """
         self._room_is_stale = True
         if len(self._room.seats) <= _CROWD:
-            self._shared.forget_room_state()
+            self._cache.forget_room_state()
 
     def flush(self, asker: Visitor | None = None) -> None:
         """Call this when a request or a timer has had all of its effects."""
@@ -163,28 +163,28 @@ class Broadcaster:
 
     def greet(self, visitor: Visitor) -> None:
         """Bring someone who has just joined or begun to watch up to date."""
-        room, race, packets = self._room, self._room.race, []
+        room, race, messages = self._room, self._room.race, []
         was_stale = self._room_is_stale
         self.flush()
         if self._room_is_stale or not was_stale:  # Otherwise the flush has told them the room.
-            packets.append(self._shared.room_state())
-            for parts, _ in changed_parts(room, [visitor]):
-                packets += map(Packet, parts)
+            messages.append(self._cache.room_state())
+            for parts, _ in changed_statuses(room, [visitor]):
+                messages += map(PreparedMessage, parts)
         if race and race.ending:
-            packets.append(self._shared.results(race))
-        packets += map(self._shared.of_mode, room.mode.views.on_entering())
+            messages.append(self._cache.results(race))
+        messages += map(self._cache.of_mode, room.mode.views.on_entering())
         if race:
             if not race.ending:
-                packets += self._board_for(visitor)
-            packets.append(self._progress.whole(race))
+                messages += self._board_for(visitor)
+            messages.append(self._progress.whole(race))
             if race.ratings is not None:
-                packets.append(Packet(views.filed(room, race)))
-        packets += self._teams.as_told()
-        self._audience.tell_whole(visitor, packets + self._chat.history(visitor))
+                messages.append(PreparedMessage(views.filed(room, race)))
+        messages += self._teams.as_told()
+        self._audience.tell_whole(visitor, messages + self._chat.history(visitor))
 
     def tell_room_to(self, visitor: Visitor) -> None:
-        self._audience.tell_update([visitor], self._shared.room_state())
-        self._tell_own_parts([visitor])
+        self._audience.tell_update([visitor], self._cache.room_state())
+        self._tell_statuses([visitor])
 
     def tell_rounds(self, visitor: Visitor, request: ask.AskRounds) -> None:
         self._rounds.tell(visitor, request)
@@ -210,17 +210,17 @@ class Broadcaster:
 
     def _tell_room(self, everyone: list[Visitor]) -> None:
         self._room_is_stale = False
-        self._shared.forget_room_state()
-        self._audience.tell_update(everyone, self._shared.room_state())
+        self._cache.forget_room_state()
+        self._audience.tell_update(everyone, self._cache.room_state())
         if (table := self._room.mode.views.table()) is not self._table:
             self._table = table
-            self._audience.tell_update(everyone, self._shared.of_mode(table or tell.Table([])))
-        self._tell_own_parts(everyone)
+            self._audience.tell_update(everyone, self._cache.of_mode(table or tell.Table([])))
+        self._tell_statuses(everyone)
         self._progress.tell_replacements()
         self._teams.tell_changes()
 
-    def _tell_own_parts(self, visitors: list[Visitor]) -> None:
-        for parts, group in changed_parts(self._room, visitors):
+    def _tell_statuses(self, visitors: list[Visitor]) -> None:
+        for parts, group in changed_statuses(self._room, visitors):
             self._audience.tell(group, *parts)
 
     def _tell_change_of_phase(self, event: Event) -> None:
@@ -228,8 +228,8 @@ class Broadcaster:
         self._tell_room(everyone)
         self._audience.tell(everyone, *self._added_by_mode(event))
 
-    def _added_by_mode(self, event: Event) -> list[Packet]:
-        return list(map(self._shared.of_mode, self._room.mode.views.after(event)))
+    def _added_by_mode(self, event: Event) -> list[PreparedMessage]:
+        return list(map(self._cache.of_mode, self._room.mode.views.after(event)))
 
     def _tell_new_settings(self) -> None:
         """Whatever clients hold of the last mode's log and rounds has to go."""
@@ -244,7 +244,7 @@ class Broadcaster:
     def _tell_new_label(self, player: str) -> None:
         room = self._room
         self.room_changed()
-        self._shared.forget_results()
+        self._cache.forget_results()
         self._chat.tell_afresh(without=player)
         if race := room.race:
             racers = race.racers.values()
@@ -261,11 +261,11 @@ class Broadcaster:
             self.live_boards.drop(old)
             self._progress.replace(old, new)
 
-    def _board_for(self, visitor: Visitor) -> list[Packet]:
+    def _board_for(self, visitor: Visitor) -> list[PreparedMessage]:
         """Their own, if they have one."""
         race, player = self._room.race, visitor.player
         if race and player in race.racers and self._audience.holds_seat(visitor):
-            return [Packet(views.board(self._room, player, player, self._clock.now()))]
+            return [PreparedMessage(views.board(self._room, player, player, self._clock.now()))]
         return []
 
     def _tell_start(self) -> None:
@@ -283,7 +283,7 @@ class Broadcaster:
         self._tell_moves()
         self._tell_room(everyone)
         if race := room.race:
-            self._audience.tell(everyone, self._shared.results(race), *self._added_by_mode(event))
+            self._audience.tell(everyone, self._cache.results(race), *self._added_by_mode(event))
         self._chat.race_ended()
 
     def _tell_host(self, reason: str) -> None:
@@ -313,7 +313,7 @@ class Broadcaster:
         now = self._clock.now()
         gap = min(_FASTEST_PULSE_MS * (1 + len(self._audience) // _CROWD), _SLOWEST_PULSE_MS)
         self._next_pulse_at = now + gap
-        if self._audience.slices.are_behind:  # More would only lengthen the queue.
+        if self._audience.send_queue.are_behind:  # More would only lengthen the queue.
             self._schedule_pulse()
             return
         if self._room_is_stale and now >= self._next_room_at:
@@ -321,7 +321,7 @@ class Broadcaster:
             self._next_room_at = now + max(0, len(self._room.seats) - _CROWD) * _MS_A_SEAT
             self._tell_room(self._audience.everyone())
         elif self._room_is_stale:
-            self._tell_own_parts(self._audience.everyone())
+            self._tell_statuses(self._audience.everyone())
         self._tell_moves()
         self._chat.tell_waiting()
         if self._room_is_stale or self._progress.are_behind or self._chat.are_waiting:

@@ -8,7 +8,7 @@ from solrace_protocol.messages import to_client as tell
 from solrace_server.room import views
 from solrace_server.room.state import Room
 from solrace_server.runtime.audience import Audience, Visitor
-from solrace_server.runtime.packets import Packet
+from solrace_server.runtime.prepared import PreparedMessage
 
 _BYTES_A_PULSE = 32 * 1024
 # A line is refused when both are reached: so many may always wait, and more if they are short.
@@ -20,10 +20,12 @@ class ChatLines:
     def __init__(self, room: Room, audience: Audience) -> None:
         self._room = room
         self._audience = audience
-        self._waiting: deque[tuple[tell.Remark, Packet, int]] = deque()  # each with its size
+        self._waiting: deque[tuple[tell.Remark, PreparedMessage, int]] = (
+            deque()
+        )  # each with its size
         self._waiting_bytes = 0
         # The last that were sent, by whether the viewer hears asides.
-        self._histories: dict[bool, Packet] = {}
+        self._histories: dict[bool, PreparedMessage] = {}
 
     @property
     def are_waiting(self) -> bool:
@@ -34,11 +36,11 @@ class ChatLines:
             raise Refusal(Code.RATE_LIMITED, "chat_busy")
 
     def add(self, remark: tell.Remark) -> None:
-        line = Packet(tell.Chat(remark))
+        line = PreparedMessage(tell.Chat(remark))
         self._waiting.append((remark, line, line.size))
         self._waiting_bytes += line.size
 
-    def history(self, visitor: Visitor) -> list[Packet]:
+    def history(self, visitor: Visitor) -> list[PreparedMessage]:
         """If there is any. It lacks the lines that wait, which would otherwise be told twice."""
         return [self._history(visitor.player)] if self._room.chat else []
 
@@ -49,14 +51,14 @@ class ChatLines:
         for visitors in self._by_hearing(self._audience.everyone()):
             self._audience.tell(visitors, self._history(visitors[0].player))
 
-    def _history(self, player: str) -> Packet:
+    def _history(self, player: str) -> PreparedMessage:
         room = self._room
         hears = views.hears_asides(room, player)
         waiting = {id(remark) for remark, _, _ in islice(reversed(self._waiting), len(room.chat))}
         remarks = views.chat_history(room, player).remarks
         history = tell.ChatHistory([remark for remark in remarks if id(remark) not in waiting])
-        if hears not in self._histories or self._histories[hears].message != history:
-            self._histories[hears] = Packet(history)
+        if hears not in self._histories or self._histories[hears].content != history:
+            self._histories[hears] = PreparedMessage(history)
         return self._histories[hears]
 
     def tell_waiting(self) -> None:

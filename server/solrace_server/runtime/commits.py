@@ -16,7 +16,7 @@ from solrace_server.metrics import Metrics
 from solrace_server.room.events import Event, Snapshot, encode_entry
 from solrace_server.store.contract import Append, Log, Store, StoreError
 from solrace_server.ticks import Ticks
-from solrace_server.turns import Turns
+from solrace_server.time_slicer import TimeSlicer
 
 log = logging.getLogger(__name__)
 
@@ -142,7 +142,7 @@ class Journal:
 
     def _end_turn(self) -> None:
         self._released.appendleft(_NEXT_TURN)
-        self._commits.turns.later(self, self._begin_turn)
+        self._commits.slicer.later(self, self._begin_turn)
 
     def _begin_turn(self) -> None:
         if not self._lost:
@@ -155,11 +155,11 @@ class GroupCommit:
         self,
         store: Store,
         metrics: Metrics,
-        turns: Turns,
+        slicer: TimeSlicer,
         ticks: Ticks,
         on_failure: Callable[[StoreError], None],
     ) -> None:
-        self.turns, self._ticks = turns, ticks
+        self.slicer, self._ticks = slicer, ticks
         self._metrics = metrics
         self._on_failure = on_failure
         self._store = store

@@ -80,7 +80,7 @@ class DurableJobs:
         race = self._room.unfiled[0]
         await self._runner.journal.caught_up()  # until its end is stored, its seed is a secret
         writing = _writing(self._room, race)
-        record, document = await self._services.turns.in_slices(self._room.code, writing)
+        record, document = await self._services.slicer.in_slices(self._room.code, writing)
         changes = await self._services.archive.file(record, document, listed=race.settings.listed)
         if (club := self._room.club) and race.number == self._room.counted_race:
             await self._services.outbox.publish(result_of_race(club, record))
@@ -122,7 +122,7 @@ class DurableJobs:
         if isinstance(mode.job(), jobs.FileTable):
             # A large table is made in one step, which is short once its rounds have been made.
             making = (None for make in mode.views.sheets() if make())
-            await self._services.turns.in_slices(self._room.code, making)
+            await self._services.slicer.in_slices(self._room.code, making)
         if (job := mode.job()) is None:
             return _no_events
         outcome = partial(job.then, await self._do(job))

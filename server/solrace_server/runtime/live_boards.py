@@ -8,7 +8,7 @@ from solrace_server.clock import Alarm, Clock
 from solrace_server.room import views
 from solrace_server.room.state import Room
 from solrace_server.runtime.audience import Audience, Visitor
-from solrace_server.runtime.packets import Packet
+from solrace_server.runtime.prepared import PreparedMessage
 
 _BOARD_COST = 2048  # in bytes, with the work of framing it
 
@@ -62,12 +62,12 @@ class LiveBoards:
         room, now = self._room, self._clock.now()
         if room.race is None or room.paused_at is not None:
             return
-        boards: dict[str, Packet] = {}
+        boards: dict[str, PreparedMessage] = {}
         for player in self.followers:
             shown = views.moves_shown(room.race, player, now)
             if shown != self._told[player]:
                 self._told[player] = shown
-                boards[player] = Packet(views.live_board(room, player, player, now))
+                boards[player] = PreparedMessage(views.live_board(room, player, player, now))
         if boards:
             size = min(len(boards), limits.FOLLOWED_BOARDS) * _BOARD_COST
             self._audience.tell_each(self._viewers_of(set(boards)), partial(_chosen, boards), size)
@@ -91,5 +91,5 @@ class LiveBoards:
             self._alarm.set(min(filter(None, due), default=None))
 
 
-def _chosen(boards: dict[str, Packet], players: frozenset[str]) -> list[Packet]:
+def _chosen(boards: dict[str, PreparedMessage], players: frozenset[str]) -> list[PreparedMessage]:
     return [boards[player] for player in sorted(players) if player in boards]

@@ -42,7 +42,7 @@ class Loader:
             log = await (self._snapshot_by_worker(code) if is_old else self._store.read(code))
         steps = replaying(code, events_in(log.entries), self._services.limits)
         with damage.reading("room"):
-            return Loaded(await self._services.turns.in_slices(code, steps), log, is_old)
+            return Loaded(await self._services.slicer.in_slices(code, steps), log, is_old)
 
     async def load(self, code: str, lease: str) -> tuple[Room, Log]:
         """The room's first opening by this format replaces its log with a snapshot."""

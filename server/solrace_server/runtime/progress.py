@@ -14,7 +14,7 @@ from solrace_server.room import views
 from solrace_server.room.race import Race
 from solrace_server.room.state import Room
 from solrace_server.runtime.audience import Audience, Visitor
-from solrace_server.runtime.packets import Packet
+from solrace_server.runtime.prepared import PreparedMessage
 
 _SMALL_FIELD = 64  # up to this many racers, every change goes to everyone at once
 _ROWS_A_PULSE = 40
@@ -30,7 +30,7 @@ class ProgressUpdates:
         self._stale: dict[str, None] = {}  # the one that has waited longest first
         self._fresh: set[str] = set()  # of those, the ones that changed since the last pulse
         self._passed: dict[str, None] = {}  # both ids of each seat that has passed on, until told
-        self._whole: Packet | None = None
+        self._whole: PreparedMessage | None = None
 
     @property
     def are_behind(self) -> bool:
@@ -42,10 +42,10 @@ class ProgressUpdates:
             self._stale[player] = None
             self._fresh.add(player)
 
-    def whole(self, race: Race) -> Packet:
+    def whole(self, race: Race) -> PreparedMessage:
         if self._whole is None:
             rows = views.progress_rows(race, race.racers)
-            self._whole = Packet(tell.Progress(race.number, rows, whole=True))
+            self._whole = PreparedMessage(tell.Progress(race.number, rows, whole=True))
         return self._whole
 
     def forget_whole(self) -> None:
@@ -110,5 +110,9 @@ class ProgressUpdates:
         self._audience.tell_each(viewers, partial(_rows_of, race.number, rows), _OWN_ROWS_BYTES)
 
 
-def _rows_of(race: int, rows: dict[str, tell.ProgressRow], wanted: frozenset[str]) -> list[Packet]:
-    return [Packet(tell.Progress(race, [rows[player] for player in wanted if player in rows]))]
+def _rows_of(
+    race: int, rows: dict[str, tell.ProgressRow], wanted: frozenset[str]
+) -> list[PreparedMessage]:
+    return [
+        PreparedMessage(tell.Progress(race, [rows[player] for player in wanted if player in rows]))
+    ]

@@ -65,7 +65,7 @@ class Relabelling:
         if not (due := await self._store.claim(NEW_LABELS, now, now + _CLAIM_MS, _AT_ONCE)):
             return
         async for _ in self._sweep([one for _, value in due if (one := readable(value, NewLabel))]):
-            await self._services.turns.wait(self)
+            await self._services.slicer.wait(self)
             if abs(self._clock.now() - now) > _CLAIM_MS // 2:
                 now = self._clock.now()
                 await self._store.put(NEW_LABELS, *(Item(*item, now + _CLAIM_MS) for item in due))
@@ -146,7 +146,7 @@ class Relabelling:
     async def _relabel_room(self, code: str, labels: list[NewLabel]) -> None:
         runner = await self._rooms.hold(code)
         try:
-            await self._services.turns.wait(code)
+            await self._services.slicer.wait(code)
             runner.relabel(await self._as_of_now(labels))
             await runner.stored()
         finally:

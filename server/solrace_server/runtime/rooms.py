@@ -42,7 +42,7 @@ class Rooms:
         self._services, self._store = services, services.store
         self.leases = Leases(self._store, services.timekeeper, address, on_lost=self._drop)
         self._commits = GroupCommit(
-            self._store, services.metrics, services.turns, services.ticks, self.leases.store_failed
+            self._store, services.metrics, services.slicer, services.ticks, self.leases.store_failed
         )
         self._directory = Directory(self._store, self.leases.node.id)
         self.loader = Loader(services)

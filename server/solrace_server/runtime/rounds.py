@@ -7,7 +7,7 @@ from solrace_protocol.messages.codecs import Codec
 from solrace_server.room.mode_views import SheetMaker
 from solrace_server.room.state import Room
 from solrace_server.runtime.audience import Audience, Channel, Visitor
-from solrace_server.runtime.slices import WRITE
+from solrace_server.runtime.send_queue import WRITE
 
 _BYTES_A_SEAT = 150  # in a sheet
 _MAKING_A_SEAT = WRITE // 4
@@ -16,7 +16,7 @@ _MAKING_A_SEAT = WRITE // 4
 class RoundsAnswers:
     def __init__(self, room: Room, audience: Audience) -> None:
         self._room = room
-        self._slices = audience.slices
+        self._send_queue = audience.send_queue
         self._encoded: dict[SheetMaker, dict[Codec, Raw]] = {}
         self._last: dict[Codec, tuple[list[SheetMaker], bytes]] = {}
 
@@ -29,9 +29,9 @@ class RoundsAnswers:
         for maker, encoded in wanted.items():
             if codec not in encoded:
                 encoded[codec] = Raw()  # It is filled in its turn, before any answer that needs it.
-                self._slices.add(seats * _MAKING_A_SEAT, _encode, maker, codec, encoded)
+                self._send_queue.add(seats * _MAKING_A_SEAT, _encode, maker, codec, encoded)
         cost = WRITE + len(wanted) * seats * _BYTES_A_SEAT
-        self._slices.add(cost, self._send, visitor.channel, wanted)
+        self._send_queue.add(cost, self._send, visitor.channel, wanted)
 
     def _send(self, channel: Channel, wanted: dict[SheetMaker, dict[Codec, Raw]]) -> None:
         """Everyone asks for the same after a round, so the last answer is kept."""

@@ -4,7 +4,7 @@ from solrace_protocol.messages import to_client as tell
 from solrace_server.room.state import Room
 from solrace_server.room.teams import live_totals
 from solrace_server.runtime.audience import Audience
-from solrace_server.runtime.packets import Packet
+from solrace_server.runtime.prepared import PreparedMessage
 
 
 class TeamTotals:
@@ -12,8 +12,8 @@ class TeamTotals:
         self._room, self._audience = room, audience
         self._told = live_totals(room)
 
-    def as_told(self) -> list[Packet]:
-        return [Packet(self._told)] if self._told else []
+    def as_told(self) -> list[PreparedMessage]:
+        return [PreparedMessage(self._told)] if self._told else []
 
     def tell_changes(self) -> None:
         if (totals := live_totals(self._room)) != self._told:

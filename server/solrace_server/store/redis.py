@@ -67,7 +67,7 @@ class RedisStore:
         self._client_for_moves = Client(url)
         self._only_reading = only_reading
         self._may_wait = True  # for replicas
-        self._turns = asyncio.Semaphore(_AT_ONCE)
+        self._command_slots = asyncio.Semaphore(_AT_ONCE)
 
     async def prepare(self) -> None:
         """Check that this Redis can keep our data."""
@@ -97,7 +97,7 @@ class RedisStore:
         """New rooms may come in a burst, and wait their turn. Moves come one write at a time."""
         if appends and appends[0].length:
             return await self._append(self._client_for_moves, appends)
-        async with self._turns:
+        async with self._command_slots:
             return await self._append(self._client, appends)
 
     async def _append(self, client: Client, appends: Sequence[Append]) -> set[str]:
@@ -322,7 +322,7 @@ class RedisStore:
         assert task is not None
         cancellations = task.cancelling()
         try:
-            async with nullcontext() if at_once else self._turns:
+            async with nullcontext() if at_once else self._command_slots:
                 yield self._client.redis
         except _FAILURES as error:
             if "WRONGTYPE" in str(error):  # something else has written over one of our keys

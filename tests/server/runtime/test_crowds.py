@@ -14,7 +14,7 @@ from solrace_protocol.messages.to_client import Change
 from solrace_server.limits import Limits
 from solrace_server.net.ws.connection import Connection
 from solrace_server.room.modes.tournament import results
-from solrace_server.runtime import chat, packets, progress, slices
+from solrace_server.runtime import chat, prepared, progress, send_queue
 from tests.support.long_events import NAMES, LongEvent, of_type
 from tests.support.wire import api
 
@@ -58,11 +58,11 @@ class Viewer:
 
 
 async def test_a_broadcast_gives_way_between_its_slices_and_keeps_its_order(site, monkeypatch):
-    monkeypatch.setattr("solrace_server.turns._SLICE_SECONDS", 1e-9)  # one slice in each turn
+    monkeypatch.setattr("solrace_server.time_slicer._SLICE_SECONDS", 1e-9)  # one slice in each turn
     code, ann = await site.room("Ann")
     crowd = await fans(site, code, 40)
     await ann.drain()
-    monkeypatch.setattr(slices, "SLICE", 8 * slices.WRITE)
+    monkeypatch.setattr(send_queue, "SLICE", 8 * send_queue.WRITE)
     turns, writes, send_all = 0, Counter(), Connection.send_all
 
     async def count_turns():
@@ -107,9 +107,11 @@ async def test_newcomers_share_a_greeting_that_is_masked_only_on_the_watch_link(
     await event.organiser.send("announce", text=f"Join {event.code}")
     [*_, last] = await fans(site, event.code, 70)
     await last.drain()
-    made, make = [], packets.Packet.__init__
+    made, make = [], prepared.PreparedMessage.__init__
     monkeypatch.setattr(
-        packets.Packet, "__init__", lambda *both: (make(*both), made.append(both[0].type))[0]
+        prepared.PreparedMessage,
+        "__init__",
+        lambda *both: (make(*both), made.append(both[0].type))[0],
     )
     inside, outside = [
         [await peer.drain() for peer in await fans(site, path, 3)]

@@ -23,7 +23,7 @@ from solrace_server.runtime.audience import Visitor
 from solrace_server.runtime.commits import Journal
 from solrace_server.runtime.runner import Runner
 from solrace_server.store.contract import Log
-from solrace_server.turns import Turns
+from solrace_server.time_slicer import TimeSlicer
 from tests.support.cards import permuted, random_move
 from tests.support.clock import ManualClock
 from tests.support.rooms import ANN, BOB, CAT, SEED, line_of
@@ -45,7 +45,7 @@ class Tape:
 class Unstored:
     """Commits that end when the test says so."""
 
-    turns = Turns(Metrics())
+    slicer = TimeSlicer(Metrics())
 
     def include(self, journal):
         pass
@@ -55,7 +55,9 @@ async def frames_heard(room_settings, board, scripts):
     clock = ManualClock()
     room = open_room("CCCCCC", Opened(clock.now(), *ANN, room_settings, "secret"), Limits())
     metrics = Metrics()
-    services = SimpleNamespace(clock=clock, solvers=None, metrics=metrics, turns=Turns(metrics))
+    services = SimpleNamespace(
+        clock=clock, solvers=None, metrics=metrics, slicer=TimeSlicer(metrics)
+    )
     services.coach = SimpleNamespace(raced_deals=SimpleNamespace(mark=lambda *_: None))
     runner = Runner(room, Journal(Unstored(), room.code, Log([], 1), ""), services, lambda _: None)
     visitors = {

@@ -33,7 +33,7 @@ from solrace_server.room.orders import check_roster_keeper
 from solrace_server.room.seating import check_welcome
 from solrace_server.runtime.rooms import Rooms
 from solrace_server.runtime.runner import Runner
-from solrace_server.turns import Turns
+from solrace_server.time_slicer import TimeSlicer
 from solrace_server.workers import rosters
 
 _ID = re.compile(r"[\w-]{1,64}", re.ASCII)
@@ -46,13 +46,13 @@ class Api:
         forwarding: Forwarding,
         rooms: Rooms,
         use_cases: UseCases,
-        turns: Turns,
+        slicer: TimeSlicer,
     ) -> None:
         self._admission = admission
         self._forwarding = forwarding
         self._rooms = rooms
         self._use_cases = use_cases
-        self._turns = turns
+        self._slicer = slicer
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -124,7 +124,7 @@ class Api:
     async def _answer(self, route: Route, request: web.Request, call: Call) -> web.Response:
         call.caller.count(route.request)
         asked = [await self._request(route, request, call.caller)] if route.request else []
-        await self._turns.wait(call.room.code if call.room_runner else call.caller.address)
+        await self._slicer.wait(call.room.code if call.room_runner else call.caller.address)
         response = json_response(await route.handle(call, *asked))
         call.cookies.write_to(response)
         return response

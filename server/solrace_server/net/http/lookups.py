@@ -97,7 +97,7 @@ class Lookups:
         if len(entries) < _DONE_HERE_ENTRIES and sum(map(len, entries)) <= _DONE_HERE_BYTES:
             steps = replaying(code, events_in(entries), services.limits)
             with damage.reading("room"):
-                return summaries.of_room(await services.turns.in_slices(code, steps))
+                return summaries.of_room(await services.slicer.in_slices(code, steps))
         async with address.worker_turn:
             summary = await services.document_worker.run(
                 summaries.of_stored_room, store.location, code, services.limits

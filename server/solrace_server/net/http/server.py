@@ -54,13 +54,13 @@ class HttpServer:
         use_cases: UseCases,
     ) -> None:
         self._admission = admission
-        self._metrics, self._turns = services.metrics, services.turns
+        self._metrics, self._slicer = services.metrics, services.slicer
         self._documents = Documents(services, rooms, config.metrics_token)
         app = web.Application(middlewares=[self._around])
         app.on_response_prepare.append(_add_safety)
         app.router.add_get("/ws{rest:(/.*)?}", _to_websocket, allow_head=False)
         app.add_routes(self._documents.routes())
-        app.add_routes(Api(admission, forwarding, rooms, use_cases, services.turns).routes())
+        app.add_routes(Api(admission, forwarding, rooms, use_cases, services.slicer).routes())
         self._runner = web.AppRunner(
             app,
             logger=_aiohttp_log,
@@ -92,8 +92,8 @@ class HttpServer:
             visit = request[VISIT] = await self._admission.admit(
                 connection, request.raw_path, headers
             )
-            await self._turns.wait(visit.limits)
-            response: web.StreamResponse = await self._turns.watched(
+            await self._slicer.wait(visit.limits)
+            response: web.StreamResponse = await self._slicer.watched(
                 _name_of(request), handler(request)
             )
             return response

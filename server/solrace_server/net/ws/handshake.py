@@ -59,7 +59,7 @@ class Handshakes:
             _refuse(connection, HTTPStatus.INTERNAL_SERVER_ERROR, "The server failed.")
 
     async def _open(self, connection: Connection, request: Request) -> None:
-        await self._services.turns.wait(self)  # a whole hall may connect at once
+        await self._services.slicer.wait(self)  # a whole hall may connect at once
         headers = request.headers.get_all
         visit = await self._admission.admit(connection, request.path, headers)
         if visit.is_forwarded and request.path == NODE_PATH:

@@ -27,7 +27,7 @@ from solrace_server.runtime.audience import CloseCode, Visitor
 from solrace_server.runtime.runner import Runner
 from solrace_server.services import Services
 from solrace_server.store.contract import UNAVAILABLE, StoreError
-from solrace_server.turns import STALL_SECONDS
+from solrace_server.time_slicer import STALL_SECONDS
 from solrace_server.workers import rosters
 
 log = logging.getLogger(__name__)
@@ -56,7 +56,7 @@ class Session:
         self._cookies, self._invite_url = cookies, invite_url
         self._signed_in = signed_in
         self._services, self._clock, self._limits = services, services.clock, services.limits
-        self._use_cases, self._turns = use_cases, services.turns
+        self._use_cases, self._slicer = use_cases, services.slicer
         self._runner: Runner | None = None
         self._admitted: Runner | None = None  # the same, once there is nothing left to check
         self._no_room: Refusal | None = None  # why the room that it asked for is not to be had
@@ -115,7 +115,7 @@ class Session:
         except Refusal as refusal:
             self._refuse(refusal)
         if (seconds := perf_counter() - began) > STALL_SECONDS:
-            self._turns.note(_name_of(request), seconds)
+            self._slicer.note(_name_of(request), seconds)
         self._heard += 1
         if self._heard % _REQUESTS_IN_FLIGHT == 0:
             self._catch_breath()
@@ -126,7 +126,7 @@ class Session:
         if self._hello_timer is not None:
             self._hello_timer.cancel()
         if self._runner:
-            self._turns.take(self._party, partial(self._runner.release, self.visitor))
+            self._slicer.take(self._party, partial(self._runner.release, self.visitor))
 
     # Limits.
 
@@ -141,7 +141,7 @@ class Session:
         self._run_async(request, self._handle_large(request))
 
     async def _handle_large(self, request: ask.AnyRequest) -> None:
-        await self._turns.wait(self._party)
+        await self._slicer.wait(self._party)
         if not self._has_hung_up:
             self._handle(request)
 
@@ -161,8 +161,8 @@ class Session:
     # Requests.
 
     def _handle_in_turn(self, request: ask.AnyRequest) -> None:
-        if self._turns.is_free:
-            self._turns.take(self._party, partial(self._handle, request))
+        if self._slicer.is_free:
+            self._slicer.take(self._party, partial(self._handle, request))
             return
 
         def later() -> None:
@@ -173,10 +173,10 @@ class Session:
                 self._refuse(refusal)
             finally:
                 self._connection.release()
-            self._turns.note(_name_of(request), perf_counter() - began)
+            self._slicer.note(_name_of(request), perf_counter() - began)
 
         self._connection.hold()
-        self._turns.take(self._party, later)
+        self._slicer.take(self._party, later)
 
     @property
     def _party(self) -> Hashable:
@@ -337,7 +337,7 @@ class Session:
     def _run_async(self, request: ask.AnyRequest | None, work: Coroutine[Any, Any, None]) -> None:
         async def run() -> None:
             try:
-                await self._turns.watched(_name_of(request), work)
+                await self._slicer.watched(_name_of(request), work)
             except Refusal as refusal:
                 self._refuse(refusal)
             except StoreError:

@@ -46,5 +46,5 @@ class SignedIn:
             list(self.sessions) if after.notice != before.notice else ()
         ):
             if index % _TOLD_IN_A_TURN == 0:
-                await self._services.turns.wait(self)
+                await self._services.slicer.wait(self)
             session.answer(ServerNotice(after.notice))

@@ -10,7 +10,9 @@ from solrace_server.runtime.audience import Visitor
 _NOBODY = ""
 
 
-def changed_parts(room: Room, visitors: list[Visitor]) -> list[tuple[list[Message], list[Visitor]]]:
+def changed_statuses(
+    room: Room, visitors: list[Visitor]
+) -> list[tuple[list[Message], list[Visitor]]]:
     """The messages, each time with all the visitors who need just those. They count as told."""
     situation_of, known = room.mode.views.situations(), _known_to(room)
     parts: dict[tuple[str, bool], tuple[Access, Situation | None]] = {}

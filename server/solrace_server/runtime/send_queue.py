@@ -21,12 +21,12 @@ _Arguments = TypeVarTuple("_Arguments")
 _T = TypeVar("_T")
 
 
-def in_slices(items: list[_T], cost_of_each: int) -> list[list[_T]]:
+def batches(items: list[_T], cost_of_each: int) -> list[list[_T]]:
     step = max(1, SLICE // cost_of_each)
     return [items[start : start + step] for start in range(0, len(items), step)]
 
 
-class Slices:
+class SendQueue:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         self._spent = 0  # of the slice that is being filled

@@ -27,7 +27,7 @@ _LAG_SAMPLE_SECONDS = 0.05
 _Result = TypeVar("_Result")
 
 
-class Turns:
+class TimeSlicer:
     def __init__(self, metrics: Metrics) -> None:
         self._metrics = metrics
         self._waiting: dict[Hashable, deque[Callable[[], None]]] = {}  # the next party first

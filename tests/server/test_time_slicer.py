@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from solrace_server.metrics import Metrics
-from solrace_server.turns import Turns
+from solrace_server.time_slicer import TimeSlicer
 from tests.support.stores import metric
 from tests.support.wire import http
 
@@ -14,8 +14,8 @@ from tests.support.wire import http
 @pytest.fixture
 def spend(monkeypatch):
     seconds = [0.0]
-    monkeypatch.setattr("solrace_server.turns.log.disabled", False)
-    for module in ("turns", "net.ws.session", "runtime.runner"):
+    monkeypatch.setattr("solrace_server.time_slicer.log.disabled", False)
+    for module in ("time_slicer", "net.ws.session", "runtime.runner"):
         monkeypatch.setattr(f"solrace_server.{module}.perf_counter", lambda: seconds[0])
 
     def spend(more):
@@ -25,15 +25,15 @@ def spend(monkeypatch):
 
 
 async def test_a_flood_from_one_room_keeps_neither_the_loop_nor_another_room_waiting(spend):
-    turns, done = Turns(Metrics()), []
+    slicer, done = TimeSlicer(Metrics()), []
 
     def work(name):
         spend(0.005)
         done.append(name)
 
     for number in range(4):
-        turns.take("crowd", partial(work, number))
-    turns.take("quiet", partial(work, "quiet"))
+        slicer.take("crowd", partial(work, number))
+    slicer.take("quiet", partial(work, "quiet"))
     while 3 not in done:
         if done[-1] != "a move":
             done.append("a move")
@@ -48,7 +48,7 @@ async def test_long_work_is_done_in_slices(spend):
             yield
         return "done"
 
-    task, passes = asyncio.create_task(Turns(Metrics()).in_slices("room", steps())), 0
+    task, passes = asyncio.create_task(TimeSlicer(Metrics()).in_slices("room", steps())), 0
     while not task.done():
         passes += 1
         await asyncio.sleep(0)
@@ -56,7 +56,7 @@ async def test_long_work_is_done_in_slices(spend):
 
 
 async def test_watched_work_can_be_cancelled():
-    task = asyncio.create_task(Turns(Metrics()).watched("nap", asyncio.Event().wait()))
+    task = asyncio.create_task(TimeSlicer(Metrics()).watched("nap", asyncio.Event().wait()))
     await asyncio.sleep(0)
     task.cancel()
     await asyncio.wait([task])
@@ -66,15 +66,17 @@ async def test_watched_work_can_be_cancelled():
 async def test_requests_that_had_to_wait_are_answered_in_order(site, spend):
     _, ann = await site.race("Ann")
     await ann.drain()
-    turns = site.server.services.turns
+    slicer = site.server.services.slicer
 
     def hog():
         spend(0.005)
         if not answers:
-            turns.take("hog", partial(asyncio.get_running_loop().call_soon, turns.take, "hog", hog))
+            slicer.take(
+                "hog", partial(asyncio.get_running_loop().call_soon, slicer.take, "hog", hog)
+            )
 
     answers = []
-    turns.take("hog", hog)
+    slicer.take("hog", hog)
     await ann.send("sync")
     await ann.offer("d")
     await ann.send("hint", extra=None)
@@ -108,8 +110,8 @@ async def test_a_request_that_holds_the_loop_is_logged_by_name(
 
 
 async def test_lag_is_exported_and_logged_though_no_request_owns_up_to_it(spend, caplog):
-    turns = Turns(metrics := Metrics())
+    slicer = TimeSlicer(metrics := Metrics())
     asyncio.get_running_loop().call_soon(spend, 0.55)
-    await turns.sample_lag()
+    await slicer.sample_lag()
     assert "solrace_loop_lag_seconds_sum 0.5" in metrics.exposition()
     assert [record.by for record in caplog.records] == ["no single request"]
