@@ -43,7 +43,7 @@ class Sender(NamedTuple):
     is_guessing: bool  # has used up its wrong codes
 
 
-_A_NODE = Sender("node", is_guessing=False)  # who asks for a link
+_A_NODE = Sender("node", is_guessing=False)  # who opens a connection between two nodes
 
 
 class Forwarding:

@@ -31,7 +31,7 @@ _BACKLOG_BYTES = 256 * 2**20
 
 
 class TunnelEnd(Protocol):
-    """A socket's end of a link."""
+    """One end of a forwarded WebSocket: see `tunnel`."""
 
     def receive(self, part: bytes | int) -> None: ...
 

@@ -1,6 +1,8 @@
-"""A node's links: one to each node that it has clients for, and one from each that has some for it.
+"""A node's connections: one to each node that it forwards clients to, and one from each that
+forwards clients to it.
 
-A link opens as a WebSocket does, so that it passes the same proxies, and then speaks for itself.
+Each opens as a WebSocket does, so that it passes the same proxies. After the opening request it
+speaks the protocol of `node_connection`.
 """
 
 import asyncio
@@ -89,7 +91,7 @@ class NodeConnections:
 
 
 class _Opening(asyncio.Protocol):
-    """Waits for the other node to accept a link."""
+    """Waits for the other node to accept the connection."""
 
     def __init__(self, connection: NodeConnection) -> None:
         self.connection: asyncio.Future[NodeConnection] = asyncio.get_running_loop().create_future()
@@ -112,4 +114,4 @@ class _Opening(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         if not self.connection.done():
-            self.connection.set_exception(ConnectionError("The other node refused a link."))
+            self.connection.set_exception(ConnectionError("The other node refused the connection."))

@@ -1,5 +1,5 @@
-"""The two ends of a WebSocket that is passed on: the client's node has a `Hop`, and the room's
-owner has a `Tunnel`, which it uses as it would a socket."""
+"""The two ends of a forwarded WebSocket. The client's node has a `ClientEnd`, and the room's
+owner has an `OwnerEnd`, which it uses as it would a socket."""
 
 import asyncio
 from typing import Any, Protocol
@@ -36,7 +36,7 @@ class ClientEnd(asyncio.Protocol):
     def give_up(self) -> None:
         self._connection.end(self._number)
 
-    # From the link.
+    # From the other node.
 
     def receive(self, part: bytes | int) -> None:
         near = self._near
@@ -108,7 +108,7 @@ class OwnerEnd(asyncio.Transport):
         connection.ends[number] = self
         protocol.connection_made(self)
 
-    # From the link.
+    # From the other node.
 
     def receive(self, part: bytes | int) -> None:
         if isinstance(part, bytes):

@@ -1,4 +1,4 @@
-"""WebSockets that reach their room's node over a link from another."""
+"""WebSockets that reach their room's node through a tunnel from another."""
 
 import asyncio
 import json
@@ -38,7 +38,7 @@ async def split_race(owner, other, *guests):
     return code, host, *peers
 
 
-async def test_many_rooms_share_one_link_and_each_player_gets_only_their_own_answers(nodes):
+async def test_many_rooms_share_one_connection_and_each_player_gets_only_their_own_answers(nodes):
     owner, other = await nodes()
     races = [await split_race(owner, other, "Ann", "Bob", "Cat") for _ in range(3)]
     peers = [peer for _, _, *guests in races for peer in guests]
@@ -59,7 +59,9 @@ async def test_many_rooms_share_one_link_and_each_player_gets_only_their_own_ans
     assert await (await other.enter(races[0][0], token=peers[0].token)).take_board()
 
 
-async def test_a_flood_stays_in_the_flooders_socket_and_holds_up_nobody_on_its_link(nodes, clock):
+async def test_a_flood_stays_in_the_flooders_socket_and_holds_up_nobody_on_its_connection(
+    nodes, clock
+):
     owner, other = await nodes(clock, limits=Limits(move_burst=20))
     _, _, ann, bob = await split_race(owner, other, "Ann", "Bob")
     ping = Frame(Opcode.TEXT, b'{"type": "ping"}').serialize(mask=True)
@@ -108,7 +110,7 @@ async def test_a_client_who_stops_reading_is_cut_off_alone(nodes, monkeypatch):
     assert (await bob.play(WIN[0]))[0]["seq"] == 1
 
 
-async def test_an_owner_that_stops_says_goodbye_through_the_link(serve, redis, tmp_path):
+async def test_an_owner_that_stops_says_goodbye_through_the_tunnel(serve, redis, tmp_path):
     other = await serve(redis=redis.url)
     config = Config(port=0, data=tmp_path, redis=redis.url)
     async with running(config) as server, Site(server) as owner:
@@ -119,7 +121,7 @@ async def test_an_owner_that_stops_says_goodbye_through_the_link(serve, redis, t
     assert (await (await other.enter(code, token=ann.token)).take_board())["seq"] == 1
 
 
-async def test_a_broken_link_ends_its_sockets_on_both_nodes_and_is_made_anew(nodes):
+async def test_a_broken_connection_ends_its_sockets_on_both_nodes_and_is_made_anew(nodes):
     owner, other = await nodes()
     code, _, ann = await split_race(owner, other, "Ann")
     [connection] = connections_of(other)._to.values()
@@ -132,7 +134,7 @@ async def test_a_broken_link_ends_its_sockets_on_both_nodes_and_is_made_anew(nod
     assert (await again.play(WIN[0]))[0]["seq"] == 1
 
 
-async def test_only_a_node_gets_a_link(serve, any_store):
+async def test_only_a_node_may_connect_as_one(serve, any_store):
     site = await serve(redis=any_store)
     for headers in ({}, {HEADER: f"node 0 {'0' * 64}"}):
         with pytest.raises(InvalidStatus, match="404"):

@@ -37,14 +37,14 @@ class Handshakes:
         services: Services,
         rooms: Rooms,
         use_cases: UseCases,
-        on_link: Callable[[Connection], None],
+        on_node_connection: Callable[[Connection], None],
     ) -> None:
         self._admission = admission
         self._forwarding = forwarding
         self._services = services
         self._rooms = rooms
         self._use_cases = use_cases
-        self._on_link = on_link
+        self._on_node_connection = on_node_connection
         self._signed_in = SignedIn(services)
 
     async def answer(self, connection: Connection, request: Request) -> None:
@@ -65,7 +65,7 @@ class Handshakes:
         if visit.is_forwarded and request.path == NODE_PATH:
             if not connection.transport.is_closing():
                 connection.transport.write(connection.handshake(request).serialize())
-                self._on_link(connection)
+                self._on_node_connection(connection)
             return
         if (path := _PATH.fullmatch(request.path)) is None:
             raise Refusal(Code.NOT_FOUND, "no_such_page")
