@@ -5,7 +5,6 @@ been played, and someone else's board only as old as the room's delay. The seed,
 the whole deal leave only through `results`, `review` and `record`. A sealed deal never does.
 """
 
-import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable
 from itertools import islice
@@ -16,10 +15,9 @@ from msgspec.structs import replace
 from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages import to_client as tell
-from solrace_protocol.messages.tables import FinalTable, LogEntry
 from solrace_protocol.ranking import winners
 from solrace_protocol.record import Record, Recording
-from solrace_protocol.settings import Boards, Settings
+from solrace_protocol.settings import Boards
 from solrace_server.room import alone, club
 from solrace_server.room.orders import check_not_racing, check_roster_keeper, is_in_race
 from solrace_server.room.race import Race, Racer, Seat
@@ -31,7 +29,6 @@ _SPECTATORS_NAMED = 50
 _TIMELINES = 16
 
 _Snapshot = TypeVar("_Snapshot", bound=tell.Snapshot)
-_Spoken = TypeVar("_Spoken", tell.Remark, LogEntry)
 
 # The room.
 
@@ -152,40 +149,7 @@ def listing(room: Room, watching: int) -> tell.Listing | None:
     return row
 
 
-def without_code(code: str, message: tell.Message) -> tell.Message:
-    """The message for someone on the watch-only link. People paste the code into the chat, too."""
-    match message:
-        case tell.RoomState():
-            return replace(message, room="", settings=_masked_title(code, message.settings))
-        case tell.Invitation():
-            return replace(message, settings=_masked_title(code, message.settings))
-        case tell.Chat(remark):
-            return tell.Chat(_masked(code, remark))
-        case tell.ChatHistory(remarks):
-            return tell.ChatHistory([_masked(code, remark) for remark in remarks])
-        case tell.Log(entries, whole):
-            return tell.Log([_masked(code, entry) for entry in entries], whole)
-    return message
-
-
-def table_without_code(code: str, table: FinalTable) -> FinalTable:
-    """Its link is for passing on, and the room may be used again."""
-    log = [_masked(code, entry) for entry in table.log]
-    return replace(table, settings=_masked_title(code, table.settings), log=log)
-
-
-def blotted(code: str, text: str) -> str:
-    return re.sub(r"(?i)" + r"\W*".join(code), "••••••", text)
-
-
-def _masked(code: str, part: _Spoken) -> _Spoken:
-    return replace(part, text=blotted(code, part.text)) if part.text else part
-
-
-def _masked_title(code: str, settings: Settings) -> Settings:
-    if (plan := settings.tournament) is None:
-        return settings
-    return replace(settings, tournament=replace(plan, title=blotted(code, plan.title)))
+# The chat.
 
 
 def hears_asides(room: Room, viewer: str) -> bool:

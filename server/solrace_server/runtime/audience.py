@@ -9,8 +9,8 @@ from typing import Protocol, TypeVar
 from solrace_protocol.messages.codecs import Codec
 from solrace_protocol.messages.patches import PATCHED_TYPES
 from solrace_protocol.messages.to_client import Access, Message, Situation
+from solrace_server.room.code_masking import without_code
 from solrace_server.room.roles import Person
-from solrace_server.room.views import without_code
 from solrace_server.runtime.commits import Journal
 from solrace_server.runtime.prepared import SMALLEST_PATCHED, PreparedMessage
 from solrace_server.runtime.send_queue import SLICE, WRITE, SendQueue, batches

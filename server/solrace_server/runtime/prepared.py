@@ -8,7 +8,7 @@ import msgspec
 from solrace_protocol.messages import patches
 from solrace_protocol.messages.codecs import JSON, Codec
 from solrace_protocol.messages.to_client import Message, Patch
-from solrace_server.room.views import without_code
+from solrace_server.room.code_masking import without_code
 
 SMALLEST_PATCHED = 4096  # bytes. A smaller message always goes whole
 

@@ -19,7 +19,7 @@ from solrace_server.net.http.event_words import event_title, in_a_line, terms
 from solrace_server.net.http.lookups import Lookups
 from solrace_server.net.http.preview_tags import Picture, Preview
 from solrace_server.net.limits import AddressLimits
-from solrace_server.room import views
+from solrace_server.room.code_masking import text_without_code
 from solrace_server.runtime.rooms import Rooms
 from solrace_server.services import Services
 from solrace_server.workers.summaries import LEADERS, Leader, RoomSummary
@@ -69,8 +69,8 @@ class Previews:
         if (preview := await self._room(room, asked.words, to_watch=True)) is None:
             return None
         return preview._replace(
-            title=views.blotted(code, preview.title),
-            description=views.blotted(code, preview.description),
+            title=text_without_code(code, preview.title),
+            description=text_without_code(code, preview.description),
         )
 
     async def _room(

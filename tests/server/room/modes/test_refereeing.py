@@ -4,6 +4,7 @@ import pytest
 
 from solrace_protocol.messages import to_server as ask
 from solrace_server.room import views
+from solrace_server.room.code_masking import without_code
 from solrace_server.room.modes.tournament.mode import RETURN_MS
 from solrace_server.room.modes.tournament.views import outlook
 from solrace_server.room.roles import Person
@@ -145,7 +146,7 @@ def test_the_final_table_does_not_give_away_the_rooms_code():
         "Join at ••••••",
         "Late? ••••••",
     )
-    shown = views.without_code("CCCCCC", views.room_state(event.room, []))
+    shown = without_code("CCCCCC", views.room_state(event.room, []))
     assert shown.settings.tournament.title == "Join at ••••••"
 
 

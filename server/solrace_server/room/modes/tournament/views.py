@@ -17,7 +17,8 @@ from solrace_protocol.plan import Format
 from solrace_protocol.settings import Settings
 from solrace_server.pairing import duels, formats, knockout
 from solrace_server.pairing.history import History, Pairing
-from solrace_server.room import events, views
+from solrace_server.room import events
+from solrace_server.room.code_masking import table_without_code
 from solrace_server.room.events import Event
 from solrace_server.room.mode_views import ModeViews, SheetMaker
 from solrace_server.room.modes.tournament.organising import beginning
@@ -177,7 +178,7 @@ def final_table(tournament: Tournament, revision: int) -> FinalTable:
         matches=final.matches,
         winners=told.summary().winners,
     )
-    return views.table_without_code(room.code, table)
+    return table_without_code(room.code, table)
 
 
 def _winners(tournament: Tournament, results: Results) -> list[str]:
