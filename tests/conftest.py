@@ -61,7 +61,7 @@ def workers_at_full_priority(monkeypatch):
 @pytest.fixture(autouse=True)
 def no_stall_warnings(monkeypatch):
     """They depend on the machine's speed, and on the test's own work on the same event loop."""
-    monkeypatch.setattr("solrace_server.time_slicer.log.disabled", True)
+    monkeypatch.setattr("solrace_server.stalls.log.disabled", True)
 
 
 @pytest.fixture

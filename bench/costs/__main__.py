@@ -24,8 +24,8 @@ from solrace_server.app import Config, running
 from solrace_server.limits import Limits
 from solrace_server.maintenance.backup import restore
 from solrace_server.net.http.routes import ROUTES
+from solrace_server.stalls import StallMonitor
 from solrace_server.store.opening import opened
-from solrace_server.time_slicer import TimeSlicer
 
 _ROUNDS = 62
 
@@ -61,12 +61,12 @@ def measured() -> dict[str, float]:
     """Seconds, by what the server's log would call the request."""
     longest: defaultdict[str, float] = defaultdict(float)
 
-    def note(_: TimeSlicer, request: str, seconds: float) -> None:
+    def note(_: StallMonitor, request: str, seconds: float) -> None:
         longest[request] = max(longest[request], seconds)
 
     with (
         tempfile.TemporaryDirectory() as folder,
-        mock.patch.object(TimeSlicer, "note", note),
+        mock.patch.object(StallMonitor, "note", note),
         mock.patch("solrace_server.net.ws.session.STALL_SECONDS", 0),
     ):
         process.run(try_everything(Path(folder)))

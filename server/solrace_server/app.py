@@ -67,7 +67,7 @@ async def running(config: Config, clock: Clock | None = None) -> AsyncIterator[R
         services.metrics.gauge("store_away", "1 in an outage", lambda: rooms.leases.store_is_away)
         cleanup = Cleanup(services, rooms, config.keep_days)
         wake_ups = WakeUps(services, rooms)
-        lag = routine(services.slicer.sample_lag)
+        lag = routine(services.stalls.sample_lag)
         services.clubs.start(rooms, addresses.public or addresses.network or addresses.local)
         stack.push_async_callback(services.clubs.stop)
         for task in (cleanup.start(), wake_ups.start(), *relabelling.start(), lag):

@@ -15,6 +15,7 @@ from solrace_server.cluster.timekeeper import Timekeeper
 from solrace_server.coach.coach import Coach
 from solrace_server.config import Config
 from solrace_server.metrics import Metrics
+from solrace_server.stalls import StallMonitor
 from solrace_server.store.contract import Store
 from solrace_server.ticks import Ticks
 from solrace_server.time_slicer import TimeSlicer
@@ -28,7 +29,8 @@ class Services:
         self.clock = clock
         self.limits = config.limits
         self.metrics = Metrics()
-        self.slicer = TimeSlicer(self.metrics)
+        self.slicer = TimeSlicer()
+        self.stalls = StallMonitor(self.metrics)
         self.ticks = Ticks()
         self.timekeeper = Timekeeper(store, clock)
         self.change_feed = ChangeFeed(store)

@@ -1,39 +1,29 @@
-"""Shares out the event loop, and sees when something holds it for too long.
+"""Shares out the event loop, so that no room holds up the moves of another.
 
 Moves are cheap, and are handled as they come. All other work together gets a slice of a few
 milliseconds, and then rests. Whatever finds the slice used up waits, and rooms take turns.
 """
 
 import asyncio
-import logging
-import types
 from collections import deque
-from collections.abc import Callable, Coroutine, Generator, Hashable
+from collections.abc import Callable, Generator, Hashable
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from solrace_server.metrics import Metrics
-
-log = logging.getLogger(__name__)
-
-STALL_SECONDS = 0.1
 _SLICE_SECONDS = 0.002
 # A full slice is followed by a rest as long. An ack takes several passes of the loop, and must not
 # meet a slice in each.
 _LONGEST_REST_SECONDS = 0.02
 _GUESS_SECONDS = 0.0003  # for work that goes on in a task, where it cannot be timed beforehand
-_LAG_SAMPLE_SECONDS = 0.05
 
 _Result = TypeVar("_Result")
 
 
 class TimeSlicer:
-    def __init__(self, metrics: Metrics) -> None:
-        self._metrics = metrics
+    def __init__(self) -> None:
         self._waiting: dict[Hashable, deque[Callable[[], None]]] = {}  # the next party first
         self._spent = 0.0  # of this slice
         self._next_slice: asyncio.Handle | None = None
-        self._blamed = 0.0  # seconds that have been logged since the lag was last sampled
 
     @property
     def is_free(self) -> bool:
@@ -75,44 +65,6 @@ class TimeSlicer:
                 return result
             finally:
                 self._charge(perf_counter() - began)
-
-    def note(self, request: str, seconds: float) -> None:
-        """`request` has held the loop for so long. It must be no text of a client's."""
-        if seconds > STALL_SECONDS:
-            self._blamed += seconds
-            self._metrics.stalls.inc()
-            log.warning("The event loop was held", extra={"by": request, "ms": int(seconds * 1000)})
-
-    async def watched(self, request: str, work: Coroutine[Any, Any, _Result]) -> _Result:
-        """Await it, and `note` each stretch between two of its waits."""
-        return await self._watching(request, work)
-
-    @types.coroutine
-    def _watching(
-        self, request: str, work: Coroutine[Any, Any, _Result]
-    ) -> Generator[Any, Any, _Result]:
-        thrown: BaseException | None = None
-        while True:
-            began = perf_counter()
-            try:
-                awaited = work.throw(thrown) if thrown else work.send(None)
-            except StopIteration as end:
-                result: _Result = end.value
-                return result
-            finally:
-                self.note(request, perf_counter() - began)
-            try:
-                thrown = yield awaited
-            except BaseException as error:  # a cancellation is the work's to deal with
-                thrown = error
-
-    async def sample_lag(self) -> None:
-        """A stall that no request owns up to is logged here: many small ones, or a busy machine."""
-        due, self._blamed = perf_counter() + _LAG_SAMPLE_SECONDS, 0
-        await asyncio.sleep(_LAG_SAMPLE_SECONDS)
-        lag = max(0, perf_counter() - due)
-        self._metrics.lag.observe(lag)
-        self.note("no single request", lag - self._blamed)
 
     def _do(self, work: Callable[[], None]) -> None:
         began = perf_counter()

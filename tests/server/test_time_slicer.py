@@ -6,6 +6,7 @@ from functools import partial
 import pytest
 
 from solrace_server.metrics import Metrics
+from solrace_server.stalls import StallMonitor
 from solrace_server.time_slicer import TimeSlicer
 from tests.support.stores import metric
 from tests.support.wire import http
@@ -14,8 +15,8 @@ from tests.support.wire import http
 @pytest.fixture
 def spend(monkeypatch):
     seconds = [0.0]
-    monkeypatch.setattr("solrace_server.time_slicer.log.disabled", False)
-    for module in ("time_slicer", "net.ws.session", "runtime.runner"):
+    monkeypatch.setattr("solrace_server.stalls.log.disabled", False)
+    for module in ("time_slicer", "stalls", "net.ws.session", "runtime.runner"):
         monkeypatch.setattr(f"solrace_server.{module}.perf_counter", lambda: seconds[0])
 
     def spend(more):
@@ -25,7 +26,7 @@ def spend(monkeypatch):
 
 
 async def test_a_flood_from_one_room_keeps_neither_the_loop_nor_another_room_waiting(spend):
-    slicer, done = TimeSlicer(Metrics()), []
+    slicer, done = TimeSlicer(), []
 
     def work(name):
         spend(0.005)
@@ -48,7 +49,7 @@ async def test_long_work_is_done_in_slices(spend):
             yield
         return "done"
 
-    task, passes = asyncio.create_task(TimeSlicer(Metrics()).in_slices("room", steps())), 0
+    task, passes = asyncio.create_task(TimeSlicer().in_slices("room", steps())), 0
     while not task.done():
         passes += 1
         await asyncio.sleep(0)
@@ -56,7 +57,7 @@ async def test_long_work_is_done_in_slices(spend):
 
 
 async def test_watched_work_can_be_cancelled():
-    task = asyncio.create_task(TimeSlicer(Metrics()).watched("nap", asyncio.Event().wait()))
+    task = asyncio.create_task(StallMonitor(Metrics()).watched("nap", asyncio.Event().wait()))
     await asyncio.sleep(0)
     task.cancel()
     await asyncio.wait([task])
@@ -110,8 +111,8 @@ async def test_a_request_that_holds_the_loop_is_logged_by_name(
 
 
 async def test_lag_is_exported_and_logged_though_no_request_owns_up_to_it(spend, caplog):
-    slicer = TimeSlicer(metrics := Metrics())
+    stalls = StallMonitor(metrics := Metrics())
     asyncio.get_running_loop().call_soon(spend, 0.55)
-    await slicer.sample_lag()
+    await stalls.sample_lag()
     assert "solrace_loop_lag_seconds_sum 0.5" in metrics.exposition()
     assert [record.by for record in caplog.records] == ["no single request"]

@@ -42,7 +42,7 @@ class Runner:
         self.room = room
         self.stopped = False
         self.journal, journal.on_lost = journal, self._turn_everyone_away
-        self._metrics, self._slicer = services.metrics, services.slicer
+        self._metrics, self._stalls = services.metrics, services.stalls
         self._clock = clock = services.clock
         self._on_stop = on_stop
         self._visitors: set[Visitor] = set()
@@ -225,7 +225,7 @@ class Runner:
         if not self.stopped:
             began = perf_counter()
             self._change(cause, change)
-            self._slicer.note(cause, perf_counter() - began)
+            self._stalls.note(cause, perf_counter() - began)
             self._stop_if_idle()
 
     def _fail(self, cause: str) -> None:

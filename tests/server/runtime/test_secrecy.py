@@ -22,6 +22,7 @@ from solrace_server.room.fold import open_room
 from solrace_server.runtime.audience import Visitor
 from solrace_server.runtime.commits import Journal
 from solrace_server.runtime.runner import Runner
+from solrace_server.stalls import StallMonitor
 from solrace_server.store.contract import Log
 from solrace_server.time_slicer import TimeSlicer
 from tests.support.cards import permuted, random_move
@@ -45,7 +46,7 @@ class Tape:
 class Unstored:
     """Commits that end when the test says so."""
 
-    slicer = TimeSlicer(Metrics())
+    slicer = TimeSlicer()
 
     def include(self, journal):
         pass
@@ -56,7 +57,7 @@ async def frames_heard(room_settings, board, scripts):
     room = open_room("CCCCCC", Opened(clock.now(), *ANN, room_settings, "secret"), Limits())
     metrics = Metrics()
     services = SimpleNamespace(
-        clock=clock, solvers=None, metrics=metrics, slicer=TimeSlicer(metrics)
+        clock=clock, solvers=None, metrics=metrics, stalls=StallMonitor(metrics)
     )
     services.coach = SimpleNamespace(raced_deals=SimpleNamespace(mark=lambda *_: None))
     runner = Runner(room, Journal(Unstored(), room.code, Log([], 1), ""), services, lambda _: None)

@@ -54,7 +54,8 @@ class HttpServer:
         use_cases: UseCases,
     ) -> None:
         self._admission = admission
-        self._metrics, self._slicer = services.metrics, services.slicer
+        self._metrics = services.metrics
+        self._slicer, self._stalls = services.slicer, services.stalls
         self._documents = Documents(services, rooms, config.metrics_token)
         app = web.Application(middlewares=[self._around])
         app.on_response_prepare.append(_add_safety)
@@ -93,7 +94,7 @@ class HttpServer:
                 connection, request.raw_path, headers
             )
             await self._slicer.wait(visit.limits)
-            response: web.StreamResponse = await self._slicer.watched(
+            response: web.StreamResponse = await self._stalls.watched(
                 _name_of(request), handler(request)
             )
             return response

@@ -26,8 +26,8 @@ from solrace_server.room.state import Room
 from solrace_server.runtime.audience import CloseCode, Visitor
 from solrace_server.runtime.runner import Runner
 from solrace_server.services import Services
+from solrace_server.stalls import STALL_SECONDS
 from solrace_server.store.contract import UNAVAILABLE, StoreError
-from solrace_server.time_slicer import STALL_SECONDS
 from solrace_server.workers import rosters
 
 log = logging.getLogger(__name__)
@@ -56,7 +56,8 @@ class Session:
         self._cookies, self._invite_url = cookies, invite_url
         self._signed_in = signed_in
         self._services, self._clock, self._limits = services, services.clock, services.limits
-        self._use_cases, self._slicer = use_cases, services.slicer
+        self._use_cases = use_cases
+        self._slicer, self._stalls = services.slicer, services.stalls
         self._runner: Runner | None = None
         self._admitted: Runner | None = None  # the same, once there is nothing left to check
         self._no_room: Refusal | None = None  # why the room that it asked for is not to be had
@@ -115,7 +116,7 @@ class Session:
         except Refusal as refusal:
             self._refuse(refusal)
         if (seconds := perf_counter() - began) > STALL_SECONDS:
-            self._slicer.note(_name_of(request), seconds)
+            self._stalls.note(_name_of(request), seconds)
         self._heard += 1
         if self._heard % _REQUESTS_IN_FLIGHT == 0:
             self._catch_breath()
@@ -173,7 +174,7 @@ class Session:
                 self._refuse(refusal)
             finally:
                 self._connection.release()
-            self._slicer.note(_name_of(request), perf_counter() - began)
+            self._stalls.note(_name_of(request), perf_counter() - began)
 
         self._connection.hold()
         self._slicer.take(self._party, later)
@@ -337,7 +338,7 @@ class Session:
     def _run_async(self, request: ask.AnyRequest | None, work: Coroutine[Any, Any, None]) -> None:
         async def run() -> None:
             try:
-                await self._slicer.watched(_name_of(request), work)
+                await self._stalls.watched(_name_of(request), work)
             except Refusal as refusal:
                 self._refuse(refusal)
             except StoreError:
