@@ -73,7 +73,7 @@ def quick_filing(monkeypatch):
 
     monkeypatch.setattr(Worker, "run", in_this_process)
     monkeypatch.setattr("solrace_server.archive.outbox._LOOK_SECONDS", 0.01)
-    monkeypatch.setattr("solrace_server.clubs.tasks._LOOK_SECONDS", 0.01)
+    monkeypatch.setattr("solrace_server.work_queue._POLL_SECONDS", 0.01)
     monkeypatch.setattr("solrace_server.runtime.runner.fresh_seed", lambda: "1")
 
 
@@ -86,7 +86,6 @@ def sealed(monkeypatch, quick_filing):
         return proof(kind.game, next(taken[kind.game]))
 
     monkeypatch.setattr(DealPool, "take", take)
-    monkeypatch.setattr("solrace_server.challenges.closing._LOOK_SECONDS", 0.01)
     monkeypatch.setattr("solrace_server.challenges.matchmaking.WAIT_SECONDS", 0.01)
 
 

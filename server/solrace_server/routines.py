@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 
+from solrace_protocol.errors import SolraceError
 from solrace_server.store.contract import StoreError
 
 log = logging.getLogger(__name__)
@@ -30,3 +31,18 @@ def routine(
             await asyncio.sleep(pause)
 
     return asyncio.create_task(repeat())
+
+
+async def cancel_all(*tasks: asyncio.Task[object]) -> None:
+    """Returns when they have ended."""
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
+
+
+def log_retry(what: str, error: Exception, **extra: object) -> None:
+    """One of our own errors explains itself, so only any other gets a traceback."""
+    has_traceback = not isinstance(error, SolraceError)
+    log.error(
+        "%s failed, and will be tried again: %s", what, error, exc_info=has_traceback, extra=extra
+    )

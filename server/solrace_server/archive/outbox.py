@@ -6,22 +6,18 @@ A consumer must be safe to run twice on one entry: that is what makes its effect
 """
 
 import asyncio
-import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from solrace_protocol.errors import SolraceError
 from solrace_server.clock import Clock
 from solrace_server.metrics import Metrics
-from solrace_server.routines import routine
+from solrace_server.routines import cancel_all, log_retry, routine
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Shelf, Store, StoreError
 from solrace_server.store.stored import Delivery, pack, readable, unpack
-
-log = logging.getLogger(__name__)
 
 CLAIM_MS = 60_000  # for one try. After that the entry is due again, for any node
 _LONGEST_PAUSE_MS = 10 * 60_000  # between tries. The first is a second, and each doubles it
@@ -79,10 +75,7 @@ class Outbox:
         self._unchecked.update(one.name for group in self._consumers.values() for one in group)
 
     async def close(self) -> None:
-        tasks = [*self._routines, *self._tries.values()]
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await cancel_all(*self._routines, *self._tries.values())
 
     async def _retry_due(self, consumer: _Consumer) -> None:
         queue = shelves.outbox(consumer.name)
@@ -119,12 +112,7 @@ class Outbox:
         except Exception as error:
             failures = delivery.failures + 1
             self._metrics.outbox_failures.labels(consumer.name).inc()
-            log.error(
-                "A consumer of the outbox failed, and will be tried again: %s",
-                error,
-                exc_info=not isinstance(error, SolraceError),
-                extra={"consumer": consumer.name, "failures": failures},
-            )
+            log_retry("A consumer of the outbox", error, consumer=consumer.name, failures=failures)
             due_at = self._clock.now() + min(1000 << min(delivery.failures, 20), _LONGEST_PAUSE_MS)
             with suppress(StoreError):  # it is then due when its claim runs out
                 await self._store.put(queue, Item(key, pack((delivery.entry, failures)), due_at))

@@ -15,7 +15,7 @@ from solrace_server.challenges.pages import ChallengePages
 from solrace_server.challenges.quick import QuickRaces
 from solrace_server.challenges.repository import ChallengeRepository
 from solrace_server.clock import Clock
-from solrace_server.routines import routine
+from solrace_server.routines import cancel_all, routine
 from solrace_server.store.contract import Store
 from solrace_server.workers.deal_pool import DealPool
 
@@ -45,7 +45,7 @@ class Challenges:
         self.pages = ChallengePages(
             store, clock, repo, self.daily, activity, accounts, archive.ratings
         )
-        self._routines = [routine(self.closing.look_at_the_due)]
+        self._routines: list[asyncio.Task[None]] = []
         if pool.keeps_stock:
             self._routines.append(
                 routine(self.daily.prepare, every=_PREPARE_SECONDS, after=_FIRST_PREPARE_SECONDS)
@@ -58,7 +58,5 @@ class Challenges:
             await self.quick.erase(player, game)
 
     async def close(self) -> None:
-        for task in self._routines:
-            task.cancel()
-        await asyncio.wait(self._routines)
+        await cancel_all(*self._routines)
         await self.closing.close()

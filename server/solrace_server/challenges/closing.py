@@ -1,18 +1,16 @@
 """What happens to a challenge with nobody asking: it gets its deal, and it closes and is filed.
 
-A queue says when to look at each. Any node may look, and two at once: every step is conditional
-or safe to repeat, and the archive counts a race once.
+A queue says when to reconcile each. Any node may, and two at once: every step is conditional or
+safe to repeat, and the archive counts a race once.
 """
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 import msgspec
 from msgspec.structs import replace
 
-from solrace_protocol.errors import SolraceError
 from solrace_protocol.messages.challenges import Kind
 from solrace_protocol.ranking import ranked
 from solrace_protocol.record import Record, Recording, write_record
@@ -25,6 +23,7 @@ from solrace_server.challenges import ranks
 from solrace_server.challenges.repository import ChallengeRepository, LoadedChallenge
 from solrace_server.clock import Clock
 from solrace_server.room.events import Ending
+from solrace_server.routines import cancel_all
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Store
 from solrace_server.store.shelves import CHALLENGES_DUE, CLOSED_CHALLENGES
@@ -32,13 +31,8 @@ from solrace_server.store.stored import Challenge, SealedDeal
 from solrace_server.store.stored_clubs import EventResult, Placing
 from solrace_server.workers.deal_pool import DealKind, DealPool, fresh_seed
 
-log = logging.getLogger(__name__)
-
 IN_THE_FILE = 512  # the best of a larger field
 
-_LOOK_SECONDS = 1
-_CLAIM_MS = 10_000
-_AT_ONCE = 32
 _SEARCH_SECONDS = 30  # for a winnable deal. Only a daily deal waits for longer
 _GRACE_MS = 3600_000  # past its time limit, for an attempt whose room is lost or held by an outage
 _TAKE_OVER_MS = 60_000  # for a node to load an attempt's room and hand it in
@@ -63,28 +57,13 @@ class Closing:
         self._store, self._clock, self._repo = store, clock, repo
         self._accounts, self._archive, self._pool = accounts, archive, pool
         self._outbox, self._update_offer = outbox, update_offer
-        self._looks: dict[str, asyncio.Task[None]] = {}  # by their key in the queue
         self._searches: dict[str, asyncio.Task[None]] = {}  # by challenge
         self._overdue_since: dict[str, int] = {}  # by challenge, on the steady clock
-
-    async def look_at_the_due(self) -> None:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._repo.has_work.wait(), _LOOK_SECONDS)
-        self._repo.has_work.clear()
-        now = self._clock.now()
-        due = await self._store.claim(CHALLENGES_DUE, now, now + _CLAIM_MS, _AT_ONCE)
-        for key, _ in due:
-            if key not in self._looks:
-                self._looks[key] = asyncio.create_task(self._try(key))
-        if len(due) == _AT_ONCE:
-            await asyncio.wait(self._looks.values(), timeout=_LOOK_SECONDS)
-            self._repo.has_work.set()
+        repo.due.start(self._handle)
 
     async def close(self) -> None:
-        tasks = [*self._looks.values(), *self._searches.values()]
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await self._repo.due.stop()
+        await cancel_all(*self._searches.values())
 
     async def forget(self, before: int) -> None:
         """For `--keep`. The index's entry goes last, so that an interrupted run is finished."""
@@ -99,19 +78,9 @@ class Closing:
                     await self._store.put(shelf, *gone[start : start + _DELETED_AT_ONCE])
             await self._store.put(CLOSED_CHALLENGES, Item(id_, None))
 
-    async def _try(self, key: str) -> None:
-        """What is not done stays in the queue, and is due again when its claim runs out."""
-        try:
-            if await self._reconcile(key.partition(":")[0]):
-                await self._store.put(CHALLENGES_DUE, Item(key, None))
-        except Exception as error:
-            log.error(
-                "A challenge's work failed, and will be tried again: %s",
-                error,
-                exc_info=not isinstance(error, SolraceError),
-            )
-        finally:
-            del self._looks[key]
+    async def _handle(self, key: str) -> None:
+        if await self._reconcile(key.partition(":")[0]):
+            await self._store.put(CHALLENGES_DUE, Item(key, None))
 
     async def _reconcile(self, id_: str) -> bool:
         """Returns whether all that was due is done."""

@@ -1,6 +1,5 @@
 """Each challenge's record. It is on one shelf, so one conditional write changes any of it."""
 
-import asyncio
 import secrets
 from collections.abc import Callable
 from typing import NamedTuple
@@ -20,6 +19,7 @@ from solrace_server.store.stored import (
     readable,
     unpack,
 )
+from solrace_server.work_queue import WorkQueue
 
 
 class Participation(NamedTuple):
@@ -64,7 +64,7 @@ def new_id() -> str:
 class ChallengeRepository:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store, self._clock = store, clock
-        self.has_work = asyncio.Event()
+        self.due = WorkQueue(store, clock, shelves.CHALLENGES_DUE, "A challenge's work", batch=32)
 
     def draft(self, kind: str, settings: Settings, closes_at: int) -> Challenge:
         return Challenge(str(kind), settings, self._clock.now(), closes_at, new_id())
@@ -135,11 +135,11 @@ class ChallengeRepository:
         return ranks.ahead_and_behind(result, stored)
 
     async def reconcile_later(self, id_: str, at: int | None = None) -> None:
-        """Have some node do whatever is due for it then, or now.
+        """Have some node do whatever is due for it, at that time or else at once.
 
-        Each time has a key of its own, so a node that is ending one look cannot delete the next.
+        Each time has a key of its own, so a node that is done with one cannot delete the next.
         """
         key = f"{id_}:{secrets.token_hex(4) if at is None else at}"
         await self._store.post([shelves.CHALLENGES_DUE], key, id_.encode(), at or self._clock.now())
         if at is None:
-            self.has_work.set()
+            self.due.wake()

@@ -1,7 +1,5 @@
 """Puts a club's parts together, and sees to what follows a change of the club as a whole."""
 
-import asyncio
-
 from solrace_protocol.links import ClubLink
 from solrace_protocol.messages import clubs as api
 from solrace_server.accounts.accounts import Accounts
@@ -26,7 +24,6 @@ from solrace_server.clubs.tasks import ClubTasks, Task
 from solrace_server.cluster.change_feed import ChangeFeed
 from solrace_server.config import Network
 from solrace_server.metrics import Metrics
-from solrace_server.routines import routine
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Store
 from solrace_server.store.stored_clubs import ClubNews, EventResult
@@ -67,7 +64,6 @@ class Clubs:
         )
         self.pages = ClubPages(store, clock, repo, events, series, seasons, schedule, accounts)
         self.news = News(store, clock, outbox, metrics, self._describe, webhook_allow)
-        self._routines: list[asyncio.Task[None]] = []
         outbox.subscribe(RESULTS_CONSUMER, EventResult, self.results.count)
         tasks.handlers = {
             Task.CLUB: self._reconcile,
@@ -79,14 +75,11 @@ class Clubs:
     def start(self, rooms: EventRooms, server: str) -> None:
         """`server` is the address that the links in news begin with."""
         self.lifecycle.rooms, self._server = rooms, server
-        self._routines.append(routine(self.tasks.do_the_due))
+        self.tasks.start()
 
     async def stop(self) -> None:
         """Call this before the rooms are handed back."""
-        for task in self._routines:
-            task.cancel()
-        await asyncio.gather(*self._routines, return_exceptions=True)
-        await self.tasks.close()
+        await self.tasks.stop()
 
     async def close(self) -> None:
         await self.news.close()

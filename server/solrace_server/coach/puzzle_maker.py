@@ -12,7 +12,7 @@ from solrace_protocol.errors import Refusal
 from solrace_protocol.rules.games import GAMES, HEADLINE_GAMES
 from solrace_server.archive.archive import Archive
 from solrace_server.coach.repository import PuzzleRepository
-from solrace_server.routines import routine
+from solrace_server.routines import cancel_all, routine
 from solrace_server.store.stored_puzzles import Puzzler
 from solrace_server.workers import puzzles
 from solrace_server.workers.deal_pool import fresh_seed
@@ -42,8 +42,7 @@ class PuzzleMaker:
             self._has_work.set()
 
     async def close(self) -> None:
-        self._making.cancel()
-        await asyncio.wait([self._making])
+        await cancel_all(self._making)
         await self._worker.close()
 
     async def _make(self) -> None:

@@ -4,7 +4,6 @@ The room's log says what is still to do, so whoever loads the room next takes it
 """
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any, assert_never
@@ -12,7 +11,6 @@ from typing import Any, assert_never
 import msgspec
 from msgspec.structs import replace
 
-from solrace_protocol.errors import SolraceError
 from solrace_protocol.record import Record, write_record
 from solrace_server.room import alone, events, jobs, views
 from solrace_server.room.announcing import announcement
@@ -21,6 +19,7 @@ from solrace_server.room.events import Event
 from solrace_server.room.race import Race
 from solrace_server.room.snapshots import Steps
 from solrace_server.room.state import Room
+from solrace_server.routines import log_retry
 from solrace_server.runtime.club_results import result_of_race, result_of_table
 from solrace_server.runtime.solver_tasks import RoomRunner
 from solrace_server.services import Services
@@ -28,8 +27,6 @@ from solrace_server.store.contract import Item
 from solrace_server.store.shelves import WAKE_UPS, wake_up_key
 from solrace_server.store.stored import UnfinishedGame
 from solrace_server.store.stored_clubs import Scheduled
-
-log = logging.getLogger(__name__)
 
 _RETRY_SECONDS = 1
 
@@ -66,7 +63,7 @@ class DurableJobs:
             try:
                 outcome = await work()
             except Exception as error:
-                log.error("A job failed: %s", error, exc_info=not isinstance(error, SolraceError))
+                log_retry("A job", error)
                 await asyncio.sleep(_RETRY_SECONDS)
                 outcome = _no_events
             del self._tasks[kind]

@@ -21,7 +21,7 @@ from solrace_server.room.fold import open_room
 from solrace_server.room.keys import Keys
 from solrace_server.room.roles import Person
 from solrace_server.room.state import Room
-from solrace_server.routines import routine
+from solrace_server.routines import cancel_all, routine
 from solrace_server.runtime.audience import Visitor
 from solrace_server.runtime.commits import GroupCommit, Journal
 from solrace_server.runtime.loading import Loader
@@ -162,10 +162,7 @@ class Rooms:
     async def close(self) -> None:
         """What is under way is stored and acknowledged, and then the rooms are anyone's to take."""
         self._is_closing = True
-        tasks = [*self._routines, *self._adopters]
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks)
+        await cancel_all(*self._routines, *self._adopters)
         for runner in list(self._running.values()):
             runner.stop()
         await self._commits.drain()

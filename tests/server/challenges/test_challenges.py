@@ -188,7 +188,7 @@ async def test_an_attempt_whose_room_is_lost_does_not_keep_it_open(timed_site, c
     id_ = await challenge(site, ann, time_limit=60)
     await site.server.services.challenges.attempts.admit(id_, ann.player)
     clock.advance(2 * HOUR + 60_000)
-    assert not await site.server.services.challenges.closing._look(id_)
+    assert not await site.server.services.challenges.closing._reconcile(id_)
     clock.advance(120_000)
     page = await page_when(site, id_, token=ann.token)
     assert (page["standings"], page["replay"], page["own"]["stage"]) == ([], None, "unplayed")
@@ -263,7 +263,7 @@ async def test_an_invited_one_is_rated_once_and_is_played_again_by_the_same_peop
     )
     await finish(other, await begin(other, id_, ann), 0)
     await asyncio.gather(
-        *(site.server.services.challenges.closing._look(id_) for site in (one, other, one))
+        *(site.server.services.challenges.closing._reconcile(id_) for site in (one, other, one))
     )
     assert (await page_when(one, id_, token=bob.token))["own"]["rating"]["after"] > 1000
     assert [row["races"] for row in await one.document("/ratings/bakers-dozen.json")] == [1, 1]

@@ -24,7 +24,7 @@ async def network(monkeypatch):
     assert socket.getaddrinfo.__self__ is network
     assert socket.socket.connect.__module__ == Network.__module__
     monkeypatch.setattr("solrace_server.archive.outbox._LOOK_SECONDS", 0.05)
-    monkeypatch.setattr("solrace_server.clubs.news.deliveries._LOOK_SECONDS", 0.005)
+    monkeypatch.setattr("solrace_server.work_queue._POLL_SECONDS", 0.005)
     monkeypatch.setattr("solrace_server.clubs.news.deliveries._CLOSING_SECONDS", 0)
     yield network
     for thread in threading.enumerate():
