@@ -108,7 +108,7 @@ async def test_a_beat_does_as_much_in_redis_with_many_rooms_as_with_few(serve, r
 
 @pytest.mark.parametrize("noticed_by", ["the node", "the store"])
 async def test_after_a_silence_a_node_checks_every_lease(serve, redis, monkeypatch, noticed_by):
-    monkeypatch.setattr("solrace_server.cluster.leases._CHECKED_A_BEAT", 0)
+    monkeypatch.setattr("solrace_server.cluster.leases._CHECKED_A_HEARTBEAT", 0)
     site = await serve(redis=redis.url)
     code, ann = await site.race("Ann")
     [owners] = redis.call("KEYS", "*:owners")

@@ -29,7 +29,8 @@ SEEN = {("stock", 0), ("stock", 1)}
 PLAN = {"format": "swiss", "rounds": 2, "manual": True}
 TAKING_PATCHES = {"Bob", "caster", "outsider"}
 PICKING_SECRETS = ["runtime.rooms", "clubs.members"] + [
-    f"accounts.{name}" for name in ("identities", "codes", "labels", "records", "server_identity")
+    f"accounts.{name}"
+    for name in ("identities", "codes", "default_names", "moderation", "server_identity")
 ]
 ENDING_THE_RACE = {"end", "cancel", "void"}
 
