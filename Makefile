@@ -5,6 +5,9 @@ INSTALLED := .venv/installed
 INSTALLED_DEV := .venv/installed-dev
 WEB_TOOLS := tests/browser/node_modules/.bin
 
+# Some container images set this. Each process of the tests would then compile the source anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test quick check check-web format docs bench clean
 
 # LAN=1 opens the server to the local network. ARGS passes flags to `solrace serve`.
@@ -20,7 +23,7 @@ test: check
 	@.ci/install-program "firefox-esr firefox" firefox-esr
 	@.ci/install-program WebKitWebDriver webkit2gtk-driver
 	@.ci/install-program Xvfb xvfb
-	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
 
 # The rules, rooms and tournament formats, with no socket, browser or Redis.
 quick: $(INSTALLED_DEV)

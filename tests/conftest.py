@@ -1,3 +1,4 @@
+import gc
 import itertools
 import os
 import shutil
@@ -24,6 +25,17 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """A test spends about half of its time waiting for a timer or for another process."""
+    return min(2 * os.cpu_count(), 8)
+
+
+def pytest_collection_finish():
+    """What is imported by now lives to the end, so full collections need not go through it."""
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.cards import WINNABLE, moves_to
 from tests.support.other_browsers import firefox, webkit
+from tests.support.relay import Relay
 
 pytestmark = pytest.mark.timeout(300)
 
@@ -16,9 +17,15 @@ async def page(request, tmp_path):
         yield page
 
 
-async def test_a_race_by_clicks_reaches_the_results(site, page):
+@pytest.fixture
+async def relay(site):
+    async with Relay(site.url) as relay:
+        yield relay
+
+
+async def test_a_race_by_clicks_outlasts_a_reload_with_no_server(site, relay, page):
     code, bob = await site.room("Bob", **WINNABLE)
-    await page.goto(site.link(code))
+    await page.goto(f"{relay.url}/r/{code}")
     await page.enter_as("Ann")
     await bob.expect("room", lambda room: len(room["players"]) == 2)
     await bob.send("start")
@@ -29,6 +36,15 @@ async def test_a_race_by_clicks_reaches_the_results(site, page):
     for card in ("6S", "AD", "2D", "AH"):  # the six goes on a seven, and uncovers the last ace
         await page.click(f'.table .card[data-card="{card}"]')
     await page.shows("3/52")
+
+    await page.until("(caches.match('/').then((kept) => (window.kept = kept)), !!window.kept)")
+    relay.cut()
+    await page.goto(f"{relay.url}/r/{code}")
+    await page.shows("Reconnecting")
+    await page.shows("3/52")
+    relay.restore()
+    await page.until("!document.body.innerText.includes('Reconnecting')")
+
     await page.click("button", "I'm done")
     await page.click("dialog button", "I'm done")
 
