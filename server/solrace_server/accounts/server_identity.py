@@ -18,7 +18,7 @@ class ServerIdentity:
         self._about: About | None = None
 
     async def about(self, *, fresh: bool = False) -> About:
-        """Every `hello` asks, so it is kept until a bulletin says that it has changed."""
+        """Every `hello` asks, so it is kept until the change feed says that it has changed."""
         if self._about is None or fresh:
             self._about = await self._stored()
         return self._about

@@ -1,6 +1,6 @@
 """Tells every node that something has changed in the store: a player, a club or the notice.
 
-A bulletin names its subject and no more, so hearing one twice or late does no harm.
+An entry names its subject and no more, so reading one twice or late does no harm.
 """
 
 from collections.abc import Awaitable, Callable
@@ -11,7 +11,7 @@ from solrace_server.store.shelves import CHANGE_FEED
 
 THE_SERVER = " "  # as a subject. Any other is a player's or a club's id
 
-_LOOK_SECONDS = 0.25
+_POLL_SECONDS = 0.25
 _KEPT = 1000
 
 Listener = Callable[[set[str] | None], Awaitable[None]]  # None means that anything may have changed
@@ -19,11 +19,11 @@ Listener = Callable[[set[str] | None], Awaitable[None]]  # None means that anyth
 
 class ChangeFeed:
     def __init__(self, store: Store) -> None:
-        self.heard = 0  # how often the listeners have been called
+        self.version = 0  # counts the calls of the listeners
         self.listeners: list[Listener] = []
         self._store = store
         self._last: int | None = None
-        self._looking = routine(self._look, every=_LOOK_SECONDS) if store.shared else None
+        self._polling = routine(self._poll, every=_POLL_SECONDS) if store.shared else None
 
     async def post(self, subject: str) -> None:
         """This node has acted on it when this returns."""
@@ -37,10 +37,10 @@ class ChangeFeed:
         await self._tell({subject})
 
     def close(self) -> None:
-        if self._looking is not None:
-            self._looking.cancel()
+        if self._polling is not None:
+            self._polling.cancel()
 
-    async def _look(self) -> None:
+    async def _poll(self) -> None:
         before, last = self._last, _number((await self._store.get(CHANGE_FEED, "last"))[0])
         if before is not None and before < last <= before + _KEPT:
             posted = await self._store.get(CHANGE_FEED, *map(str, range(before + 1, last + 1)))
@@ -50,7 +50,7 @@ class ChangeFeed:
         self._last = last
 
     async def _tell(self, subjects: set[str] | None) -> None:
-        self.heard += 1
+        self.version += 1
         for listener in self.listeners:
             await listener(subjects)
 

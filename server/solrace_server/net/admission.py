@@ -16,7 +16,7 @@ from solrace_server.services import Services
 
 class OpenConnection(Protocol):
     transport: asyncio.Transport
-    silence: int  # in the gateway's ticks
+    silence: int  # how many of the gateway's checks have passed with nothing received
 
     @property
     def is_held(self) -> bool:
@@ -29,7 +29,7 @@ class OpenConnection(Protocol):
     def shut_down(self) -> None: ...
 
 
-class Visit(NamedTuple):
+class Arrival(NamedTuple):
     address: str
     limits: AddressLimits
     invite_url: str | None  # the server's address for friends, if not the one that was used
@@ -60,16 +60,18 @@ class Admission:
         self._count(connection, None)
         self.connections.pop(connection, None)
 
-    async def admit(self, connection: OpenConnection, path: str, headers: Headers) -> Visit:
+    async def admit(self, connection: OpenConnection, path: str, headers: Headers) -> Arrival:
         sender = await self._forwarding.sender_of(path, headers)
         forwarded_for = ",".join(headers("X-Forwarded-For"))
-        repo = self.address_book
-        address = sender.address if sender else repo.behind(_peer(connection), forwarded_for)
-        self._count(connection, limits := repo.at(address))
+        book = self.address_book
+        address = sender.address if sender else book.behind(_peer(connection), forwarded_for)
+        self._count(connection, limits := book.at(address))
         if limits.connections > self._most:
             raise Refusal(Code.RATE_LIMITED, "too_many_connections", most=self._most)
         invite_url = self._addresses.for_friends_of(address, ",".join(headers("Host")))
-        return Visit(address, limits, invite_url, bool(sender), bool(sender and sender.is_guessing))
+        return Arrival(
+            address, limits, invite_url, bool(sender), bool(sender and sender.is_guessing)
+        )
 
     def check_origin(self, headers: Headers) -> None:
         """Browsers say which page is asking. Other clients send no Origin."""
@@ -77,17 +79,17 @@ class Admission:
         if not all(_is_ours(origin, host, public) for origin in headers("Origin")):
             raise Refusal(Code.FORBIDDEN, "other_site")
 
-    def caller(self, visit: Visit, headers: Headers) -> Caller:
+    def caller(self, arrival: Arrival, headers: Headers) -> Caller:
         """A new socket and a request to the API count alike."""
         caller = Caller(
-            visit.limits,
+            arrival.limits,
             self.address_book.players,
             self._services,
-            is_guessing=visit.is_guessing,
+            is_guessing=arrival.is_guessing,
             origin=next(iter(headers("Origin")), None),
             device=device_label(" ".join(headers("User-Agent"))),
         )
-        caller.spend(visit.limits.arrivals, "too_many_arrivals")
+        caller.spend(arrival.limits.arrivals, "too_many_arrivals")
         return caller
 
     def _count(self, connection: OpenConnection, limits: AddressLimits | None) -> None:

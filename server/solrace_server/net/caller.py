@@ -59,7 +59,7 @@ class Caller:
         assert self.identity is not None
         return self.identity.token
 
-    def page(self) -> str:
+    def require_origin(self) -> str:
         """The origin of the page that asks, for what only a browser can do."""
         if self.origin is None:
             raise Refusal(Code.FORBIDDEN, "needs_browser")
@@ -88,7 +88,7 @@ class Caller:
             self.spend(self.limits.requests, "too_many_requests")
         self.spend(self.address.requests, "too_many_requests")
 
-    def weigh(self, size: int) -> None:
+    def count_bytes(self, size: int) -> None:
         """A large frame or body counts as many moves, and is refused while those are owed."""
         now = self._clock.steady()
         for bucket in (self.limits.frames, self.address.frames):
@@ -97,7 +97,7 @@ class Caller:
             bucket.borrow(now, size // _BYTES_A_FRAME)
 
     @contextmanager
-    def ordering(self) -> Iterator[None]:
+    def timing_order(self) -> Iterator[None]:
         """Around an organiser's order. Those that change a whole field are costly, so an address
         pays for the time that they take."""
         bucket, began = self.address.slow_orders_ms, perf_counter()

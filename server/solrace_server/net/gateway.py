@@ -17,8 +17,8 @@ from solrace_server.routines import routine
 from solrace_server.runtime.rooms import Rooms
 from solrace_server.services import Services
 
-_TICK_SECONDS = 2
-_PING_AFTER, _GIVE_UP_AFTER = 5, 13  # ticks of silence
+_CHECK_SECONDS = 2
+_PING_AFTER, _GIVE_UP_AFTER = 5, 13  # checks with nothing received
 
 
 class Gateway:
@@ -40,7 +40,7 @@ class Gateway:
         self._answering: set[asyncio.Task[None]] = set()
         self._all_left = asyncio.Event()
         self._routines = [
-            routine(self._end_the_silent, every=_TICK_SECONDS),
+            routine(self._end_the_silent, every=_CHECK_SECONDS),
             routine(self._forget_idle_addresses, every=60),
         ]
         services.metrics.gauge("connections", "Open connections", admission.connections.__len__)

@@ -18,7 +18,7 @@ from solrace_server.net.caller import Caller
 from solrace_server.net.cookies import PLAYER_HEADER, Cookies
 from solrace_server.net.http import openapi
 from solrace_server.net.http.messages import (
-    VISIT,
+    ARRIVAL,
     check_length,
     file_response,
     headers_of,
@@ -64,7 +64,7 @@ class Api:
     async def _serve(self, route: Route, request: web.Request) -> web.Response:
         check_length(request, route.most_bytes)
         self._admission.check_origin(headers := headers_of(request))
-        caller = self._admission.caller(request[VISIT], headers)
+        caller = self._admission.caller(request[ARRIVAL], headers)
         call = Call(caller, self._use_cases, request.match_info, Cookies(headers))
         await self._sign_in(route.who, request, call)
         if "code" not in call.path:
@@ -75,9 +75,9 @@ class Api:
             try:
                 return await self._serve_in_room(route, request, call)
             except Elsewhere as elsewhere:
-                if request[VISIT].is_forwarded:
+                if request[ARRIVAL].is_forwarded:
                     break
-                sender = Sender(request[VISIT].address, caller.has_no_guesses_left())
+                sender = Sender(request[ARRIVAL].address, caller.has_no_guesses_left())
                 response = await self._forwarding.request(request, sender, elsewhere)
                 if response is not None:
                     return response
@@ -133,7 +133,7 @@ class Api:
         assert route.request is not None
         if route.method == "GET":
             return converted(dict(request.query), route.request)
-        caller.weigh(len(body := await read_body(request, route.most_bytes)))
+        caller.count_bytes(len(body := await read_body(request, route.most_bytes)))
         if route.takes_file:
             return converted({**request.query, "file": body}, route.request)
         decode = partial(rosters.request_in_body, route.request)

@@ -14,7 +14,7 @@ from solrace_protocol.messages.clubs import ClubCard, ClubEvent, EventKind, Stag
 from solrace_server.net.caller import Caller
 from solrace_server.net.http.event_words import event_title, in_a_line, terms
 from solrace_server.net.http.lookups import Lookups
-from solrace_server.net.http.messages import VISIT, server_url, words_for
+from solrace_server.net.http.messages import ARRIVAL, server_url, words_for
 from solrace_server.net.http.site import File
 from solrace_server.services import Services
 from solrace_server.workers import calendars
@@ -36,7 +36,7 @@ class Calendars:
     async def of_tournament(self, request: web.Request) -> File:
         server, code = _server(request), tidy_code(request.match_info["code"])
         length = await self._log_length(request, code)
-        room = await self._lookups.room(code, request[VISIT].limits, length)
+        room = await self._lookups.room(code, request[ARRIVAL].limits, length)
         if room.club or room.is_closed or room.starts_at is None:
             raise web.HTTPNotFound
         words = words_for(request)
@@ -54,8 +54,8 @@ class Calendars:
 
     async def _log_length(self, request: web.Request, code: str) -> int:
         """Asking for it is a guess at the code, like any other."""
-        visit = request[VISIT]
-        caller = Caller(visit.limits, {}, self._services, is_guessing=visit.is_guessing)
+        arrival = request[ARRIVAL]
+        caller = Caller(arrival.limits, {}, self._services, is_guessing=arrival.is_guessing)
         length = (await self._services.store.read(code, newest=1)).length
         refusal = None if length else Refusal(Code.NO_SUCH_ROOM, "no_such_room", room=code)
         caller.note_guess(refusal)
@@ -66,7 +66,7 @@ class Calendars:
 
     async def _file(self, request: web.Request, entries: list[Entry], name: str | None) -> File:
         worker, now = self._services.document_worker, self._services.clock.now()
-        async with request[VISIT].limits.worker_turn:
+        async with request[ARRIVAL].limits.worker_turn:
             return File.of(".ics", await worker.run(calendars.calendar, entries, now, name))
 
 

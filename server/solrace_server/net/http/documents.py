@@ -18,7 +18,7 @@ from solrace_server.net.caller import TooFast
 from solrace_server.net.http import site
 from solrace_server.net.http.calendars import Calendars
 from solrace_server.net.http.lookups import Lookups
-from solrace_server.net.http.messages import VISIT, file_response, server_url
+from solrace_server.net.http.messages import ARRIVAL, file_response, server_url
 from solrace_server.net.http.pages import ID, Pages
 from solrace_server.net.http.previews import Previews
 from solrace_server.net.http.site import File
@@ -68,7 +68,7 @@ class Documents:
         self._lookups.close()
 
     async def _send(self, make: _Maker, request: web.Request) -> web.Response:
-        allowance, now = request[VISIT].limits.documents, self._services.clock.steady()
+        allowance, now = request[ARRIVAL].limits.documents, self._services.clock.steady()
         if not allowance.spend(now):
             raise TooFast("too_many_requests", allowance.wait_ms(now))
         if file := await make(request):
@@ -100,16 +100,16 @@ class Documents:
         if (server := server_url(request, tls="tls" in request.query)) is None:
             raise web.HTTPNotFound
         link = str(RoomLink(server, request.match_info["code"]))
-        async with request[VISIT].limits.worker_turn:
+        async with request[ARRIVAL].limits.worker_turn:
             return File.of(".svg", await self._worker.run(documents.qr_code, link))
 
     async def _record(self, request: web.Request) -> File:
-        async with request[VISIT].limits.worker_turn:
+        async with request[ARRIVAL].limits.worker_turn:
             document = await self._archive.races.record_file(request.match_info["id"])
             return await asyncio.to_thread(File.of, ".json", document)
 
     async def _solution(self, request: web.Request) -> File | None:
-        turn = request[VISIT].limits.worker_turn
+        turn = request[ARRIVAL].limits.worker_turn
         document = await self._archive.solutions.find(request.match_info["id"], turn)
         return File.of(".json", document) if document else None
 
@@ -121,7 +121,7 @@ class Documents:
     async def _player(self, request: web.Request) -> File:
         skip = request.query.get("skip", "")
         skipped = int(skip) if re.fullmatch("[0-9]{1,9}", skip) else 0
-        async with request[VISIT].limits.worker_turn:
+        async with request[ARRIVAL].limits.worker_turn:
             return File.json(
                 await self._archive.players.page(request.match_info["id"], None, skipped)
             )
@@ -130,13 +130,13 @@ class Documents:
         return File.json(await self._archive.ratings.leaderboard(_game(request).id))
 
     async def _final_table(self, request: web.Request) -> File:
-        async with request[VISIT].limits.worker_turn:
+        async with request[ARRIVAL].limits.worker_turn:
             document = await self._archive.races.table_file(request.match_info["id"])
             return await asyncio.to_thread(File.of, ".json", document)
 
     async def _spreadsheet(self, request: web.Request) -> File:
         language = request.match_info.get("language", "en")
-        async with request[VISIT].limits.worker_turn:
+        async with request[ARRIVAL].limits.worker_turn:
             document = await self._archive.races.table_file(request.match_info["id"])
             sheet = await self._worker.run(documents.spreadsheet, document, language)
             return await asyncio.to_thread(File.of, ".csv", sheet)

@@ -30,7 +30,7 @@ _DONE_HERE_ENTRIES, _DONE_HERE_BYTES = 200, 32 * 1024
 _Value = TypeVar("_Value")
 
 
-class _Readings(Generic[_Value]):
+class _SharedReads(Generic[_Value]):
     """Those that are under way, and those that succeeded a short while ago."""
 
     def __init__(self, clock: Clock, kept_ms: int) -> None:
@@ -66,8 +66,8 @@ class Lookups:
 
     def __init__(self, services: Services, rooms: Rooms) -> None:
         self._services, self._rooms = services, rooms
-        self._stored_rooms = _Readings[RoomSummary](services.clock, _ROOM_KEPT_MS)
-        self._results = _Readings[ResultSummary](services.clock, _RESULT_KEPT_MS)
+        self._stored_rooms = _SharedReads[RoomSummary](services.clock, _ROOM_KEPT_MS)
+        self._results = _SharedReads[ResultSummary](services.clock, _RESULT_KEPT_MS)
 
     async def room(self, code: str, address: AddressLimits, length: int = 0) -> RoomSummary:
         """It may be a few seconds old. Given its log's `length`, it is no older than that log."""
@@ -123,5 +123,5 @@ class Lookups:
                 raise damage.found("file")
             return summary
 
-        # Renaming or erasing a player posts a bulletin, so no kept name outlasts either.
-        return await self._results.get((summarise, id_, self._services.change_feed.heard), read)
+        # Renaming or erasing a player is posted to the change feed, so no kept name outlasts either.
+        return await self._results.get((summarise, id_, self._services.change_feed.version), read)

@@ -9,10 +9,10 @@ from aiohttp import web
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.locales import LANGUAGES, Catalogue, catalogue
 from solrace_server.cluster.forwarding import Headers
-from solrace_server.net.admission import Visit
+from solrace_server.net.admission import Arrival
 from solrace_server.net.http.site import File
 
-VISIT = web.RequestKey("visit", Visit)
+ARRIVAL = web.RequestKey("arrival", Arrival)
 BODY_SECONDS = 30
 _HOST = re.compile(r"[\w.:\[\]-]{1,260}", re.ASCII)
 _LANGUAGES_BYTES = 200  # of Accept-Language, in which the favourites come first
@@ -30,7 +30,7 @@ def server_url(request: web.Request, *, tls: bool = False) -> str | None:
     if not _HOST.fullmatch(host := request.headers.get("Host", "")):
         return None
     tls = tls or request.headers.get("X-Forwarded-Proto") == "https"
-    return request[VISIT].invite_url or f"{'https' if tls else 'http'}://{host}"
+    return request[ARRIVAL].invite_url or f"{'https' if tls else 'http'}://{host}"
 
 
 def words_for(request: web.Request) -> Catalogue:

@@ -9,7 +9,7 @@ from aiohttp import web
 
 from solrace_protocol.errors import Refusal
 from solrace_server.net.http import site
-from solrace_server.net.http.messages import VISIT, file_response, server_url, words_for
+from solrace_server.net.http.messages import ARRIVAL, file_response, server_url, words_for
 from solrace_server.net.http.preview_tags import Preview, default_preview, tags
 from solrace_server.net.http.previews import Asked, Previews
 from solrace_server.services import Services
@@ -75,7 +75,7 @@ class Pages:
 
     async def _preview(self, previewer: _Previewer, request: web.Request) -> Preview | None:
         """Whatever goes wrong here, the page is served, and its script says what is the matter."""
-        address, now = request[VISIT].limits, self._services.clock.steady()
+        address, now = request[ARRIVAL].limits, self._services.clock.steady()
         # Previews leave half of an address's documents for what its pages go on to ask for.
         if address.documents.left(now) <= self._services.limits.documents_a_minute / 2:
             return None

@@ -17,7 +17,7 @@ from solrace_server.net.caller import TooFast
 from solrace_server.net.http.api import Api
 from solrace_server.net.http.connection import HttpConnection
 from solrace_server.net.http.documents import Documents
-from solrace_server.net.http.messages import VISIT, headers_of, json_response
+from solrace_server.net.http.messages import ARRIVAL, headers_of, json_response
 from solrace_server.net.statuses import status_of
 from solrace_server.net.use_cases import UseCases
 from solrace_server.runtime.rooms import Rooms
@@ -90,10 +90,10 @@ class HttpServer:
         connection.silence, connection.is_held = 0, True
         try:
             headers = headers_of(request)
-            visit = request[VISIT] = await self._admission.admit(
+            arrival = request[ARRIVAL] = await self._admission.admit(
                 connection, request.raw_path, headers
             )
-            await self._slicer.wait(visit.limits)
+            await self._slicer.wait(arrival.limits)
             response: web.StreamResponse = await self._stalls.watched(
                 _name_of(request), handler(request)
             )

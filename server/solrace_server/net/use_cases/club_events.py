@@ -57,9 +57,9 @@ class ClubEventCases:
         )
         async with self._tasks.afterwards(club, Task.EVENT, event.id):
             await self._events.create(club, event)
-        if not (loaded := (await self._events.find(club, event.id))[event.id]).is_opened:
+        if not (stored := (await self._events.find(club, event.id))[event.id]).is_opened:
             raise Refusal(Code.UNAVAILABLE, "store_away")
-        return loaded
+        return stored
 
     async def change(self, caller: Caller, club: str, id_: str, request: api.ChangeEvent) -> None:
         await self._repo.as_organiser(club, caller.asking())

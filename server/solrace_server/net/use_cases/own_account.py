@@ -95,10 +95,12 @@ class OwnAccountCases:
     async def passkey_options(self, caller: Caller) -> dict[str, Any]:
         caller.asking()
         passkeys = self._services.passkeys
-        return await passkeys.options_for_adding(caller.person, caller.account, caller.page())
+        return await passkeys.options_for_adding(
+            caller.person, caller.account, caller.require_origin()
+        )
 
     async def add_passkey(self, caller: Caller, proof: dict[str, Any]) -> api.Passkey:
-        player, origin = caller.asking(), caller.page()
+        player, origin = caller.asking(), caller.require_origin()
         async with caller.address.worker_turn:
             key, passkey = await self._services.passkeys.add(player, proof, origin, caller.device)
         return api.Passkey(key, passkey.label, passkey.created_at)

@@ -56,10 +56,10 @@ class SignInCases:
 
     async def passkey_options(self, caller: Caller) -> dict[str, Any]:
         caller.spend(caller.address.documents, "too_many_requests")
-        return await self._services.passkeys.options_for_signing_in(caller.page())
+        return await self._services.passkeys.options_for_signing_in(caller.require_origin())
 
     async def by_passkey(self, caller: Caller, proof: dict[str, Any]) -> None:
-        origin = caller.page()
+        origin = caller.require_origin()
         caller.spend(caller.address.identities, "too_many_identities")
         with caller.guessing(caller.address.wrong_keys):
             player = await self._services.passkeys.player_of(proof, origin)
@@ -86,7 +86,7 @@ class SignInCases:
     ) -> tuple[list[Identity], list[str | None]]:
         """Renews the browser's cookies, and makes one of each token. Returns all its players, and
         for each token the player whose cookie it has become."""
-        caller.page()
+        caller.require_origin()
         held = cookies.tokens()
         found = {}
         for token in dict.fromkeys([*held.values(), *tokens]):

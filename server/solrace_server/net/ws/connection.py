@@ -30,7 +30,7 @@ except ImportError:  # websockets was installed without its C extension
 
 # A frame a little over its limit gets an error that says so; only a huge one is cut off.
 _FRAME_SLACK = 2**16
-_BYTES_A_TURN = 1024  # of one connection are parsed before the others get their turn
+_BYTES_AT_ONCE = 1024  # of one connection are parsed before the others get their turn
 _CLOSE_SECONDS = 1
 
 # A move and its ack are each one whole, short frame (RFC 6455, section 5.2). Those are read and
@@ -52,16 +52,16 @@ _log.setLevel(logging.WARNING)
 class Listener(Protocol):
     """Whoever talks through a WebSocket."""
 
-    def begin(self) -> None: ...
+    def on_open(self) -> None: ...
 
     def largest_frame(self) -> int: ...
 
-    def pace(self) -> None:
+    def on_frame(self) -> None:
         """Called for every frame, control frames included."""
 
-    def hear(self, message: bytes, *, text: bool) -> None: ...
+    def on_message(self, message: bytes, *, text: bool) -> None: ...
 
-    def hang_up(self) -> None: ...
+    def on_close(self) -> None: ...
 
 
 class ConnectionOwner(Protocol):
@@ -81,7 +81,7 @@ class Connection(asyncio.Protocol):
 
     def __init__(self, owner: ConnectionOwner) -> None:
         self.codec = JSON
-        self.silence = 0  # how many of the gateway's ticks have passed with no frame
+        self.silence = 0  # how many of the gateway's checks have passed with no frame
         self._owner = owner
         self._protocol = ServerProtocol(
             select_subprotocol=_select_subprotocol, max_size=_FRAME_SLACK, logger=_log
@@ -119,19 +119,19 @@ class Connection(asyncio.Protocol):
             self._write_out()
             if listener is not None:
                 self._forget_the_handshake()
-                listener.begin()
+                listener.on_open()
             self.release()
         else:
             self.transport.abort()
             if listener is not None:
-                listener.hang_up()
+                listener.on_close()
 
     def hand_over(self, successor: asyncio.Protocol) -> None:
         """Instead of responding: all that follows the request goes to `successor`."""
         self._forget_the_handshake()
         unread, self._unread = bytes(self._unread), bytearray()
         self.transport.set_protocol(successor)
-        self._take_turn()
+        self._read_some()
         if unread:
             successor.data_received(unread)
 
@@ -175,7 +175,7 @@ class Connection(asyncio.Protocol):
             self._protocol.send_close(code)
             self._write_out()
         self._is_open, self._holds = False, 0
-        asyncio.get_running_loop().call_soon(self._take_turn)
+        asyncio.get_running_loop().call_soon(self._read_some)
         asyncio.get_running_loop().call_later(_CLOSE_SECONDS, self.transport.abort)
 
     def abort(self) -> None:
@@ -183,13 +183,13 @@ class Connection(asyncio.Protocol):
         self.transport.abort()
 
     def hold(self) -> None:
-        """Hear nothing more until `release`."""
+        """Read nothing more until `release`."""
         self._holds += 1
 
     def release(self) -> None:
         self._holds = max(0, self._holds - 1)
         if not self._is_reading:
-            asyncio.get_running_loop().call_soon(self._take_turn)
+            asyncio.get_running_loop().call_soon(self._read_some)
 
     # From the event loop.
 
@@ -199,11 +199,11 @@ class Connection(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         is_caught_up = not (self._unread or self._rest_of_frame or self._fragments)
-        if is_caught_up and self._listener and len(data) <= _BYTES_A_TURN:
-            data = self._hear_short_frames(self._listener, data)
+        if is_caught_up and self._listener and len(data) <= _BYTES_AT_ONCE:
+            data = self._read_short_frames(self._listener, data)
         if data:
             self._unread += data
-            self._take_turn()
+            self._read_some()
 
     def pause_writing(self) -> None:
         self._is_backed_up = True
@@ -216,9 +216,9 @@ class Connection(asyncio.Protocol):
         self._protocol.receive_eof()  # which ends its parser, and frees both at once
         self._owner.left(self)
         if listener is not None:
-            listener.hang_up()
+            listener.on_close()
 
-    def _hear_short_frames(self, listener: Listener, data: bytes) -> bytes:
+    def _read_short_frames(self, listener: Listener, data: bytes) -> bytes:
         """Returns what is left for the parser."""
         while len(data) >= _HEAD and self._is_open and not self._holds:
             first, size = data[0], data[1] ^ _MASKED
@@ -227,15 +227,15 @@ class Connection(asyncio.Protocol):
                 break
             message, data = apply_mask(data[_HEAD:end], data[2:_HEAD]), data[end:]
             self.silence = 0
-            listener.pace()
+            listener.on_frame()
             if not text or message.isascii() or self._is_utf8(message):
-                listener.hear(message, text=text)
+                listener.on_message(message, text=text)
         return data
 
-    def _take_turn(self) -> None:
+    def _read_some(self) -> None:
         if self.transport.is_closing():
             return
-        allowance = _BYTES_A_TURN
+        allowance = _BYTES_AT_ONCE
         while allowance and not self._holds and (size := min(allowance, self._ready_bytes())):
             self._parse(size)
             allowance -= size
@@ -246,13 +246,13 @@ class Connection(asyncio.Protocol):
             self._is_reading = not is_behind
             (self.transport.pause_reading if is_behind else self.transport.resume_reading)()
         if is_behind and not self._holds:
-            asyncio.get_running_loop().call_soon(self._take_turn)
+            asyncio.get_running_loop().call_soon(self._read_some)
 
     def _ready_bytes(self) -> int:
         """How much the parser may have next: up to the end of the request's line, or the frame."""
         unread = self._unread
         if not self._has_asked:
-            return unread.find(b"\n", 0, _BYTES_A_TURN) + 1 or len(unread)
+            return unread.find(b"\n", 0, _BYTES_AT_ONCE) + 1 or len(unread)
         return min(len(unread), self._rest_of_frame or _size_of_frame(unread))
 
     def _parse(self, size: int) -> None:
@@ -265,7 +265,7 @@ class Connection(asyncio.Protocol):
         del self._unread[:size]
         for event in self._protocol.events_received():
             if isinstance(event, Frame):
-                self._hear(event)
+                self._pass_on(event)
             elif isinstance(event, Request):
                 self._has_asked = True
                 self.hold()
@@ -276,10 +276,10 @@ class Connection(asyncio.Protocol):
         if self._listener is not None:
             self._protocol.max_message_size = self._listener.largest_frame() + _FRAME_SLACK
 
-    def _hear(self, frame: Frame) -> None:
+    def _pass_on(self, frame: Frame) -> None:
         if self._listener is None or not self._is_open:
             return
-        self._listener.pace()
+        self._listener.on_frame()
         if frame.opcode not in (Opcode.TEXT, Opcode.BINARY, Opcode.CONT):
             return
         data = frame.data
@@ -292,7 +292,7 @@ class Connection(asyncio.Protocol):
             self._fragments = []
         message, text = bytes(data), frame.opcode is Opcode.TEXT
         if not text or self._is_utf8(message):
-            self._listener.hear(message, text=text)
+            self._listener.on_message(message, text=text)
 
     def _is_utf8(self, message: bytes) -> bool:
         """A text frame that is not closes the connection (RFC 6455, section 8.1)."""

@@ -61,8 +61,8 @@ class Handshakes:
     async def _open(self, connection: Connection, request: Request) -> None:
         await self._services.slicer.wait(self)  # a whole hall may connect at once
         headers = request.headers.get_all
-        visit = await self._admission.admit(connection, request.path, headers)
-        if visit.is_forwarded and request.path == NODE_PATH:
+        arrival = await self._admission.admit(connection, request.path, headers)
+        if arrival.is_forwarded and request.path == NODE_PATH:
             if not connection.transport.is_closing():
                 connection.transport.write(connection.handshake(request).serialize())
                 self._on_node_connection(connection)
@@ -70,7 +70,7 @@ class Handshakes:
         if (path := _PATH.fullmatch(request.path)) is None:
             raise Refusal(Code.NOT_FOUND, "no_such_page")
         self._admission.check_origin(headers)
-        caller = self._admission.caller(visit, headers)
+        caller = self._admission.caller(arrival, headers)
         if (response := connection.handshake(request)).status_code != 101:
             connection.respond(response)
             return
@@ -78,7 +78,7 @@ class Handshakes:
             connection,
             caller,
             Cookies(headers),
-            visit.invite_url,
+            arrival.invite_url,
             self._services,
             self._use_cases,
             self._signed_in,
@@ -91,10 +91,10 @@ class Handshakes:
             try:
                 await self._find_room(session, path["key"], path["code"])
             except Elsewhere as elsewhere:
-                if visit.is_forwarded or connection.transport.is_closing():
+                if arrival.is_forwarded or connection.transport.is_closing():
                     break
                 is_guessing = caller.has_no_guesses_left() and not session.visitor.watch_only
-                sender = Sender(visit.address, is_guessing)
+                sender = Sender(arrival.address, is_guessing)
                 if await self._forwarding.socket(connection, request, sender, elsewhere):
                     return
             else:

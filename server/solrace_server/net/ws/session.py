@@ -62,8 +62,8 @@ class Session:
         self._admitted: Runner | None = None  # the same, once there is nothing left to check
         self._no_room: Refusal | None = None  # why the room that it asked for is not to be had
         self._barred: Refusal | None = None  # from a club's room, until they prove to be a member
-        self._heard = 0
-        self._has_hung_up = False
+        self._received = 0
+        self._is_closed = False
         self._tasks: set[asyncio.Task[None]] = set()
         self._hello_timer: Timer | None = None
 
@@ -85,7 +85,7 @@ class Session:
 
     # From the connection.
 
-    def begin(self) -> None:
+    def on_open(self) -> None:
         deadline = self._clock.now() + self._limits.hello_seconds * 1000
         self._hello_timer = self._clock.call_at(deadline, self._on_hello_timeout)
 
@@ -94,19 +94,19 @@ class Session:
         organises = self._runner and self._runner.room.may_send_roster(self.visitor.player)
         return ROSTER_FRAME_BYTES if organises else self._limits.frame_bytes
 
-    def pace(self) -> None:
+    def on_frame(self) -> None:
         """The excess is slowed and not dropped, so a queue sent after a reconnect is safe."""
         if debt_ms := self.caller.limits.frames.borrow(self._clock.steady()):
             self._slow_down(debt_ms)
 
-    def hear(self, message: bytes, *, text: bool) -> None:
+    def on_message(self, message: bytes, *, text: bool) -> None:
         began, request = perf_counter(), None
         try:
             codec, most = self._connection.codec, self._limits.frame_bytes
             if text != codec.text:
                 raise Refusal(Code.BAD_MESSAGE, "wrong_frame_kind")
             if len(message) > most:
-                self._run_async(None, self._hear_large(message))
+                self._run_async(None, self._decode_large(message))
             else:
                 request = codec.decode_request(message, most)
                 if self._admitted and isinstance(request, ask.Play):
@@ -117,12 +117,12 @@ class Session:
             self._refuse(refusal)
         if (seconds := perf_counter() - began) > STALL_SECONDS:
             self._stalls.note(_name_of(request), seconds)
-        self._heard += 1
-        if self._heard % _REQUESTS_IN_FLIGHT == 0:
-            self._catch_breath()
+        self._received += 1
+        if self._received % _REQUESTS_IN_FLIGHT == 0:
+            self._wait_for_answers()
 
-    def hang_up(self) -> None:
-        self._has_hung_up = True
+    def on_close(self) -> None:
+        self._is_closed = True
         self._signed_in.sessions.discard(self)
         if self._hello_timer is not None:
             self._hello_timer.cancel()
@@ -131,10 +131,10 @@ class Session:
 
     # Limits.
 
-    async def _hear_large(self, frame: bytes) -> None:
+    async def _decode_large(self, frame: bytes) -> None:
         """Only a roster may be this large."""
         codec, most = self._connection.codec, self._limits.frame_bytes
-        self.caller.weigh(len(frame))
+        self.caller.count_bytes(len(frame))
         if len(frame) > (largest := self.largest_frame()):
             raise Refusal(Code.BAD_MESSAGE, "frame_too_big", most=largest)
         decode = partial(rosters.request_in_frame, codec.subprotocol, most, largest)
@@ -143,10 +143,10 @@ class Session:
 
     async def _handle_large(self, request: ask.AnyRequest) -> None:
         await self._slicer.wait(self._party)
-        if not self._has_hung_up:
+        if not self._is_closed:
             self._handle(request)
 
-    def _catch_breath(self) -> None:
+    def _wait_for_answers(self) -> None:
         """The address is charged here, for many frames at once, which keeps a move cheap."""
         if debt_ms := self.caller.address.frames.borrow(self._clock.steady(), _REQUESTS_IN_FLIGHT):
             self._slow_down(debt_ms)
@@ -201,7 +201,7 @@ class Session:
         elif isinstance(request, _UseCaseRequest):
             self._run_async(request, self._answer_use_case(request))
         elif isinstance(request, ask.Order):
-            with self.caller.ordering():
+            with self.caller.timing_order():
                 self._room().handle(visitor, request)
         else:
             ticket = request.ticket if isinstance(request, ask.Join) else None
@@ -219,7 +219,7 @@ class Session:
         elif hello.ticket and not (hello.name or hello.token or hello.transfer):
             self._room(hello.ticket)  # a wrong code is told before a wrong ticket
         caller, services = self.caller, self._services
-        bulletins_heard = services.change_feed.heard
+        feed_version = services.change_feed.version
         room = self._runner.room if self._runner else None
         await services.server.about()  # so that no failure can come between sign-in and welcome
         await self._use_cases.signing_in.hello(caller, hello, room)
@@ -228,7 +228,7 @@ class Session:
         self._welcome(hello, "" if is_by_cookie else caller.token)
         if notice:
             self.answer(tell.ServerNotice(notice))
-        if services.change_feed.heard != bulletins_heard:
+        if services.change_feed.version != feed_version:
             await self.sign_in_again()
         if self._runner or self._no_room:
             self._room(hello.ticket)
@@ -240,7 +240,7 @@ class Session:
         if self._hello_timer is not None:
             self._hello_timer.cancel()
             self._hello_timer = None
-        if not self._has_hung_up:
+        if not self._is_closed:
             self._signed_in.sessions.add(self)
         welcome = tell.Welcome(*visitor.person, token, self._clock.now(), self._invite_url)
         welcome.named, welcome.hidden = account.named, account.hidden

@@ -10,7 +10,7 @@ from solrace_server.services import Services
 _TOLD_IN_A_TURN = 50
 
 
-class Listener(Protocol):
+class SignedInSession(Protocol):
     """A `Session`."""
 
     caller: Caller
@@ -25,11 +25,11 @@ class Listener(Protocol):
 
 class SignedIn:
     def __init__(self, services: Services) -> None:
-        self.sessions: set[Listener] = set()
+        self.sessions: set[SignedInSession] = set()
         self._services = services
-        services.change_feed.listeners.append(self._hear)
+        services.change_feed.listeners.append(self._on_change)
 
-    async def _hear(self, subjects: set[str] | None) -> None:
+    async def _on_change(self, subjects: set[str] | None) -> None:
         for session in [
             one
             for one in self.sessions

@@ -104,7 +104,7 @@ async def tickets(call: Call, request: ask.AskTickets) -> tell.Tickets:
 
 
 async def _order(call: Call, request: ask.Order) -> tell.RoomState:
-    with call.caller.ordering():
+    with call.caller.timing_order():
         call.runner.carry_out(call.caller.person, request)
     return call.runner.room_state()
 
