@@ -25,7 +25,7 @@ from solrace_protocol.rules.notation import Action, parse_move
 from solrace_protocol.settings import Strength
 from solrace_server.solver.bots import plan
 from solrace_server.solver.proofs import prove
-from solrace_server.workers.bots import BotRun
+from solrace_server.workers.bots import BotRecorder
 
 _LISTED = Path(__file__).with_name("winnable_deals.json")
 _Z_95 = 1.96
@@ -55,7 +55,7 @@ def winnable_deals(game: Game, first: int, deals: int) -> list[int]:
 def race(game: Game, number: int, strength: Strength, undo: UndoRule) -> Result:
     chance = random.Random(f"{number} {strength}")
     line = Line(game, undo, deal(game, str(number)))
-    run = BotRun(line, strength, chance)
+    run = BotRecorder(line, strength, chance)
     recording, started = [], time.process_time()
     while not run.is_over:
         moves = plan(run.memory(), strength, chance.getrandbits(32))

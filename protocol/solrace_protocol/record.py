@@ -68,7 +68,7 @@ class Record(msgspec.Struct, kw_only=True):
         return f"Record(game={self.game!r})"  # its id is the key to a private race
 
 
-class _Label(msgspec.Struct):
+class _Header(msgspec.Struct):
     format: object = None
     version: object = None
 
@@ -83,11 +83,11 @@ def read_record(data: bytes) -> Record:
         raise Refusal(Code.BAD_MESSAGE, "record_too_big", most=limits.RECORD_BYTES // 2**20)
     try:
         data = as_utf8(data)
-        label = msgspec.json.decode(data, type=_Label)
-        if label.format != "solrace-race" or not isinstance(label.version, int):
+        header = msgspec.json.decode(data, type=_Header)
+        if header.format != "solrace-race" or not isinstance(header.version, int):
             raise Refusal(Code.BAD_MESSAGE, "not_a_record")
-        if label.version > VERSION:
-            raise Refusal(Code.BAD_MESSAGE, "newer_record", version=label.version, known=VERSION)
+        if header.version > VERSION:
+            raise Refusal(Code.BAD_MESSAGE, "newer_record", version=header.version, known=VERSION)
         return msgspec.json.decode(data, type=Record)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise Refusal(Code.BAD_MESSAGE, "bad_record", problem=error) from None

@@ -20,7 +20,7 @@ _DAY_MS = 24 * 3600_000
 _Entry = TypeVar("_Entry", Report, Action)
 
 
-class Dated(Generic[_Entry]):
+class DatedShelf(Generic[_Entry]):
     """A shelf of entries that are read from the newest, and kept for so many days."""
 
     def __init__(self, store: Store, shelf: Shelf, kind: type[_Entry], days: int) -> None:
@@ -58,8 +58,8 @@ class Dated(Generic[_Entry]):
 
 class ModerationRecords:
     def __init__(self, store: Store) -> None:
-        self.reports = Dated(store, REPORTS, Report, REPORT_DAYS)
-        self.actions = Dated(store, ACTIONS, Action, ACTION_DAYS)
+        self.reports = DatedShelf(store, REPORTS, Report, REPORT_DAYS)
+        self.actions = DatedShelf(store, ACTIONS, Action, ACTION_DAYS)
 
     async def report(self, report: Report) -> None:
         """One person's second report of the same thing replaces their first."""

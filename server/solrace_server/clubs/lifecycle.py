@@ -88,9 +88,9 @@ class EventLifecycle:
             if at > self._clock.now():
                 await self._tasks.add(club, Task.EVENT, id_, at)
                 break
-        await self._pass_on(loaded, event)
+        await self._update_room_or_challenge(loaded, event)
 
-    async def _pass_on(self, loaded: LoadedClub, event: ClubEvent) -> None:
+    async def _update_room_or_challenge(self, loaded: LoadedClub, event: ClubEvent) -> None:
         """Have its room or its challenge go by the record."""
         if not event.is_opened:
             return

@@ -49,13 +49,13 @@ class Members:
     async def found(self, club: Club) -> str:
         draft, id_ = Draft(club), secrets.token_hex(8)
         draft.put(club.owner, None, new_member(draft, club.created_at))
-        await self.make_room_for(id_, club.owner)
+        await self.reserve_membership(id_, club.owner)
         async with self._tasks.afterwards(id_, Task.CLUB):
             await self._repo.create(id_, draft)
         return id_
 
-    async def make_room_for(self, id_: str, player: str) -> None:
-        """Call this before they join."""
+    async def reserve_membership(self, id_: str, player: str) -> None:
+        """Call this before they join. It refuses someone who is in too many clubs."""
         others = [loaded for loaded in await self._repo.clubs_of(player) if loaded.id != id_]
         if len(others) >= limits.CLUBS:
             raise Refusal(Code.ROOM_FULL, "too_many_clubs", most=limits.CLUBS)
@@ -75,7 +75,7 @@ class Members:
                 raise Refusal(Code.FORBIDDEN, "removed_from_club")
             draft.mark(f"removed:{player}", None)
             draft.put(player, None, new_member(draft, self._clock.now()))
-            await self.make_room_for(id_, player)
+            await self.reserve_membership(id_, player)
 
         await self._repo.change(id_, join)
         await self.recount(id_)
@@ -135,7 +135,7 @@ class Members:
                 raise Refusal(Code.FORBIDDEN, "hand_over_first")
             await self._take_out(id_, draft, player, member)
 
-        await self._part(id_, player, remove)
+        await self._leave(id_, player, remove)
 
     async def erase(self, player: str) -> None:
         """A club that they own passes on. Their results stay, under the bare id."""
@@ -146,7 +146,7 @@ class Members:
                     await self._take_out(id_, draft, player, member)
 
             with suppress(Refusal):  # the club is gone
-                await self._part(id_, player, erase)
+                await self._leave(id_, player, erase)
             await self._store.put(shelves.clubs_of(player), Item(id_, None))
 
     async def one(self, id_: str, player: str) -> Member:
@@ -157,7 +157,7 @@ class Members:
     def _rescoring(self, id_: str) -> AbstractAsyncContextManager[None]:
         return self._tasks.afterwards(id_, Task.SEASON)
 
-    async def _part(self, id_: str, player: str, edit: Callable[[Draft], Awaitable[None]]) -> None:
+    async def _leave(self, id_: str, player: str, edit: Callable[[Draft], Awaitable[None]]) -> None:
         async with self._tasks.afterwards(id_, Task.CLUB), self._rescoring(id_):
             await self._repo.change(id_, edit)
             await self._change_feed.post(player)

@@ -90,7 +90,7 @@ class PersonalLinks:
                 raise Refusal(Code.FORBIDDEN, "club_link_used")
             if await self._repo.members(id_, [player]):
                 raise Refusal(Code.FORBIDDEN, "already_member", name=member.listed_as)
-            await self._members.make_room_for(id_, player)
+            await self._members.reserve_membership(id_, player)
             draft.put(holder, member, None)
             draft.put(player, None, self._claimed(member))
             draft.mark(f"removed:{player}", None)
@@ -101,7 +101,7 @@ class PersonalLinks:
         async def claim(draft: Draft) -> tuple[str, Member]:
             player, member = await self.holder(id_, ticket)
             if member.unclaimed:
-                await self._members.make_room_for(id_, player)
+                await self._members.reserve_membership(id_, player)
                 draft.put(
                     player, member, member := replace(self._claimed(member), made_by_link=True)
                 )

@@ -11,7 +11,7 @@ from solrace_server.clubs import views
 from solrace_server.clubs.events import Events
 from solrace_server.clubs.repository import ClubRepository
 from solrace_server.clubs.scoring import MOST_ROWS, Earned, counts, earned_in, teams_in
-from solrace_server.clubs.seasons import Head, Seasons
+from solrace_server.clubs.seasons import SeasonHead, Seasons
 from solrace_server.room.teams import DIGITS
 from solrace_server.store.stored_clubs import ClubEvent, SeasonRow
 
@@ -42,7 +42,7 @@ class SeasonPages:
     async def leaders(self, club: str, number: int) -> list[api.SeasonRow]:
         return await self._named(await self._seasons.rows(club, number, LEADERS))
 
-    async def own(self, head: Head, viewer: str) -> api.SeasonRow | None:
+    async def own(self, head: SeasonHead, viewer: str) -> api.SeasonRow | None:
         return (await self._named({viewer: head.own}))[0] if head.own else None
 
     async def table(self, club: str, viewer: str) -> api.SeasonTable:
@@ -107,7 +107,7 @@ class SeasonPages:
         )
 
     async def _columns(
-        self, club: str, head: Head, ids: list[str]
+        self, club: str, head: SeasonHead, ids: list[str]
     ) -> list[tuple[api.Column, dict[str, Earned]]]:
         columns = []
         for id_, event in (await self._events.find(club, *ids)).items():

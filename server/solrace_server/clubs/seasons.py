@@ -35,7 +35,7 @@ _RESULTS_A_READ = 16
 _SCORED_AT_ONCE = 16 * 1024  # bytes of results. More than that goes to the worker
 
 
-class Head(NamedTuple):
+class SeasonHead(NamedTuple):
     """What any page of a season begins with."""
 
     number: int
@@ -61,7 +61,7 @@ class Seasons:
 
     # Reading.
 
-    async def head(self, club: str, number: int, viewer: str = "") -> Head:
+    async def head(self, club: str, number: int, viewer: str = "") -> SeasonHead:
         """The first season is not stored until something is written to it."""
         shelf = shelves.season(club, number)
         stored, teams, own = await self._store.get(shelf, "season", "teams", f"row:{viewer}")
@@ -72,7 +72,7 @@ class Seasons:
         else:
             raise Refusal(Code.NOT_FOUND, "no_such_season")
         teams_read = readable(teams, list[TeamScore]) or []
-        return Head(number, season, teams_read, readable(own, SeasonRow), stored)
+        return SeasonHead(number, season, teams_read, readable(own, SeasonRow), stored)
 
     async def rows(self, club: str, number: int, count: int, skip: int = 0) -> dict[str, SeasonRow]:
         stored = await self._store.top(shelves.season(club, number), count, skip)
@@ -142,7 +142,7 @@ class Seasons:
                     await self._tasks.add(club, Task.SEASON, at=season.ends_at)
                 return
 
-    async def _score(self, club: str, head: Head) -> Season | None:
+    async def _score(self, club: str, head: SeasonHead) -> Season | None:
         """None if it has changed meanwhile. The version grows, so that of two nodes that have read
         different teams, the one that writes second starts again."""
         season, number, now = head.season, head.number, self._clock.now()
@@ -176,7 +176,7 @@ class Seasons:
             return table_of(season, stored, teams)
         return await self._worker.run(table_of, season, stored, teams)
 
-    async def _row_items(self, club: str, head: Head, table: Table) -> list[Item]:
+    async def _row_items(self, club: str, head: SeasonHead, table: Table) -> list[Item]:
         """Only the rows that have changed. Equals have an order too, so pages do not overlap."""
         stored = await self._store.top(shelves.season(club, head.number), MOST_ROWS)
         old = {key: Item(key, value, -place) for place, (key, value) in enumerate(stored)}
@@ -187,7 +187,7 @@ class Seasons:
         gone = [Item(key, None) for key in old.keys() - new.keys()]
         return [*gone, *(item for key, item in new.items() if old.get(key) != item)]
 
-    async def _begin_next(self, club: str, ended: Head) -> None:
+    async def _begin_next(self, club: str, ended: SeasonHead) -> None:
         async def turn(draft: Draft) -> None:
             draft.club.season = max(draft.club.season, ended.number + 1)
 
@@ -201,6 +201,6 @@ class Seasons:
             await self._outbox.publish(news)
         await self._repo.change(club, turn)
 
-    async def _put(self, club: str, head: Head, season: Season, *items: Item) -> bool:
+    async def _put(self, club: str, head: SeasonHead, season: Season, *items: Item) -> bool:
         shelf, record = shelves.season(club, head.number), Item("season", pack(season))
         return await self._store.put(shelf, record, *items, expecting={record.key: head.stored})

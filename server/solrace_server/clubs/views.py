@@ -4,7 +4,7 @@ from solrace_protocol.messages import clubs as api
 from solrace_protocol.messages.to_client import TeamRow
 from solrace_server.clubs.events import stage_of
 from solrace_server.clubs.repository import LoadedClub
-from solrace_server.clubs.seasons import Head
+from solrace_server.clubs.seasons import SeasonHead
 from solrace_server.clubs.series import pause_of
 from solrace_server.store.stored_clubs import ClubEvent, SeasonRow, Series
 
@@ -62,7 +62,7 @@ def series(id_: str, series: Series, planned: list[api.ClubEvent]) -> api.Series
     )
 
 
-def season(head: Head) -> api.Season:
+def season(head: SeasonHead) -> api.Season:
     season = head.season
     terms = {name: getattr(season, name) for name in api.SeasonTerms.__struct_fields__}
     terms["points"] = api.Points(season.points)
@@ -80,7 +80,7 @@ def row(player: str, name: str, row: SeasonRow) -> api.SeasonRow:
     return api.SeasonRow(player, name, row.rank, row.points, row.played, row.team)
 
 
-def teams(head: Head) -> list[TeamRow]:
+def teams(head: SeasonHead) -> list[TeamRow]:
     return [TeamRow(*score) for score in head.teams]
 
 

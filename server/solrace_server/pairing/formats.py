@@ -6,7 +6,7 @@ from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages.tables import Match
 from solrace_protocol.plan import Format
-from solrace_server.pairing import duels, knockout, round_robin, series, swiss
+from solrace_server.pairing import head_to_head, knockout, round_robin, series, swiss
 from solrace_server.pairing.history import History, Pairing, Round, Row
 from solrace_server.pairing.standings import Score, rows
 
@@ -78,8 +78,8 @@ def matches(history: History, round_: Round) -> list[Match]:
     """Each pair, walkover and bye of a round that has been played, with its verdict."""
     if history.format is Format.KNOCKOUT:
         return knockout.matches(history, round_)
-    pairs = (duels.decided(round_, one_pair) for one_pair in round_.pairing.pairs)
-    return [*pairs, *duels.unplayed_matches(round_.pairing)]
+    pairs = (head_to_head.decided(round_, one_pair) for one_pair in round_.pairing.pairs)
+    return [*pairs, *head_to_head.unplayed_matches(round_.pairing)]
 
 
 def eliminated(history: History) -> set[str]:

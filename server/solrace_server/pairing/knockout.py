@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages.tables import Match, Slot, Verdict
-from solrace_server.pairing.duels import decided, unplayed_matches
+from solrace_server.pairing.head_to_head import decided, unplayed_matches
 from solrace_server.pairing.history import History, Pairing, Round
 from solrace_server.pairing.standings import Score
 

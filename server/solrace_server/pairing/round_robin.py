@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping
 
 from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
-from solrace_server.pairing.duels import Duel, duels, pair_points, total_cards
+from solrace_server.pairing.head_to_head import Duel, head_to_head, pair_points, total_cards
 from solrace_server.pairing.history import History, Pairing
 from solrace_server.pairing.standings import Score
 
@@ -62,7 +62,7 @@ def round_points(history: History, index: int) -> dict[str, float]:
 
 
 def scores(history: History) -> dict[str, Score]:
-    fought = duels(history)
+    fought = head_to_head(history)
     points = {player: sum((duel.points for duel in own), 0.0) for player, own in fought.items()}
     among_tied: dict[str, float] = {}
     put_behind: dict[str, int] = {}

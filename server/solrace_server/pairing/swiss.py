@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from solrace_protocol.errors import Code, Refusal
 from solrace_server.pairing import lookahead
-from solrace_server.pairing.duels import outcomes, pair_points
+from solrace_server.pairing.head_to_head import outcomes, pair_points
 from solrace_server.pairing.history import History, Pairing
 from solrace_server.pairing.knockout import rounds_to_find_a_winner
 from solrace_server.pairing.matching import Matching

@@ -55,7 +55,7 @@ def retry(room: Room, player: str, now: int) -> events.DealFound:
     return events.DealFound(now, room.race.seed, " ".join(room.race.solution), is_retry=True)
 
 
-def put_down_at(room: Room) -> int | None:
+def auto_pause_at(room: Room) -> int | None:
     """When an untimed game will pause by itself."""
     race, player = room.running, room.lone_player
     if not (race and player and race.is_untimed and player in race.playing):
@@ -65,8 +65,8 @@ def put_down_at(room: Room) -> int | None:
     return race.zero_at + last_ms + (IDLE_MS if player in room.online else OFFLINE_MS)
 
 
-def put_down(room: Room, now: int) -> list[Event]:
+def auto_pause(room: Room, now: int) -> list[Event]:
     """If the server was down when that was due, the clock gets the time since then back."""
-    if (at := put_down_at(room)) is None or at > now:
+    if (at := auto_pause_at(room)) is None or at > now:
         return []
     return [events.Stalled(now, now - at), events.Paused(now, True)]

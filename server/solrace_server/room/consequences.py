@@ -22,7 +22,7 @@ def next_deadline(room: Room) -> int | None:
         return None
     clocks = [room.starts_at, room.offer_at, room.closes_at, room.host_due_at]
     if race := room.running:
-        clocks += [race.ends_at, race.next_ghost_at, alone.put_down_at(room)]
+        clocks += [race.ends_at, race.next_ghost_at, alone.auto_pause_at(room)]
     return min((at for at in (*clocks, room.mode.next_deadline()) if at is not None), default=None)
 
 
@@ -45,8 +45,8 @@ def next_consequences(room: Room, now: int, fresh_seed: Callable[[], str]) -> li
         return [events.WakeUpSet(now, None)]
     if _stands_still(room):
         return []
-    if put_down := alone.put_down(room, now):
-        return put_down
+    if auto_pause := alone.auto_pause(room, now):
+        return auto_pause
     if (race := room.running) and (ending := _ending(race, room.closes_at, now)):
         stayed = race.people if room.mode.policy.counts_leavers else room.online
         return [events.Finished(now, ending, race.absent_at_end(stayed))]

@@ -62,10 +62,10 @@ def _relabel_actions(room: Room, event: events.Relabelled) -> None:
     room.actions = [LogEntry(**entry) for entry in entries]
 
 
-def _is_theirs(run: Recording | Racer, player: str, first_name: str | None) -> bool:
+def _is_theirs(racer: Recording | Racer, player: str, first_name: str | None) -> bool:
     """A ghost from a file of format 1 is known only by its name."""
-    has_no_id = run.ghost and run.ghost_of is None
-    return run.name == first_name if has_no_id else player in (run.player, run.ghost_of)
+    has_no_id = racer.ghost and racer.ghost_of is None
+    return racer.name == first_name if has_no_id else player in (racer.player, racer.ghost_of)
 
 
 def _relabel_people(room: Room, person: Person, first_name: str | None) -> None:

@@ -34,13 +34,13 @@ _Outcome = Callable[[int], list[Event]]  # gives the events to commit, for the p
 
 
 class DurableJobs:
-    def __init__(self, owner: RoomRunner, services: Services) -> None:
-        self._runner, self._room = owner, owner.room
+    def __init__(self, runner: RoomRunner, services: Services) -> None:
+        self._runner, self._room = runner, runner.room
         self._services = services
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._listed = alone.own_game(self._room)  # the one that is on its player's front page
 
-    def keep_up(self) -> bool:
+    def reconcile(self) -> bool:
         """Start whatever is not under way yet. Returns whether there is anything to do."""
         if self._room.unfiled:
             self._start("race", self._file_race)
@@ -67,7 +67,7 @@ class DurableJobs:
                 await asyncio.sleep(_RETRY_SECONDS)
                 outcome = _no_events
             del self._tasks[kind]
-            # This also brings the runner back to `keep_up`, for whatever is left to do.
+            # This also brings the runner back to `reconcile`, for whatever is left to do.
             self._runner.commit_result(outcome)
 
         if kind not in self._tasks:

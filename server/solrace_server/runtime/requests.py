@@ -94,7 +94,7 @@ class Requests:
         self._command(by, order)
         match order:
             case ask.Configure():
-                self._solver_tasks.stock_up()
+                self._solver_tasks.prefetch_deals()
             case ask.SetRoster():
                 for other in self._unseated():
                     self._audience.discard(other)

@@ -64,7 +64,7 @@ class Runner:
             if self.room.online or self.room.closes_at:
                 self.commit([events.Resumed(self.now())])
             self.commit(self.room.mode.after_downtime(self.now()))
-            self._solver_tasks.stock_up()
+            self._solver_tasks.prefetch_deals()
 
         self._change("being loaded", catch_up)
         if self.journal.is_listed_wrongly:  # as a backup by the first release may have it
@@ -256,8 +256,8 @@ class Runner:
     def _run_consequences(self, asker: Visitor | None = None) -> None:
         self.commit_consequences()
         self._broadcaster.flush(asker if asker is not None and asker in self._audience else None)
-        self._solver_tasks.keep_up(anyone_here=bool(self._visitors))
-        has_jobs = self._jobs.keep_up()
+        self._solver_tasks.reconcile(anyone_here=bool(self._visitors))
+        has_jobs = self._jobs.reconcile()
         room, journal, deadline = self.room, self.journal, next_deadline(self.room)
         self._alarm.set(min(filter(None, (deadline, room.wakes_at)), default=None))
         journal.has_work_due = has_jobs or not (deadline is None or is_asleep(room))

@@ -44,15 +44,15 @@ class RoomRunner(Protocol):
 
 
 class SolverTasks:
-    def __init__(self, owner: RoomRunner, solvers: Solvers, coach: Coach) -> None:
-        self._runner, self._room = owner, owner.room
+    def __init__(self, runner: RoomRunner, solvers: Solvers, coach: Coach) -> None:
+        self._runner, self._room = runner, runner.room
         self._solvers, self._coach = solvers, coach
-        self._mark = RoomMark(coach.raced_deals, owner.room.code)
+        self._mark = RoomMark(coach.raced_deals, runner.room.code)
         self._stage: object = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._reviews: dict[str, tell.Review | None] = {}  # None while it is being made
 
-    def keep_up(self, *, anyone_here: bool) -> None:
+    def reconcile(self, *, anyone_here: bool) -> None:
         """Whenever the room enters another stage, drop the last one's tasks and start its own."""
         room = self._room
         looks = room.needs_deal and (anyone_here or room.mode.has_more_to_come)
@@ -69,7 +69,7 @@ class SolverTasks:
                 extend = partial(self._extend_recording, race, bot)
                 self._start(plan_recording(race, race.racers[bot], self._solvers.bots, extend))
 
-    def stock_up(self) -> None:
+    def prefetch_deals(self) -> None:
         """So that the next race can start at once."""
         settings = self._room.settings
         if settings.winnable:

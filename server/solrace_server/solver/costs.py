@@ -161,7 +161,7 @@ def _twins_under(card: int, beneath: bytes) -> int:
 
 
 class Costs:
-    """A salt other than 0 adds noise, so that a new attempt does not repeat the last one."""
+    """A salt other than 0 adds noise, so that a new search does not repeat the last one."""
 
     def __init__(self, game: Game, weights: Weights, salt: int = 0) -> None:
         self.weights = weights

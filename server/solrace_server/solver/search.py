@@ -12,7 +12,7 @@ from typing import NamedTuple
 from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.games import Game
 from solrace_protocol.rules.notation import Move
-from solrace_server.solver.attempt import Attempt, Proved
+from solrace_server.solver.bounded_search import BoundedSearch, Proved
 from solrace_server.solver.lines import boards_along, shortened
 
 # The bound on memory. A search that fills its tree drops it, and starts again with altered costs.
@@ -51,20 +51,20 @@ class Solver:
     def solve(self, board: Board, positions: int, keep_going: Callable[[int], bool]) -> Outcome:
         spent = salt = 0
         while spent < positions:
-            room = min(positions - spent, MOST_POSITIONS_KEPT)
-            attempt = Attempt(self._game, board, room, salt, self._proved)
-            while attempt.growing:
-                if not keep_going(spent + len(attempt)):
-                    return Outcome(Verdict.UNKNOWN, (), spent + len(attempt))
-                attempt.grow()
-            spent += len(attempt)
-            if attempt.won:
-                return _checked_win(self._game, board, attempt.winning_line(), spent, keep_going)
-            if attempt.lost:
-                if len(self._proved) + len(attempt) <= MOST_POSITIONS_KEPT:
-                    attempt.share_proof()
+            capacity = min(positions - spent, MOST_POSITIONS_KEPT)
+            search = BoundedSearch(self._game, board, capacity, salt, self._proved)
+            while search.growing:
+                if not keep_going(spent + len(search)):
+                    return Outcome(Verdict.UNKNOWN, (), spent + len(search))
+                search.grow()
+            spent += len(search)
+            if search.won:
+                return _checked_win(self._game, board, search.winning_line(), spent, keep_going)
+            if search.lost:
+                if len(self._proved) + len(search) <= MOST_POSITIONS_KEPT:
+                    search.share_proof()
                 return Outcome(Verdict.LOST, (), spent)
-            del attempt  # or two trees would be in memory at once
+            del search  # or two trees would be in memory at once
             salt += 1
         return Outcome(Verdict.UNKNOWN, (), spent)
 

@@ -32,7 +32,7 @@ class SuitlessSearch:
     """Depth-first, through the easier game. `lost` has keys that earlier such searches gave."""
 
     def __init__(self, game: Game, start: Position, lost: set[bytes]) -> None:
-        self._failed = False  # whether it ran out of room, or won the easier game
+        self._failed = False  # whether it ran out of capacity, or won the easier game
         self.keys: set[bytes] = set()
         self._game = game
         self._lost = lost

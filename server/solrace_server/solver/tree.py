@@ -55,7 +55,7 @@ class Tree:
         `lost` has the keys of positions that are known to be lost.
         """
         self.won = False
-        self.overflowed = False  # whether a position was left out for lack of room
+        self.overflowed = False  # whether a position was left out for lack of capacity
         self.thorough = not only_wins  # whether steps with no purpose are tried too
         self.capacity = capacity
         self._game = game

@@ -79,7 +79,7 @@ class SqliteFile:
                 raise StoreError(f"Cannot use the data folder {folder}: {error}") from None
             self._opened = opened.pop_all()
         self._thread = ThreadPoolExecutor(1, "sqlite")
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._synced_changes = 0
 
     def _set_up(self, *, only_reading: bool) -> None:
@@ -128,7 +128,7 @@ class SqliteFile:
 
     async def run(self, work: Callable[..., _T], *arguments: object) -> _T:
         """The thread is given these one at a time, so no crowd of them can stand before a move."""
-        async with self._turn:
+        async with self._lock:
             return await self.run_next(work, *arguments)
 
     async def run_next(self, work: Callable[..., _T], *arguments: object) -> _T:

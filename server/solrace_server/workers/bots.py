@@ -29,7 +29,7 @@ _FULL_PACE_MINUTES = 20  # people move faster in games that are shorter than thi
 _MOST_FAILURES = 3  # of the worker. Then the recording ends, since the results wait for it
 
 
-class BotRun:
+class BotRecorder:
     """One bot's game on the race's clock."""
 
     def __init__(self, start: Line, strength: Strength, chance: random.Random) -> None:
@@ -78,13 +78,13 @@ async def plan_recording(
     """`extend` takes each stretch of timed moves, and whether it is the last."""
     assert bot.bot is not None
     chance, failures = random.Random(), 0
-    run = BotRun(Line(race.game, race.settings.undo, race.dealt), bot.bot, chance)
-    run.catch_up([*bot.moves.timed(), *race.upcoming[bot.player]])
+    recorder = BotRecorder(Line(race.game, race.settings.undo, race.dealt), bot.bot, chance)
+    recorder.catch_up([*bot.moves.timed(), *race.upcoming[bot.player]])
     while bot.player in race.unplanned:
         try:
-            moves = await worker.run(plan, run.memory(), bot.bot, chance.getrandbits(32))
+            moves = await worker.run(plan, recorder.memory(), bot.bot, chance.getrandbits(32))
         except WorkerFailed:
             if (failures := failures + 1) < _MOST_FAILURES:
                 continue
             moves = ()
-        extend(run.play(moves, race.limit_ms), run.is_over)
+        extend(recorder.play(moves, race.limit_ms), recorder.is_over)

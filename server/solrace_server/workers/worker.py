@@ -45,7 +45,7 @@ class Worker:
 
     def __init__(self, priority: Priority = Priority.USUAL) -> None:
         self._niceness = _NICENESS[priority]
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._executor: ProcessPoolExecutor | None = None
         self._pid: int | None = None
         self._idle: asyncio.TimerHandle | None = None
@@ -54,7 +54,7 @@ class Worker:
     async def run(
         self, function: Callable[[*_Arguments], _Result], *arguments: *_Arguments
     ) -> _Result:
-        async with self._turn:
+        async with self._lock:
             if self._is_closed:
                 raise WorkerFailed
             if self._idle is not None:

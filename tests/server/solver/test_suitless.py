@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from solrace_protocol.rules.games import BAKERS_DOZEN, BIG_BAKERS_DOZEN, Empty
-from solrace_server.solver import attempt
+from solrace_server.solver.bounded_search import BoundedSearch
 from solrace_server.solver.position import position_of
 from solrace_server.solver.search import Solver, Verdict
 from solrace_server.solver.suitless import SuitlessSearch
@@ -38,7 +38,7 @@ def test_a_search_that_runs_out_of_room_proves_nothing():
 
 
 def test_a_solver_that_forgets_suits_at_once_agrees_with_brute_force(monkeypatch):
-    monkeypatch.setattr(attempt.Attempt, "_proof_is_long", lambda self: len(self) < self._room)
+    monkeypatch.setattr(BoundedSearch, "_proof_is_long", lambda self: len(self) < self._capacity)
     solver, rng, verdicts = Solver(BIG_BAKERS_DOZEN), random.Random(2), Counter()
     for _ in range(400):
         start = miniature(BIG_BAKERS_DOZEN, rng, cards=12)

@@ -7,7 +7,7 @@ from solrace_protocol.rules.line import Line, UndoRule
 from solrace_protocol.rules.notation import Action
 from solrace_protocol.settings import Strength, parse_settings
 from solrace_server.room.race import Race, Seat
-from solrace_server.workers.bots import BotRun, plan_recording
+from solrace_server.workers.bots import BotRecorder, plan_recording
 
 GAME = replace(KLONDIKE, minutes=20)
 LONG = 10**7  # milliseconds
@@ -15,7 +15,7 @@ LONG = 10**7  # milliseconds
 
 def new_run():
     start = Line(GAME, UndoRule.UNLIMITED, deal(GAME, "2"))
-    return BotRun(start, Strength.EXPERT, random.Random(1))
+    return BotRecorder(start, Strength.EXPERT, random.Random(1))
 
 
 def test_going_back_takes_time():

@@ -15,7 +15,7 @@ from solrace_protocol.messages.tables import (
 )
 from solrace_protocol.plan import Format
 from solrace_protocol.settings import Settings
-from solrace_server.pairing import duels, formats, knockout
+from solrace_server.pairing import formats, head_to_head, knockout
 from solrace_server.pairing.history import History, Pairing
 from solrace_server.room import events
 from solrace_server.room.code_masking import table_without_code
@@ -142,7 +142,7 @@ def _table(tournament: Tournament, results: Results) -> tell.Table:
         return tell.Table([])
     if pairing := tournament.pairing:
         sheet = RoundSheet(tournament.round, room.settings.game, [*pairing.pairs], [*pairing.byes])
-        sheet.matches = [*map(Match, pairing.pairs), *duels.unplayed_matches(pairing)]
+        sheet.matches = [*map(Match, pairing.pairs), *head_to_head.unplayed_matches(pairing)]
     eliminated = formats.eliminated(history)
     rows = [
         TableRow(

@@ -1,4 +1,4 @@
-"""One try at a board within a fixed room: a tree, and a shortcut if its proof turns out long."""
+"""A search that keeps only so many positions: a tree, and a shortcut if its proof is long."""
 
 from dataclasses import dataclass, field
 
@@ -24,14 +24,14 @@ class Proved:
         return len(self.real) + len(self.suitless)
 
 
-class Attempt:
-    def __init__(self, game: Game, board: Board, room: int, salt: int, proved: Proved) -> None:
+class BoundedSearch:
+    def __init__(self, game: Game, board: Board, capacity: int, salt: int, proved: Proved) -> None:
         self._game = game
         self._board = board
-        self._room = room
+        self._capacity = capacity
         self._proved = proved
         costs = Costs(game, solving_weights(game), salt)
-        self._tree = Tree(game, board, costs, room, lost=proved.real)
+        self._tree = Tree(game, board, costs, capacity, lost=proved.real)
         self._suitless: SuitlessSearch | None = None
 
     def __len__(self) -> int:
@@ -54,10 +54,10 @@ class Attempt:
         if self._suitless is None and self._proof_is_long() and can_forget_suits(self._game):
             start = position_of(self._board)
             self._suitless = SuitlessSearch(self._game, start, self._proved.suitless)
-        # Either search may be the short one, so they take turns, and share the room.
+        # Either search may be the short one, so they take turns, and share the capacity.
         if self._suitless and self._suitless.growing:
-            self._suitless.grow(capacity=self._room - len(self._tree))
-            self._tree.capacity = self._room - len(self._suitless.keys)
+            self._suitless.grow(capacity=self._capacity - len(self._tree))
+            self._tree.capacity = self._capacity - len(self._suitless.keys)
         self._tree.grow()
 
     def winning_line(self) -> list[Move]:
@@ -70,4 +70,4 @@ class Attempt:
             self._proved.suitless |= self._suitless.keys
 
     def _proof_is_long(self) -> bool:
-        return self._tree.thorough and _SHORT_PROOF < len(self._tree) < self._room
+        return self._tree.thorough and _SHORT_PROOF < len(self._tree) < self._capacity

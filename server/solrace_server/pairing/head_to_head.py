@@ -62,7 +62,7 @@ def pair_points(round_: Round) -> dict[str, float]:
     return points
 
 
-def duels(history: History) -> dict[str, list[Duel]]:
+def head_to_head(history: History) -> dict[str, list[Duel]]:
     """Everyone's duels so far, forfeited ones included."""
     fought: dict[str, list[Duel]] = {player: [] for player in history.seeds}
     for round_ in history.rounds:
