@@ -17,6 +17,7 @@ LOCAL_SERVER = f"http://127.0.0.1:{DEFAULT_PORT}"
 CODE_ALPHABET = "CFHJKLMQRTWXY234679"
 CODE_LENGTH = 6
 
+_CODE = re.compile(f"[{CODE_ALPHABET}]{{{CODE_LENGTH}}}")
 _CODE_AS_TYPED = re.compile(rf"(?:[0-9A-Za-z][ -]*){{{CODE_LENGTH}}}")
 _ROOM_PATH = re.compile(r"(.*)/(?:r|ws)/([^/]+)")
 _ID = "[A-Za-z0-9_-]{1,64}"
@@ -33,6 +34,10 @@ _CLUB_PATH = re.compile(
 )
 _TICKET = re.compile("#([A-Za-z0-9_-]{12,64})$")
 _WEB_SCHEMES = {"http": "http", "https": "https", "ws": "http", "wss": "https"}
+
+
+def is_code(text: str) -> bool:
+    return bool(_CODE.fullmatch(text))
 
 
 def tidy_code(text: str) -> str:

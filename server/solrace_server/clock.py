@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Protocol
 
+DAY_MS = 24 * 3600_000
 JUMP_MS = 1000  # a smaller difference from the wall clock is made up bit by bit
 _STEP_MS = 20
 

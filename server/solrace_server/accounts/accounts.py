@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages.accounts import Named
-from solrace_server.clock import Clock
+from solrace_server.clock import DAY_MS, Clock
 from solrace_server.store.contract import Item, Store
 from solrace_server.store.shelves import ACCOUNTS, MODERATORS, NAMES, RECOVERY_KEYS, TOKENS
 from solrace_server.store.stored import Account, Ban, NewLabel, Visit, pack, readable
 
-_NAME_FIXED_MS = 7 * 24 * 3600_000
+_NAME_FIXED_MS = 7 * DAY_MS
 _MOST_VISITS = 100
 
 

@@ -10,7 +10,7 @@ from solrace_protocol.links import tidy_code
 from solrace_server.accounts.accounts import Accounts
 from solrace_server.accounts.codes import OneTimeSecrets, hashed, new_code
 from solrace_server.accounts.default_names import made_up_name
-from solrace_server.clock import Clock
+from solrace_server.clock import DAY_MS, Clock
 from solrace_server.room.roles import Person
 from solrace_server.store.contract import Item, Store, StoreFull
 from solrace_server.store.shelves import RECOVERY_KEYS, TOKENS, TRANSFERS
@@ -19,7 +19,6 @@ from solrace_server.store.stored import Account, Device
 _TRANSFER_GROUPS = 3
 _RECOVERY_GROUPS = 6  # 102 bits
 _MOST_DEVICES = 100
-_DAY_MS = 24 * 3600_000
 
 
 class Identity(NamedTuple):
@@ -59,7 +58,7 @@ class Identities:
             device = account.devices.get(key, Device())
             account.devices[key] = device._replace(label=device.label or label, seen_at=now)
 
-        if abs(now - (account.devices.get(key, Device()).seen_at or 0)) >= _DAY_MS:
+        if abs(now - (account.devices.get(key, Device()).seen_at or 0)) >= DAY_MS:
             with suppress(StoreFull):
                 account = await self._accounts.change(player, touch)
         return Identity(Person(player, name), account, token)

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from msgspec.structs import replace
 
 from solrace_server.accounts.codes import hashed
+from solrace_server.clock import DAY_MS
 from solrace_server.store.contract import Item, Shelf, Store
 from solrace_server.store.shelves import ACTIONS, REPORTS
 from solrace_server.store.stored import Action, Report, pack, readable
@@ -15,7 +16,6 @@ REPORT_DAYS = 90
 ACTION_DAYS = 365
 
 _A_PAGE = 50
-_DAY_MS = 24 * 3600_000
 
 _Entry = TypeVar("_Entry", Report, Action)
 
@@ -52,7 +52,7 @@ class DatedShelf(Generic[_Entry]):
 
     async def forget_old(self, now: int) -> None:
         async for key, _, at in self._store.items(self._shelf):
-            if (at or 0) < now - self._days * _DAY_MS:
+            if (at or 0) < now - self._days * DAY_MS:
                 await self.remove(key)
 
 

@@ -2,14 +2,14 @@
 
 from datetime import date, timedelta
 
-from solrace_server.clock import Clock
+from solrace_server.clock import DAY_MS, Clock
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Shelf, Store
 from solrace_server.store.stored import Streak, UnfinishedGame, pack, readable
 
 RATED_MEETINGS = 3  # of the same two in quick races, in a week
 
-_WEEK_MS = 7 * 24 * 3600_000
+_WEEK_MS = 7 * DAY_MS
 _CHALLENGES_SHOWN = 40
 _INVITATIONS_SHOWN = 20
 _GAMES_SHOWN = 20

@@ -7,12 +7,10 @@ from solrace_protocol.messages.challenges import Kind
 from solrace_protocol.rules.games import HEADLINE_GAMES
 from solrace_protocol.settings import parse_settings
 from solrace_server.challenges.repository import ChallengeRepository, LoadedChallenge, Participation
-from solrace_server.clock import Clock
+from solrace_server.clock import DAY_MS, Clock
 from solrace_server.store.stored import Challenge, Turnout
 
 GAMES = tuple(game.id for game in HEADLINE_GAMES)
-
-_DAY_MS = 24 * 3600_000
 
 
 def daily_id(game: str, day: str) -> str:
@@ -35,7 +33,7 @@ class Daily:
 
     async def prepare(self) -> None:
         """Tomorrow's too, so that nobody waits for the solver at midnight."""
-        for at in (now := self._clock.now(), now + _DAY_MS):
+        for at in (now := self._clock.now(), now + DAY_MS):
             for game in GAMES:
                 await self._make(game, at)
 
@@ -67,6 +65,6 @@ class Daily:
 
     def _draft(self, game: str, at: int) -> Challenge:
         settings = parse_settings({"game": game, "boards": "nobody"})
-        challenge = self._repo.draft(Kind.DAILY, settings, closes_at=(at // _DAY_MS + 1) * _DAY_MS)
+        challenge = self._repo.draft(Kind.DAILY, settings, closes_at=(at // DAY_MS + 1) * DAY_MS)
         challenge.day = _day_of(at)
         return challenge

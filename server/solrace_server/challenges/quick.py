@@ -14,12 +14,12 @@ from solrace_server.accounts.accounts import Accounts, is_rated
 from solrace_server.archive.ratings import Ratings
 from solrace_server.challenges.activity import PlayerActivity
 from solrace_server.challenges.repository import ChallengeRepository, LoadedChallenge, new_id
-from solrace_server.clock import Clock
+from solrace_server.clock import DAY_MS, Clock
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Store
 from solrace_server.store.stored import Account, Offer, pack, readable
 
-OPEN_MS = 7 * 24 * 3600_000
+OPEN_MS = 7 * DAY_MS
 HELD_MS = 2 * 60_000  # for a second player who does not come to their room
 
 _NEAR = 300  # points of rating

@@ -5,12 +5,11 @@ from collections.abc import Callable
 from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages.clubs import ChangeEvent, EventKind, Stage
+from solrace_server.clock import DAY_MS
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Store
 from solrace_server.store.stored import pack, readable, unpack
 from solrace_server.store.stored_clubs import ClubEvent
-
-DAY_MS = 24 * 3600_000
 
 _NOT_OVER = 2**50  # is added to an event's order, which puts it above all that are over
 _FARTHEST_DAYS = 366

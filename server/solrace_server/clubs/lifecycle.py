@@ -12,8 +12,8 @@ from solrace_protocol.settings import Settings
 from solrace_server.accounts.codes import hashed
 from solrace_server.archive.outbox import Outbox
 from solrace_server.challenges import repository as challenges
-from solrace_server.clock import Clock
-from solrace_server.clubs.events import DAY_MS, Events, has_begun
+from solrace_server.clock import DAY_MS, Clock
+from solrace_server.clubs.events import Events, has_begun
 from solrace_server.clubs.repository import ClubRepository, LoadedClub
 from solrace_server.clubs.schedule import Schedule
 from solrace_server.clubs.seasons import Seasons

@@ -11,8 +11,8 @@ from itertools import islice
 from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages.clubs import Pause
-from solrace_server.clock import Clock
-from solrace_server.clubs.events import DAY_MS, Events, no_such_event
+from solrace_server.clock import DAY_MS, Clock
+from solrace_server.clubs.events import Events, no_such_event
 from solrace_server.clubs.recurrence import dates_to_open, first_day
 from solrace_server.clubs.repository import ClubRepository
 from solrace_server.clubs.tasks import ClubTasks, Task

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from solrace_protocol.errors import Code, Refusal
 from solrace_server.archive.retention import forget, time_in
+from solrace_server.clock import DAY_MS
 from solrace_server.cluster.leases import Elsewhere
 from solrace_server.room import alone
 from solrace_server.room.club import WAITS_MS
@@ -30,7 +31,7 @@ class Cleanup:
         self._services, self._store = services, services.store
         self._rooms = rooms
         self._records_read_at = 0
-        self._keep_ms = None if keep_days is None else round(keep_days * 24 * 3600_000)
+        self._keep_ms = None if keep_days is None else round(keep_days * DAY_MS)
 
     def start(self) -> asyncio.Task[None]:
         is_urgent = self._rooms.leases.store_is_away

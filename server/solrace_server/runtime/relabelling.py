@@ -144,10 +144,6 @@ class Relabelling:
             await self._store.put(ROOM_LABELS, Item(key, None))
 
     async def _relabel_room(self, code: str, labels: list[NewLabel]) -> None:
-        runner = await self._rooms.hold(code)
-        try:
+        async with self._rooms.changing(code) as runner:
             await self._services.slicer.wait(code)
             runner.relabel(await self._as_of_now(labels))
-            await runner.stored()
-        finally:
-            runner.let_go()

@@ -1,14 +1,13 @@
 """The rooms of this node: made, loaded when someone comes or work is due, forgotten when idle."""
 
 import asyncio
-import re
 import secrets
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import asynccontextmanager, suppress
 from weakref import WeakValueDictionary
 
 from solrace_protocol.errors import Code, Refusal
-from solrace_protocol.links import CODE_ALPHABET, CODE_LENGTH
+from solrace_protocol.links import CODE_ALPHABET, CODE_LENGTH, is_code
 from solrace_protocol.messages.to_client import Listing
 from solrace_protocol.record import Recording
 from solrace_protocol.settings import Settings
@@ -30,7 +29,6 @@ from solrace_server.services import Services
 from solrace_server.store.contract import Append, Item, StoreError
 from solrace_server.store.shelves import NEW_ROOMS, WATCH_KEYS
 
-_CODE = re.compile(f"[{CODE_ALPHABET}]{{{CODE_LENGTH}}}")
 _HEARTBEAT_SECONDS = 1
 _UNREADABLE_MS = 60_000  # until a room that could not be loaded is tried again
 _ADOPTED_AT_ONCE = 16
@@ -92,12 +90,8 @@ class Rooms:
 
     async def rebook(self, code: str, booking: ClubBooking) -> None:
         """Raises `Elsewhere`."""
-        runner = await self.hold(code)
-        try:
+        async with self.changing(code) as runner:
             runner.rebook(booking)
-            await runner.stored()
-        finally:
-            runner.let_go()
 
     async def _create(
         self,
@@ -124,7 +118,7 @@ class Rooms:
             raise Refusal(Code.NO_SUCH_ROOM, "no_such_watch_link")
         return code.decode(errors="replace")
 
-    async def enter(self, code: str, visitor: Visitor | None) -> Runner:
+    async def enter(self, code: str, visitor: Visitor) -> Runner:
         """The room stays in memory until the visitor is released. Raises `Elsewhere`."""
         runner = await self._runner_of(code)
         runner.admit(visitor)
@@ -135,6 +129,16 @@ class Rooms:
         runner = await self._runner_of(code)
         runner.hold()
         return runner
+
+    @asynccontextmanager
+    async def changing(self, code: str) -> AsyncIterator[Runner]:
+        """Hold a room for a block, and end the block when its changes are stored."""
+        runner = await self.hold(code)
+        try:
+            yield runner
+            await runner.stored()
+        finally:
+            runner.let_go()
 
     async def _runner_of(self, code: str) -> Runner:
         async with self._loading.setdefault(code, asyncio.Lock()):
@@ -187,7 +191,7 @@ class Rooms:
         async def adopt() -> None:
             while self._orphans:
                 with suppress(StoreError, Elsewhere, Refusal):
-                    await self.enter(self._orphans.pop(), None)
+                    (await self.hold(self._orphans.pop())).let_go()  # its work keeps it loaded
 
         await self._has_orphans.wait()
         self._has_orphans.clear()
@@ -197,7 +201,7 @@ class Rooms:
             self._adopters.add(asyncio.create_task(adopt()))
 
     async def _load(self, code: str) -> Runner:
-        if not _CODE.fullmatch(code):
+        if not is_code(code):
             raise Refusal(Code.NO_SUCH_ROOM, "no_such_room", room=code)
         if code in self._unreadable:
             raise self._unreadable[code][1].with_traceback(None)

@@ -73,12 +73,8 @@ class Runner:
     def listing(self) -> tell.Listing | None:
         return views.listing(self.room, len(self._audience.spectators))
 
-    def admit(self, visitor: Visitor | None) -> None:
-        """With None, the room has been loaded only to do whatever is due."""
-        if visitor is None:
-            self._stop_if_idle()
-        else:
-            self._visitors.add(visitor)
+    def admit(self, visitor: Visitor) -> None:
+        self._visitors.add(visitor)
 
     def release(self, visitor: Visitor) -> None:
         """The visitor's connection has closed."""

@@ -35,12 +35,8 @@ class WakeUps:
         """The item goes only when the room is stored as live, and so is safe from a crash."""
         with suppress(Elsewhere):  # its owner will claim the item in its turn
             try:
-                runner = await self._rooms.hold(key.partition(":")[0])
-                try:
+                async with self._rooms.changing(key.partition(":")[0]) as runner:
                     runner.run_due()
-                    await runner.stored()
-                finally:
-                    runner.let_go()
             except Refusal as refusal:
                 if refusal.code != Code.NO_SUCH_ROOM:
                     return

@@ -5,13 +5,12 @@ goes on if they stop waiting, and then serves whoever asks next.
 """
 
 import asyncio
-import re
 from collections.abc import Awaitable, Callable, Coroutine, Hashable
 from functools import partial
 from typing import Any, Generic, TypeVar
 
 from solrace_protocol.errors import Code, Refusal
-from solrace_protocol.links import CODE_ALPHABET, CODE_LENGTH
+from solrace_protocol.links import is_code
 from solrace_server import damage
 from solrace_server.clock import Clock
 from solrace_server.net.limits import AddressLimits
@@ -21,7 +20,6 @@ from solrace_server.services import Services
 from solrace_server.workers import summaries
 from solrace_server.workers.summaries import ResultSummary, RoomSummary
 
-_CODE = re.compile(f"[{CODE_ALPHABET}]{{{CODE_LENGTH}}}")
 _ROOM_KEPT_MS, _RESULT_KEPT_MS = 5000, 600_000
 _MOST_KEPT = 1000
 # A longer log or a larger file goes to the worker.
@@ -73,7 +71,7 @@ class Lookups:
         """It may be a few seconds old. Given its log's `length`, it is no older than that log."""
         if room := self._rooms.running(code):
             return summaries.of_room(room)
-        if not _CODE.fullmatch(code):
+        if not is_code(code):
             raise Refusal(Code.NO_SUCH_ROOM, "no_such_room", room=code)
         return await self._stored_rooms.get((code, length), partial(self._read_room, code, address))
 

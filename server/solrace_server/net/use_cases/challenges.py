@@ -19,6 +19,7 @@ from solrace_server.accounts.accounts import is_rated
 from solrace_server.challenges.quick import quick_settings
 from solrace_server.challenges.repository import LoadedChallenge, new_id
 from solrace_server.challenges.terms import sealed_settings
+from solrace_server.clock import DAY_MS
 from solrace_server.net.caller import STRANGER, Caller
 from solrace_server.net.use_cases.club_events import ClubEventCases
 from solrace_server.net.use_cases.rooms import RoomCases
@@ -27,7 +28,7 @@ from solrace_server.runtime.rooms import Rooms
 from solrace_server.services import Services
 from solrace_server.store import shelves
 
-_LONGEST_MS = limits.CHALLENGE_DAYS * 24 * 3600_000
+_LONGEST_MS = limits.CHALLENGE_DAYS * DAY_MS
 _SHORTEST_AGAIN_MS = 3600_000
 _DEAL_SECONDS = 5  # for which a new challenge's maker waits, so that its page has a commitment
 
