@@ -11,7 +11,7 @@ from bench.neighbours.stalls import Done, racing
 from bench.neighbours.table import Reading, kilobytes
 from solrace_cli.load.wire import LoadError
 from solrace_protocol.record import read_record
-from solrace_server.challenges.closing import IN_THE_FILE
+from solrace_server.challenges.filing import IN_THE_FILE
 from solrace_server.challenges.repository import ChallengeRepository
 from solrace_server.clock import Clock
 

@@ -6,14 +6,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from solrace_server.challenges.attempts import Attempts
-from solrace_server.challenges.closing import Closing
+from solrace_server.challenges.filing import Filing
 from solrace_server.challenges.pages import ChallengePages
 from solrace_server.challenges.repository import LoadedChallenge, new_id
 from solrace_server.room.race import Racer
 
 
 def break_challenges() -> None:
-    hand_in, page, file = Attempts.hand_in, ChallengePages.page, Closing._file
+    hand_in, page, file = Attempts.hand_in, ChallengePages.page, Filing._file
 
     async def without_the_last_move(self: Attempts, id_: str, racer: Racer) -> Any:
         shortened = copy(racer)
@@ -25,10 +25,10 @@ def break_challenges() -> None:
         deal = (await self._repo.load(id_)).deal
         return replace(await page(self, id_, *arguments), seed=deal.seed if deal else None)
 
-    async def twice(self: Closing, loaded: LoadedChallenge) -> None:
+    async def twice(self: Filing, loaded: LoadedChallenge) -> None:
         await file(self, loaded)
         await file(self, loaded._replace(challenge=replace(loaded.challenge, replay=new_id())))
 
     setattr(Attempts, "hand_in", without_the_last_move)  # noqa: B010
     setattr(ChallengePages, "page", with_the_seed)  # noqa: B010
-    setattr(Closing, "_file", twice)  # noqa: B010
+    setattr(Filing, "_file", twice)  # noqa: B010

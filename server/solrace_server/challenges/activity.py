@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 
+from solrace_server.archive.retention import empty_shelf
 from solrace_server.clock import DAY_MS, Clock
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Shelf, Store
@@ -104,8 +105,7 @@ class PlayerActivity:
 
     async def erase(self, player: str) -> None:
         for shelf in (*_challenge_shelves(player), shelves.unfinished_games(player)):
-            for key in [item.key async for item in self._store.items(shelf)]:
-                await self._store.put(shelf, Item(key, None))
+            await empty_shelf(self._store, shelf)
 
     async def _put(self, shelf: Shelf, challenge: str) -> None:
         now = self._clock.now()

@@ -10,6 +10,7 @@ from solrace_server.challenges.activity import PlayerActivity
 from solrace_server.challenges.attempts import Attempts
 from solrace_server.challenges.closing import Closing
 from solrace_server.challenges.daily import Daily
+from solrace_server.challenges.filing import Filing
 from solrace_server.challenges.matchmaking import Matchmaker
 from solrace_server.challenges.pages import ChallengePages
 from solrace_server.challenges.quick import QuickRaces
@@ -39,9 +40,8 @@ class Challenges:
         self.matchmaker = Matchmaker(store, clock)
         self.attempts = Attempts(store, clock, repo, activity, accounts)
         self.quick = QuickRaces(store, clock, repo, activity, accounts, archive.ratings)
-        self.closing = Closing(
-            store, clock, repo, accounts, archive, outbox, pool, self.quick.update_offer
-        )
+        filing = Filing(repo, accounts, archive, outbox)
+        self.closing = Closing(store, clock, repo, filing, pool, self.quick.update_offer)
         self.pages = ChallengePages(
             store, clock, repo, self.daily, activity, accounts, archive.ratings
         )

@@ -8,38 +8,19 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-import msgspec
-from msgspec.structs import replace
-
 from solrace_protocol.messages.challenges import Kind
-from solrace_protocol.ranking import ranked
-from solrace_protocol.record import Record, Recording, write_record
-from solrace_protocol.rules.deals import commitment
-from solrace_server.accounts.accounts import Accounts
-from solrace_server.archive.archive import Archive
-from solrace_server.archive.outbox import Outbox
-from solrace_server.archive.retention import time_in
-from solrace_server.challenges import ranks
+from solrace_server.challenges.filing import Filing
 from solrace_server.challenges.repository import ChallengeRepository, LoadedChallenge
 from solrace_server.clock import Clock
-from solrace_server.room.events import Ending
 from solrace_server.routines import cancel_all
-from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Store
 from solrace_server.store.shelves import CHALLENGES_DUE, CLOSED_CHALLENGES
 from solrace_server.store.stored import Challenge, SealedDeal
-from solrace_server.store.stored_clubs import EventResult, Placing
 from solrace_server.workers.deal_pool import DealKind, DealPool, fresh_seed
-
-IN_THE_FILE = 512  # the best of a larger field
 
 _SEARCH_SECONDS = 30  # for a winnable deal. Only a daily deal waits for longer
 _GRACE_MS = 3600_000  # past its time limit, for an attempt whose room is lost or held by an outage
 _TAKE_OVER_MS = 60_000  # for a node to load an attempt's room and hand it in
-_FILE_BYTES = 64 * 2**20
-_MOVES_A_READ = 16  # players'
-_RESULTS_A_READ = 100
-_DELETED_AT_ONCE = 200
 
 
 class Closing:
@@ -48,15 +29,12 @@ class Closing:
         store: Store,
         clock: Clock,
         repo: ChallengeRepository,
-        accounts: Accounts,
-        archive: Archive,
-        outbox: Outbox,
+        filing: Filing,
         pool: DealPool,
         update_offer: Callable[[LoadedChallenge], Awaitable[None]],
     ) -> None:
         self._store, self._clock, self._repo = store, clock, repo
-        self._accounts, self._archive, self._pool = accounts, archive, pool
-        self._outbox, self._update_offer = outbox, update_offer
+        self._filing, self._pool, self._update_offer = filing, pool, update_offer
         self._searches: dict[str, asyncio.Task[None]] = {}  # by challenge
         self._overdue_since: dict[str, int] = {}  # by challenge, on the steady clock
         repo.due.start(self._handle)
@@ -64,19 +42,6 @@ class Closing:
     async def close(self) -> None:
         await self._repo.due.stop()
         await cancel_all(*self._searches.values())
-
-    async def forget(self, before: int) -> None:
-        """For `--keep`. The index's entry goes last, so that an interrupted run is finished."""
-        while oldest := await self._store.top(CLOSED_CHALLENGES, 1):
-            [(id_, closed_at)] = oldest
-            if time_in(closed_at) >= before:
-                return
-            await self._store.put(shelves.challenge(id_), Item("challenge", None))
-            for shelf in (shelves.challenge(id_), shelves.challenge_moves(id_)):
-                gone = [Item(item.key, None) async for item in self._store.items(shelf)]
-                for start in range(0, len(gone), _DELETED_AT_ONCE):
-                    await self._store.put(shelf, *gone[start : start + _DELETED_AT_ONCE])
-            await self._store.put(CLOSED_CHALLENGES, Item(id_, None))
 
     async def _handle(self, key: str) -> None:
         if await self._reconcile(key.partition(":")[0]):
@@ -94,13 +59,7 @@ class Closing:
             await self._update_offer(loaded)
         if (shut_at := loaded.challenge.shut_at) is None:
             return self._clock.now() < loaded.challenge.closes_at
-        if loaded.turnout.finished:
-            await self._file(loaded)
-        if club := loaded.challenge.club:
-            placings = await self._placings(loaded)
-            await self._outbox.publish(
-                EventResult(club.club, club.event, f"/challenge/{id_}", placings)
-            )
+        await self._filing.publish(loaded)
         await self._store.put(CLOSED_CHALLENGES, Item(id_, b"%d" % shut_at, -shut_at))
         await self._repo.change(id_, lambda one: setattr(one.challenge, "closed", True))
         self._overdue_since.pop(id_, None)
@@ -147,67 +106,3 @@ class Closing:
                     proof = await self._pool.take(DealKind.of(challenge.settings))
                 return SealedDeal(proof.seed, proof.solution)
         return SealedDeal(fresh_seed(), "")
-
-    async def _file(self, loaded: LoadedChallenge) -> None:
-        """As an ordinary race, so that its replay, its ratings and its players' pages follow."""
-        challenge, settings, deal = loaded.challenge, loaded.challenge.settings, loaded.deal
-        assert deal is not None
-        assert challenge.shut_at is not None
-        results = await self._repo.results(loaded.id, IN_THE_FILE)
-        moves, named = (
-            await self._moves(loaded.id, list(results)),
-            await self._accounts.named(results),
-        )
-        recordings = [
-            Recording(
-                one,
-                named[one].name,
-                0,
-                result.best,
-                result.best_ms,
-                [],
-                declared_bot=result.declared_bot,
-            )
-            for one, result in results.items()
-            if one in moves
-        ]
-        recordings = [replace(recording, rank=rank) for rank, recording in ranked(recordings)]
-        people = [recording for recording in recordings if not recording.declared_bot]
-        record = Record(
-            id=challenge.replay,
-            game=settings.game,
-            rules=settings.rules,
-            undo=settings.undo,
-            seed=deal.seed,
-            commitment=commitment(settings.game, deal.seed),
-            began_at=challenge.shut_at,
-            time_limit_ms=round(settings.time_limit * 1000),
-            duration_ms=max(result.last_ms for result in results.values()),
-            ended=Ending.ALL_DONE,
-            rated=settings.rated and len(people) > 1 and any(one.best for one in people),
-            solution=deal.solution.split() or None,
-            players=recordings,
-        )
-        whole = [replace(one, moves=msgspec.Raw(moves[one.player])) for one in recordings]
-        document = write_record(replace(record, players=whole))
-        await self._archive.file(record, document, listed=challenge.kind == Kind.DAILY)
-
-    async def _placings(self, loaded: LoadedChallenge) -> list[Placing]:
-        """Of the whole field, though its file has only the best."""
-        placings, rank_of = list[Placing](), dict[float, int]()
-        for skip in range(0, loaded.turnout.finished, _RESULTS_A_READ):
-            for player, one in (await self._repo.results(loaded.id, _RESULTS_A_READ, skip)).items():
-                rank = rank_of.setdefault(ranks.order(one), len(placings) + 1)
-                placings.append(Placing(player, rank, one.best, one.best))
-        return placings
-
-    async def _moves(self, id_: str, players: list[str]) -> dict[str, bytes]:
-        """Of the first of these players, as far as they fit into a file."""
-        moves: dict[str, bytes] = {}
-        for start in range(0, len(players), _MOVES_A_READ):
-            some = players[start : start + _MOVES_A_READ]
-            stored = await self._store.get(shelves.challenge_moves(id_), *some)
-            moves |= {one: value or b"[]" for one, value in zip(some, stored, strict=True)}
-            if sum(map(len, moves.values())) > _FILE_BYTES:
-                break
-        return moves

@@ -43,14 +43,19 @@ class LoadedChallenge(NamedTuple):
     def expecting(self, *keys: str) -> dict[str, bytes | None]:
         return {key: self.stored[key] for key in keys}
 
+    @property
+    def is_cancelled(self) -> bool:
+        """A club cancels one by having it open only as it closes."""
+        return self.challenge.opens_at == self.challenge.closes_at
+
     def why_not(self, player: str, now: int) -> Refusal | None:
         """Why this player cannot begin an attempt."""
         challenge = self.challenge
         if challenge.shut_at is not None or now >= challenge.closes_at:
             return Refusal(Code.NOT_RACING, "challenge_closed")
         if now < (challenge.opens_at or 0):
-            is_off = challenge.opens_at == challenge.closes_at
-            return Refusal(Code.NOT_RACING, "event_cancelled" if is_off else "challenge_not_open")
+            reason = "event_cancelled" if self.is_cancelled else "challenge_not_open"
+            return Refusal(Code.NOT_RACING, reason)
         if challenge.invited is not None and player not in challenge.invited:
             return Refusal(Code.FORBIDDEN, "not_invited")
         return None
@@ -129,6 +134,10 @@ class ChallengeRepository:
             (key.removeprefix("result:"), readable(value, AttemptResult)) for key, value in rows
         )
         return {player: result for player, result in found if result}
+
+    async def moves(self, id_: str, *players: str) -> list[bytes | None]:
+        """Each player's timed moves, as JSON."""
+        return await self._store.get(shelves.challenge_moves(id_), *players)
 
     async def ahead_and_behind(self, id_: str, result: AttemptResult) -> tuple[int, int]:
         stored = await self._store.get(shelves.challenge(id_), *ranks.keys(result))

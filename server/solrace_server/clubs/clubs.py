@@ -5,6 +5,7 @@ from solrace_protocol.messages import clubs as api
 from solrace_server.accounts.accounts import Accounts
 from solrace_server.accounts.identities import Identities
 from solrace_server.archive.outbox import Outbox
+from solrace_server.archive.retention import empty_shelf
 from solrace_server.challenges import repository as challenges
 from solrace_server.clock import Clock
 from solrace_server.clubs import views
@@ -30,8 +31,6 @@ from solrace_server.store.stored_clubs import ClubNews, EventResult
 from solrace_server.workers.worker import Priority, Worker
 
 RESULTS_CONSUMER = "seasons"
-
-_DELETED_AT_ONCE = 200
 
 
 class Clubs:
@@ -117,10 +116,7 @@ class Clubs:
                 await self._store.put(shelves.clubs_of(player), Item(club, None))
         own = [shelves.club_series(club), shelves.club_events(club)]
         for shelf in (*own, *(shelves.season(club, one) for one in seasons), shelves.club(club)):
-            gone = [Item(item.key, None) async for item in self._store.items(shelf)]
-            gone.sort(key=lambda item: item.key == "club")
-            for start in range(0, len(gone), _DELETED_AT_ONCE):
-                await self._store.put(shelf, *gone[start : start + _DELETED_AT_ONCE])
+            await empty_shelf(self._store, shelf, last="club")
 
     async def _describe(self, entry: ClubNews) -> api.News | None:
         if (loaded := await self.repo.find(entry.club)) is None:

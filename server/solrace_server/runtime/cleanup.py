@@ -42,7 +42,6 @@ class Cleanup:
         await self._forget_old_records(now)
         if self._keep_ms is not None:
             await forget(self._store, before=now - self._keep_ms)
-            await self._services.challenges.closing.forget(before=now - self._keep_ms)
         await self._look_into(NEW_ROOMS, now - self._services.limits.idle_minutes * 60_000)
         if self._keep_ms is not None:
             await self._look_into(USED_ROOMS, now - self._keep_ms)

@@ -311,7 +311,7 @@ async def test_a_large_field_comes_in_pages_and_its_file_has_the_best(
     timed_site, clock, monkeypatch
 ):
     monkeypatch.setattr("solrace_server.challenges.pages._ROWS_A_PAGE", 2)
-    monkeypatch.setattr("solrace_server.challenges.closing.IN_THE_FILE", 4)
+    monkeypatch.setattr("solrace_server.challenges.filing.IN_THE_FILE", 4)
     site, players = timed_site, await people(timed_site, *"ABCDEFGHI")
     id_ = await challenge(site, players[0])
     for player, cards in zip(players, [3, 2, 2, 2, 1, 1, 1, 0, 0], strict=True):

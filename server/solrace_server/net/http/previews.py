@@ -101,9 +101,7 @@ class Previews:
             if asked.path["id"] == daily.daily_id(game, challenges.daily.today):
                 return _daily(asked.words, game)
         loaded = await challenges.repo.load(asked.path["id"])
-        challenge = loaded.challenge
-        is_cancelled = challenge.opens_at == challenge.closes_at
-        if is_cancelled or (challenge.day or "") > challenges.daily.today:
+        if loaded.is_cancelled or (loaded.challenge.day or "") > challenges.daily.today:
             return None
         return await self._challenge(loaded, asked.words)
 
