@@ -1,6 +1,5 @@
 """Puts a club's parts together, and sees to what follows a change of the club as a whole."""
 
-from solrace_protocol.links import ClubLink
 from solrace_protocol.messages import clubs as api
 from solrace_server.accounts.accounts import Accounts
 from solrace_server.accounts.identities import Identities
@@ -8,7 +7,6 @@ from solrace_server.archive.outbox import Outbox
 from solrace_server.archive.retention import empty_shelf
 from solrace_server.challenges import repository as challenges
 from solrace_server.clock import Clock
-from solrace_server.clubs import views
 from solrace_server.clubs.events import Events
 from solrace_server.clubs.lifecycle import EventLifecycle, EventRooms
 from solrace_server.clubs.members import Members
@@ -18,7 +16,6 @@ from solrace_server.clubs.personal_links import PersonalLinks
 from solrace_server.clubs.repository import ClubRepository, LoadedClub
 from solrace_server.clubs.results import Results
 from solrace_server.clubs.schedule import Schedule
-from solrace_server.clubs.season_pages import LEADERS
 from solrace_server.clubs.seasons import Seasons
 from solrace_server.clubs.series import AllSeries
 from solrace_server.clubs.tasks import ClubTasks, Task
@@ -119,19 +116,4 @@ class Clubs:
             await empty_shelf(self._store, shelf, last="club")
 
     async def _describe(self, entry: ClubNews) -> api.News | None:
-        if (loaded := await self.repo.find(entry.club)) is None:
-            return None
-        link = ClubLink(self._server, entry.club, event=entry.event, season=entry.season)
-        news = api.News(type=api.NewsType(entry.type), club=views.card(loaded), url=str(link))
-        if entry.event:
-            if not (found := await self.events.find(entry.club, entry.event)):
-                return None
-            outcome = await self.pages.seasons.outcome(entry.club, event := found[entry.event], 0)
-            news.event, news.zone = self.pages.event_view(event), event.zone
-            news.placings = [placing for placing in outcome.placings[:LEADERS] if placing.rank]
-            news.teams = outcome.teams
-        if entry.season:
-            head = await self.seasons.head(entry.club, entry.season)
-            news.season, news.teams = views.season(head), views.teams(head)
-            news.leaders = await self.pages.seasons.leaders(entry.club, entry.season)
-        return news
+        return await self.pages.news(entry, self._server)

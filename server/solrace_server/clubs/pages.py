@@ -8,6 +8,7 @@ import hmac
 from msgspec.structs import asdict
 
 from solrace_protocol import limits
+from solrace_protocol.links import ClubLink
 from solrace_protocol.messages import clubs as api
 from solrace_server.accounts.accounts import Accounts
 from solrace_server.clock import Clock
@@ -16,12 +17,12 @@ from solrace_server.clubs.events import Events
 from solrace_server.clubs.members import is_invited
 from solrace_server.clubs.repository import ClubRepository, LoadedClub, members_only, role_in
 from solrace_server.clubs.schedule import Schedule
-from solrace_server.clubs.season_pages import SeasonPages
+from solrace_server.clubs.season_pages import LEADERS, SeasonPages
 from solrace_server.clubs.seasons import Seasons
 from solrace_server.clubs.series import AllSeries
 from solrace_server.store.contract import Store
 from solrace_server.store.shelves import LISTED_CLUBS
-from solrace_server.store.stored_clubs import ClubEvent, Member
+from solrace_server.store.stored_clubs import ClubEvent, ClubNews, Member
 
 _EVENTS_A_PAGE = 20
 _MEMBERS_A_PAGE = 100
@@ -46,7 +47,6 @@ class ClubPages:
         self._series, self._seasons, self._schedule = series, seasons, schedule
         self._accounts = accounts
         self.seasons = SeasonPages(repo, events, seasons, accounts)
-        self.grid = self.seasons.grid
 
     async def card(self, club: str, invite: str | None = None) -> api.ClubCard:
         loaded = await self._repo.load(club)
@@ -162,6 +162,25 @@ class ClubPages:
         events = list(map(self.event_view, await self._events.page(club, _IN_A_FEED)))
         stored = {one.event for one in events}
         return card, events + [one for one in planned if one.event not in stored]
+
+    async def news(self, entry: ClubNews, server: str) -> api.News | None:
+        """What a hook is told, as things stand now. None if the club or the event is gone."""
+        if (loaded := await self._repo.find(entry.club)) is None:
+            return None
+        link = ClubLink(server, entry.club, event=entry.event, season=entry.season)
+        news = api.News(type=api.NewsType(entry.type), club=views.card(loaded), url=str(link))
+        if entry.event:
+            if not (found := await self._events.find(entry.club, entry.event)):
+                return None
+            outcome = await self.seasons.outcome(entry.club, event := found[entry.event], 0)
+            news.event, news.zone = self.event_view(event), event.zone
+            news.placings = [placing for placing in outcome.placings[:LEADERS] if placing.rank]
+            news.teams = outcome.teams
+        if entry.season:
+            head = await self._seasons.head(entry.club, entry.season)
+            news.season, news.teams = views.season(head), views.teams(head)
+            news.leaders = await self.seasons.leaders(entry.club, entry.season)
+        return news
 
     async def _one_event(self, club: str, id_: str) -> ClubEvent:
         return (await self._series.event_or_date(club, id_))[0]

@@ -183,7 +183,7 @@ class Previews:
 
     async def _season(self, club: str, number: int) -> Preview:
         # Going back past every event leaves out the columns, which are most of the work.
-        grid = await self._services.clubs.pages.grid(club, number, "", back=SEASON_EVENTS)
+        grid = await self._services.clubs.pages.seasons.grid(club, number, "", back=SEASON_EVENTS)
         words, season = catalogue(grid.club.language), grid.season
         name = season.terms.name or words.say("preview.season", number=season.season)
         first = [Leader(row.rank, row.name, row.points) for row in grid.rows[:LEADERS]]
