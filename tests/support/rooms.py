@@ -13,7 +13,7 @@ from solrace_protocol.rules.line import Line
 from solrace_protocol.rules.notation import parse_move
 from solrace_protocol.settings import parse_settings
 from solrace_server.limits import Limits
-from solrace_server.room import events, jobs, snapshots
+from solrace_server.room import events, jobs, snapshots, views
 from solrace_server.room.consequences import next_consequences, next_deadline
 from solrace_server.room.decide import decide
 from solrace_server.room.fold import apply, open_room
@@ -144,3 +144,11 @@ def assert_any_snapshot_will_do(log, rng):
         entries = [events.encode_entry([snapshots.take(room)]), events.encode_entry(log[cut:])]
         assert plain(rebuilt("CCCCCC", entries[:1], Limits())) == plain(room)
         assert plain(rebuilt("CCCCCC", entries, Limits())) == plain(whole)
+
+
+def may_see(room, viewer, player):
+    try:
+        views.board(room, viewer, player, room.last_event_at)
+    except Refusal:
+        return False
+    return True

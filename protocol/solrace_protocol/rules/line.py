@@ -36,6 +36,8 @@ class AnyLine(Protocol):
     def revealed(self) -> Pile: ...
     @property
     def peeked(self) -> bool: ...
+    @property
+    def knows_stock(self) -> bool: ...
 
 
 class Line(msgspec.Struct, frozen=True, eq=False):
@@ -57,6 +59,14 @@ class Line(msgspec.Struct, frozen=True, eq=False):
     @property
     def is_at_start(self) -> bool:
         return self.previous is None
+
+    @property
+    def knows_stock(self) -> bool:
+        """Whether the stock has been drawn to its end, so that a redeal holds no surprise."""
+        line = self
+        while line.board.stock and line.previous is not None:
+            line = line.previous
+        return not line.board.stock
 
     def check(self, move: Move) -> None:
         check_move(self, move)

@@ -72,7 +72,7 @@ class Playthrough:
     def __len__(self) -> int:
         return len(self.texts)
 
-    # These three are what the rules ask of a line.
+    # These four are what the rules and the solver ask of `AnyLine`.
 
     @property
     def is_at_start(self) -> bool:
@@ -87,7 +87,7 @@ class Playthrough:
         return self._peeks > 0
 
     @property
-    def has_been_through_the_stock(self) -> bool:
+    def knows_stock(self) -> bool:
         redeals = (self.texts[index] == _DRAW and not self.reveals[index] for index in self._line)
         return not self.board.stock or (self.game.redeal and any(redeals))
 

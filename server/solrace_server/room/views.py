@@ -170,12 +170,6 @@ def chat_history(room: Room, viewer: str) -> tell.ChatHistory:
 # Boards.
 
 
-def may_see(room: Room, viewer: str, player: str) -> bool:
-    if room.race is None or player not in room.race.racers:
-        return False
-    return viewer == player or _why_closed(room, viewer) is None
-
-
 def _why_closed(room: Room, viewer: str) -> str | None:
     """The reason of the refusal that this viewer would get for someone else's board."""
     race = room.race
@@ -386,9 +380,15 @@ def record(room: Room, race: Race, *, with_moves: bool = True) -> Record:
 
 def review(race: Race, player: str, found: tell.Review) -> tell.Review:
     assert race.ending is not None, "the whole deal stays secret until the race is over"
-    others = (racer for _, racer in race.standings() if racer.player != player and racer.moves)
-    rivals = [
-        tell.Rival(one.player, one.name, one.bot, one.timeline)
-        for one in islice(others, limits.REVIEW_RIVALS)
-    ]
-    return replace(found, race=race.number, rivals=rivals)
+    field = (
+        tell.Rival(racer.player, racer.name, racer.bot, racer.timeline)
+        for _, racer in race.standings()
+        if racer.moves
+    )
+    return with_rivals(replace(found, race=race.number), player, field)
+
+
+def with_rivals(review: tell.Review, player: str, field: Iterable[tell.Rival]) -> tell.Review:
+    """A review compares its player with the best of the others. `field` has the best first."""
+    others = (one for one in field if one.player != player)
+    return replace(review, rivals=list(islice(others, limits.REVIEW_RIVALS)))

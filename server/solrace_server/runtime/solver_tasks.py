@@ -23,7 +23,7 @@ from solrace_server.room.race import Race
 from solrace_server.room.state import Room
 from solrace_server.runtime.commits import Journal
 from solrace_server.solver.hints import Hint, hint
-from solrace_server.solver.knowledge import as_known
+from solrace_server.solver.knowledge import known_board
 from solrace_server.store.contract import UNAVAILABLE, StoreError
 from solrace_server.workers.bots import plan_recording
 from solrace_server.workers.deal_pool import DealKind
@@ -79,8 +79,7 @@ class SolverTasks:
     def ask_hint(self, player: str) -> tell.Message:
         race, queue = check_hint(self._room, player), self._solvers.hints
         moves = race.racers[player].moves
-        known = as_known(moves.board, knows_stock=moves.has_been_through_the_stock)
-        found = queue.add(player, hint, race.game, known)
+        found = queue.add(player, hint, race.game, known_board(moves))
         self._start(self._give_hint(race, player, len(moves), found), player)
         return tell.Queued("hint", ahead=len(queue) - 1)
 

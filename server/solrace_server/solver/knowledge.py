@@ -7,26 +7,17 @@ from msgspec.structs import replace
 from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.cards import UNKNOWN
 from solrace_protocol.rules.games import Game
-from solrace_protocol.rules.line import Line, UndoRule
+from solrace_protocol.rules.line import AnyLine, Line, UndoRule
 from solrace_protocol.rules.notation import Action, Move
 
 _GOING_BACK = (Action.UNDO, Action.RESTART)
 
 
-def known_board(line: Line) -> Board:
+def known_board(line: AnyLine) -> Board:
     """What a hint has to go on: the board, with `??` for cards unseen on this line."""
-    return as_known(line.board, knows_stock=_has_been_through_the_stock(line))
-
-
-def as_known(board: Board, *, knows_stock: bool) -> Board:
-    stock = board.stock if knows_stock else (UNKNOWN,) * len(board.stock)
+    board = line.board
+    stock = board.stock if line.knows_stock else (UNKNOWN,) * len(board.stock)
     return replace(board, columns=board.visible_columns(), stock=stock)
-
-
-def _has_been_through_the_stock(line: Line) -> bool:
-    while line.board.stock and line.previous is not None:
-        line = line.previous
-    return not line.board.stock
 
 
 class Memory(NamedTuple):

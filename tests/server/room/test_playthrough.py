@@ -13,7 +13,7 @@ from solrace_protocol.rules.legality import legal_moves, pile_at
 from solrace_protocol.rules.line import Line, UndoRule, check_move
 from solrace_protocol.rules.notation import FOUNDATION, Action, Transfer, parse_move
 from solrace_server.room.playthrough import Playthrough
-from solrace_server.solver.knowledge import as_known, known_board
+from solrace_server.solver.knowledge import known_board
 from solrace_server.solver.search import solve
 from tests.support.cards import WIN, variants
 
@@ -33,7 +33,7 @@ def play_both(moves, line, move, ms=0):
     moved = pile_at(line.board, move.source)[-move.cards :] if type(move) is Transfer else revealed
     assert moves.sight_after(len(moves)) == (after.board, moved)
     assert (moves.scores[-1], moves.reveals[-1]) == (after.board.score, revealed)
-    assert as_known(moves.board, knows_stock=moves.has_been_through_the_stock) == known_board(after)
+    assert known_board(moves) == known_board(after)
     for back in (Action.UNDO, Action.RESTART):
         assert why_not(moves, back) == why_not(after, back)
     return after

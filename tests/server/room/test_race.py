@@ -5,7 +5,7 @@ from solrace_protocol.messages import to_server as ask
 from solrace_server.limits import Limits
 from solrace_server.room import events, views
 from tests.support.cards import WIN, moves_to
-from tests.support.rooms import ANN, BOB, CAT, DAN, Driven, started_race
+from tests.support.rooms import ANN, BOB, CAT, DAN, Driven, may_see, started_race
 
 MINUTE = 60_000
 
@@ -151,7 +151,7 @@ def test_a_latecomer_watches_and_plays_the_next_race():
     driven = started_race(ANN)
     driven.join(BOB)
     assert code_of(driven, BOB, ask.Play(1, 1, "1-f")) == "not_racing"
-    assert views.may_see(driven.room, "bob", "ann")
+    assert may_see(driven.room, "bob", "ann")
     driven.ask(ANN, ask.Done())
     driven.ask(ANN, ask.Start())
     driven.play(BOB, "1-f")

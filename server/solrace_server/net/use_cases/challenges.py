@@ -24,9 +24,9 @@ from solrace_server.net.caller import STRANGER, Caller
 from solrace_server.net.use_cases.club_events import ClubEventCases
 from solrace_server.net.use_cases.rooms import RoomCases
 from solrace_server.room.events import Booking
+from solrace_server.room.views import with_rivals
 from solrace_server.runtime.rooms import Rooms
 from solrace_server.services import Services
-from solrace_server.store import shelves
 
 _LONGEST_MS = limits.CHALLENGE_DAYS * DAY_MS
 _SHORTEST_AGAIN_MS = 3600_000
@@ -82,19 +82,16 @@ class ChallengeCases:
 
     async def review(self, caller: Caller, id_: str) -> tell.Review:
         loaded = await self._closed(id_, player := caller.asking())
-        [moves] = await self._services.store.get(shelves.challenge_moves(id_), player)
+        [moves] = await self._repo.moves(id_, player)
         if not (loaded.deal and loaded.part.result and moves):
             raise Refusal(Code.FORBIDDEN, "not_played")
         services, game, seed = self._services, loaded.challenge.settings.variant, loaded.deal.seed
         solution = loaded.deal.solution.split()
         review = await services.coach.reviews.ask(player, game, seed, solution, moves)
         leaders = await self._repo.results(id_, limits.REVIEW_RIVALS + 1)
-        others = [one for one in leaders if one != player][: limits.REVIEW_RIVALS]
-        named = await services.accounts.named(others)
-        review.rivals = [
-            tell.Rival(one, named[one].name, None, leaders[one].timeline) for one in others
-        ]
-        return review
+        named = await services.accounts.named(leaders)
+        field = (tell.Rival(one, named[one].name, None, leaders[one].timeline) for one in leaders)
+        return with_rivals(review, player, field)
 
     # A challenge's maker.
 

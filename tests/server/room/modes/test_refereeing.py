@@ -9,7 +9,7 @@ from solrace_server.room.modes.tournament.mode import RETURN_MS
 from solrace_server.room.modes.tournament.views import outlook
 from solrace_server.room.roles import Person
 from tests.support.cards import WINNABLE, moves_to
-from tests.support.rooms import ANN, BOB, CAT, DAN
+from tests.support.rooms import ANN, BOB, CAT, DAN, may_see
 from tests.support.tournaments import EVE, FAY, FIELD, GUS, Event, started
 
 
@@ -28,7 +28,7 @@ def test_someone_reinstated_plays_on_from_where_they_were(format, put_out):
     event.play(BOB, *moves_to(1))
     event.order(put_out)
     assert event.refusal(BOB, ask.Play(1, 2, "u")) == "you_are_out"
-    assert not views.may_see(event.room, "bob", "cat")
+    assert not may_see(event.room, "bob", "cat")
     event.order(ask.Disqualify("bob", False)).play(BOB, *moves_to(3)[1:])
     event.order(ask.End())
     assert (event.ranks()["Bob"], event.table.rows[0].name) == (1, "Bob")
@@ -241,7 +241,7 @@ def test_someone_who_could_watch_the_boards_cannot_be_reinstated_into_the_race(f
     event = started(ANN, *FIELD[:3], format=format, settings={"countdown": 5})
     event.ask(ANN, ask.Withdraw())
     event.wait(5000)
-    assert views.may_see(event.order(ask.Approve("ann")).room, "ann", "bob")
+    assert may_see(event.order(ask.Approve("ann")).room, "ann", "bob")
     event.ask(ANN, ask.Withdraw(False))
     event.order(ask.Disqualify("ann"), ask.Disqualify("ann", False))
     assert "ann" not in event.race.racers

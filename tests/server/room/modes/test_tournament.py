@@ -15,7 +15,7 @@ from solrace_server.room.consequences import next_deadline
 from solrace_server.room.modes.tournament.views import final_table
 from solrace_server.room.roles import Person
 from tests.support.cards import WINNABLE, moves_to, random_move
-from tests.support.rooms import ANN, BOB, CAT, DAN
+from tests.support.rooms import ANN, BOB, CAT, DAN, may_see
 from tests.support.tournaments import EVE, FAY, FIELD, GUS, Event, started
 
 
@@ -172,7 +172,7 @@ def test_a_pause_stops_every_clock_and_covers_the_boards():
     event.wait(1000)
     event.order(ask.Pause()).wait(10**7)
     assert event.refusal(BOB, ask.Play(1, 1, "1-f")) == "paused"
-    assert not views.may_see(event.room, "fan", "bob")
+    assert not may_see(event.room, "fan", "bob")
     event.order(ask.Pause(False)).play_round()
     assert (event.race.racers["bob"].best_ms, event.race.duration_ms) == (1000, 1000)
     assert event.race.zero_at + event.race.limit_ms == ends_at + 10**7
@@ -253,7 +253,7 @@ def test_a_racing_host_gives_out_nothing_and_sees_no_more_than_any_player():
             assert event.refusal(ANN, command) == "host_is_racing"
         with pytest.raises(Refusal, match="race that you are in"):
             views.tickets(event.room, "ann")
-        assert not views.may_see(event.room, "ann", "bob")
+        assert not may_see(event.room, "ann", "bob")
         event.ask(ANN, ask.Done())
     assert event.order(ask.End(), ask.Approve("fay")).room.roles.casters["fay"] == "Fay"
 
