@@ -18,15 +18,12 @@ _PROSPECTS = {
 }
 
 
-def outlook_after(game: Game, dealt: Board, moves: Sequence[str]) -> Outlook | Refusal:
-    """A refusal is returned, since a worker takes what is raised for a fault of its own."""
+def outlook_after(game: Game, dealt: Board, moves: Sequence[str]) -> Outlook:
+    """Raises `Refusal` if the moves cannot be played."""
     line = Line(game, UndoRule.OFF, dealt)
-    try:
-        for move in map(parse_move, moves):
-            if move in (Action.UNDO, Action.RESTART):
-                return Refusal(Code.BAD_MESSAGE, "no_going_back")
-            line = line.play(move)
-    except Refusal as refusal:
-        return Refusal(refusal.code, refusal.reason, **refusal.details)
+    for move in map(parse_move, moves):
+        if move in (Action.UNDO, Action.RESTART):
+            raise Refusal(Code.BAD_MESSAGE, "no_going_back")
+        line = line.play(move)
     outcome = solve(game, line.board, _POSITIONS)
     return Outlook(_PROSPECTS[outcome.verdict], list(map(str, outcome.moves)))

@@ -3,8 +3,7 @@
 The libraries are imported late, since only a worker needs them.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 
@@ -16,14 +15,6 @@ from solrace_protocol.messages.codecs import CODECS, JSON, converted
 from solrace_server.room.text import clean_name, first_twins
 
 _Ticket = TypeVar("_Ticket", tell.Ticket, PersonalLink)
-
-
-def refusing(work: Callable[[Any], object], given: object) -> object:
-    """A refusal is returned as an `error`, since a worker takes any exception for a crash."""
-    try:
-        return work(given)
-    except Refusal as refusal:
-        return tell.Error.of(refusal)
 
 
 def request_in_frame(subprotocol: str, most: int, largest: int, frame: bytes) -> ask.AnyRequest:

@@ -78,6 +78,16 @@ class Worker:
             raise WorkerFailed
         return cast("_Result", result)
 
+    async def run_or_refuse(
+        self, function: Callable[[*_Arguments], _Result], *arguments: *_Arguments
+    ) -> _Result:
+        """For a function that checks someone's input. Its `Refusal` is raised here, whereas `run`
+        takes any exception for a fault, and tells nobody its text."""
+        outcome = await self.run(_returning_refusal, function, arguments)
+        if isinstance(outcome, Refusal):
+            raise outcome
+        return cast("_Result", outcome)
+
     async def close(self) -> None:
         self._is_closed = True
         if self._idle is not None:
@@ -127,6 +137,13 @@ def _end_with_the_server() -> None:
     if server := multiprocessing.parent_process():
         server.join()
         os._exit(0)
+
+
+def _returning_refusal(function: Callable[..., object], arguments: tuple[object, ...]) -> object:
+    try:
+        return function(*arguments)
+    except Refusal as refusal:  # Its subclasses cannot be unpickled.
+        return Refusal(refusal.code, refusal.reason, **refusal.details)
 
 
 def _call(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[Any, str | None]:

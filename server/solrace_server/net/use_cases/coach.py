@@ -1,6 +1,5 @@
 """Practice and puzzles."""
 
-from solrace_protocol.errors import Refusal
 from solrace_protocol.messages import coach as api
 from solrace_protocol.rules.deals import deal, deal_id, parse_seed
 from solrace_protocol.rules.notation import parse_move
@@ -20,10 +19,10 @@ class CoachCases:
         dealt = deal(game, parse_seed(request.seed))
         async with self._coach.raced_deals.unraced(deal_id(dealt), player):
             caller.spend(caller.limits.coaching, "too_much_coaching")
-            outlook = await self._queue.add(player, outlook_after, game, dealt, request.moves)
-        if isinstance(outlook, Refusal):
-            raise outlook
-        return outlook
+            run = self._queue.worker.run_or_refuse
+            return await self._queue.hold_place(
+                player, lambda: run(outlook_after, game, dealt, request.moves)
+            )
 
     async def next_puzzle(self, caller: Caller, game: str) -> api.NextPuzzle:
         return await self._coach.puzzles.next_for(caller.asking(), game)

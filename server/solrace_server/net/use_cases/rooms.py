@@ -4,7 +4,7 @@ import hmac
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.links import parse_server
@@ -93,10 +93,7 @@ class RoomCases:
         self, caller: Caller, work: Callable[[_Given], _Result], given: _Given
     ) -> _Result:
         async with caller.address.worker_turn:
-            outcome = await self._services.roster_worker.run(rosters.refusing, work, given)
-        if isinstance(outcome, tell.Error):
-            raise outcome.to_refusal()
-        return cast("_Result", outcome)
+            return await self._services.roster_worker.run_or_refuse(work, given)
 
     def count_room(self, caller: Caller) -> None:
         most = self._services.limits.rooms_a_minute
