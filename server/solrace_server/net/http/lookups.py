@@ -121,5 +121,5 @@ class Lookups:
                 raise damage.found("file")
             return summary
 
-        # Renaming or erasing a player is posted to the change feed, so no kept name outlasts either.
+        # The change feed tells of each rename and erasure, so no kept name outlasts one.
         return await self._results.get((summarise, id_, self._services.change_feed.version), read)
