@@ -44,7 +44,9 @@ async def test_an_attempt_counts_though_the_clock_jumps_days_past_the_deadline(t
         await client.start()
         clock.jump(2 * 24 * 3600_000)
         await timed_site.server.services.timekeeper.check()
-        await timed_site.server.services.challenges.closing._look(client.room.attempt.challenge)
+        await timed_site.server.services.challenges.closing._reconcile(
+            client.room.attempt.challenge
+        )
         await client.play("d")
         client.done()
         assert (await once_closed(timed_site, link)).finished == 1

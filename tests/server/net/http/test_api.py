@@ -164,7 +164,7 @@ async def test_headers_are_limited_and_never_logged(site, caplog, headers):
 
 
 async def test_a_slow_sender_is_cut_off(serve, monkeypatch):
-    monkeypatch.setattr("solrace_server.net.gateway._TICK_SECONDS", 0.01)
+    monkeypatch.setattr("solrace_server.net.gateway._CHECK_SECONDS", 0.01)
     monkeypatch.setattr("solrace_server.net.http.messages.BODY_SECONDS", 0.5)
     site = await serve()
     for start in (b"", b"GET /w", b"GET / HTTP/1.1\r\nHost: a"):

@@ -202,7 +202,7 @@ async def test_what_is_sent_just_before_a_close_still_counts(site):
 
 
 async def test_a_peer_that_answers_pings_stays_and_a_dead_one_is_dropped(serve, monkeypatch):
-    monkeypatch.setattr("solrace_server.net.gateway._TICK_SECONDS", 0.1)
+    monkeypatch.setattr("solrace_server.net.gateway._CHECK_SECONDS", 0.1)
     site = await serve()
     _, ann, bob = await site.race("Ann", "Bob")
     reader, writer = await asyncio.open_connection(*site.url.removeprefix("http://").split(":"))
