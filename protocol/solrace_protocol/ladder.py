@@ -19,7 +19,10 @@ _USUAL_CARDS = {
 
 
 def usual_cards(game_id: str) -> dict[Strength, int]:
-    """By a game's standard rules. It is empty for a game that has not been measured."""
+    """What each bot usually scores under the game's standard rules.
+
+    It is empty for a game that has not been measured.
+    """
     return _USUAL_CARDS.get(game_id, {})
 
 

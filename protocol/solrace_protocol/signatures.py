@@ -62,7 +62,7 @@ def check(document: bytes, signature: Signature) -> None:
 
 
 def digest(document: bytes, server: str = "") -> bytes:
-    """Of all that is signed. Two documents with one digest differ in their names at most."""
+    """A hash of all that is signed. Two documents with one digest differ in their names at most."""
     fields = msgspec.json.Decoder(dict[str, Any], float_hook=_number).decode(document)
     fields["signature"] = server
     for part, unsigned in _UNSIGNED.items():

@@ -41,7 +41,7 @@ class TimeSlicer:
         self._charge(0)
 
     async def wait(self, party: Hashable) -> None:
-        """For a task: it returns when it is the party's turn."""
+        """Wait until it is the party's turn."""
         woken = asyncio.Event()
 
         def wake() -> None:

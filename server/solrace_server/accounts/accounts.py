@@ -25,7 +25,7 @@ class Accounts:
         return [name.decode(errors="replace") if name else None for name in stored]
 
     async def named(self, players: Iterable[str | None]) -> dict[str, Named]:
-        """For showing, so an erased player has a name too."""
+        """Names to show, so an erased player gets a stand-in."""
         ids = list(dict.fromkeys(filter(None, players)))
         names = zip(ids, await self.names(*ids), strict=True)
         return {player: Named(player, name or limits.ERASED_NAME) for player, name in names}
@@ -174,7 +174,7 @@ class Accounts:
         await self._store.put(NAMES, Item(player, None))
 
     def ban_of(self, account: Account) -> Ban | None:
-        """If one is in force."""
+        """The account's ban, if one is in force."""
         ban = account.ban
         return ban if ban and (ban.until is None or self._clock.now() < ban.until) else None
 

@@ -105,7 +105,7 @@ class Identities:
         return (await self._accounts.change(player, add)).devices
 
     async def tokens_of(self, players: set[str]) -> list[str]:
-        """Their hashes, by reading all."""
+        """The hashes of these players' tokens. It reads every token."""
         wanted = {player.encode() for player in players}
         return [item.key async for item in self._store.items(TOKENS) if item.value in wanted]
 

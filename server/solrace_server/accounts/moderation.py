@@ -38,7 +38,7 @@ class DatedShelf(Generic[_Entry]):
         await self._store.put(self._shelf, Item(key, None))
 
     async def page(self, skip: int) -> tuple[dict[str, _Entry], int | None]:
-        """With the `skip` of the next page, if there is one."""
+        """A page of entries, and the `skip` of the next page if there is one."""
         rows = await self._store.top(self._shelf, _A_PAGE + 1, skip)
         entries = {
             key: one for key, value in rows[:_A_PAGE] if (one := readable(value, self._kind))

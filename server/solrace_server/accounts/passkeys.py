@@ -43,10 +43,8 @@ class Passkeys:
     async def add(self, player: str, proof: Json, origin: str, label: str) -> tuple[str, Passkey]:
         challenge, credential, public_key, count = await _in_thread(_check_new, proof, origin)
         await self._redeem(challenge, player)
-        key, passkey = (
-            _id(credential),
-            Passkey(credential, public_key, count, label, self._clock.now()),
-        )
+        key = _id(credential)
+        passkey = Passkey(credential, public_key, count, label, self._clock.now())
 
         def add(account: Account) -> None:
             account.passkeys.pop(key, None)

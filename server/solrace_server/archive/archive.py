@@ -49,7 +49,10 @@ class Archive:
         return await self.ratings.changes(race)
 
     async def known(self, replays: Sequence[str]) -> list[str]:
-        """Those that are filed or on their way. A race is indexed before it leaves the queue."""
+        """Those of these races that are filed or on their way.
+
+        A race is indexed before it leaves the queue.
+        """
         queued = await self._store.get(shelves.outbox("races"), *replays)
         filed = await self._store.get(shelves.RACES, *replays)
         return [replay for replay, *found in zip(replays, queued, filed, strict=True) if any(found)]

@@ -43,7 +43,7 @@ class Files:
         return await self._run(signatures.signed, document, key, about.name)
 
     async def are_alike(self, document: bytes, other: bytes) -> bool:
-        """But for their names and signatures."""
+        """Whether two documents are the same but for their names and signatures."""
         return await self._run(signatures.digest, document) == await self._run(
             signatures.digest, other
         )

@@ -73,7 +73,7 @@ class PlayerPages:
         races: list[tell.PastRace] = []
         skip = 0
         while rows := await self._store.top(shelves.player(page.player), _RACES_SIFTED, skip):
-            some = [_told(past) for _, value in rows if (past := readable(value, PastRace))]
+            some = [_as_message(past) for _, value in rows if (past := readable(value, PastRace))]
             await self._add_ratings(page, some)
             races, skip = races + some, skip + len(rows)
         return races
@@ -97,7 +97,7 @@ class PlayerPages:
         ]
 
     async def erase(self, player: str) -> None:
-        """Their page and their ratings. Each row goes after the ratings that it leads to."""
+        """Delete their page and their ratings. Each row goes after the ratings that it leads to."""
         shelf = shelves.player(player)
         while rows := await self._store.top(shelf, _RACES_SIFTED):
             replays = defaultdict(list)
@@ -119,7 +119,7 @@ class PlayerPages:
 
     async def _sum_up(self, page: tell.PlayerPage, viewer: str | None) -> None:
         rows = await self._store.top(shelves.player(page.player), _RACES_SUMMED_UP)
-        races = [_told(past) for _, value in rows if (past := readable(value, PastRace))]
+        races = [_as_message(past) for _, value in rows if (past := readable(value, PastRace))]
         stored = await self._store.get(shelves.player(viewer or ""), *(r.replay for r in races))
         met = {past.replay: past for value in stored if (past := readable(value, PastRace))}
         await self._add_ratings(page, races)
@@ -152,7 +152,7 @@ class PlayerPages:
             if not (past.listed or viewer_raced):
                 page.private += 1
             elif len(page.races) < _RACES_A_PAGE:
-                page.races.append(_told(past))
+                page.races.append(_as_message(past))
             else:
                 page.more = skip + index
                 return
@@ -176,7 +176,7 @@ class PlayerPages:
                 return
 
 
-def _told(past: PastRace) -> tell.PastRace:
+def _as_message(past: PastRace) -> tell.PastRace:
     return tell.PastRace(**asdict(past))
 
 

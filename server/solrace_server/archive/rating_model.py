@@ -13,7 +13,7 @@ from solrace_server.store.stored import SHOWN_SCALE, FinishedRace, Rating, Ratin
 
 
 def rated_results(race: FinishedRace) -> list[Result]:
-    """Those whose ratings take part in this race. Nobody's do, if it cannot move any."""
+    """The results that take part in the race's rating. Nobody's do, if it cannot move any."""
     conceded = {player for result in race.results for player in result.conceded_to}
 
     def counts(result: Result) -> bool:

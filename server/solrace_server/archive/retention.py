@@ -26,7 +26,7 @@ async def empty_shelf(store: Store, shelf: Shelf, *, last: str = "") -> None:
 
 
 def time_in(value: bytes) -> int:
-    """Of an index that holds a time in decimal. It is 0 if the value is damaged."""
+    """The time that an index holds, in decimal. It is 0 if the value is damaged."""
     with suppress(damage.Damaged), damage.reading("shelf"):
         return int(value)
     return 0

@@ -21,7 +21,7 @@ class PlayerActivity:
         self._store, self._clock = store, clock
 
     async def add(self, player: str, challenge: str) -> None:
-        """One that they have made or begun."""
+        """List a challenge that the player has made or begun."""
         await self._put(shelves.activity(player), challenge)
 
     async def invite(self, player: str, challenge: str) -> None:

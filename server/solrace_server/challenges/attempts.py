@@ -114,11 +114,9 @@ class Attempts:
                     return loaded._replace(part=loaded.part._replace(result=result))
 
     async def _pacers(self, loaded: LoadedChallenge) -> list[Recording]:
-        """Their scores over time, and none of their moves."""
-        results, latest = (
-            await self._repo.results(loaded.id, _LEADERS + _LATEST),
-            loaded.turnout.latest,
-        )
+        """Earlier players to race against: their scores over time, and none of their moves."""
+        results = await self._repo.results(loaded.id, _LEADERS + _LATEST)
+        latest = loaded.turnout.latest
         if loaded.turnout.finished > len(results):
             stored = await self._store.get(
                 shelves.challenge(loaded.id), *(f"result:{one}" for one in latest)

@@ -75,7 +75,7 @@ class Closing:
             challenge.shut_at = now
 
     def _gives_up_on(self, loaded: LoadedChallenge) -> bool:
-        """On the attempts that are still under way.
+        """Whether to close it without the attempts that are still under way.
 
         The date alone does not show that they are lost: a race keeps its time over a jump of the
         clock, and a server that was down has yet to load its rooms. So this node also waits.

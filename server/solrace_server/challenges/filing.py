@@ -79,7 +79,7 @@ class Filing:
         await self._archive.file(record, document, listed=challenge.kind == Kind.DAILY)
 
     async def _placings(self, loaded: LoadedChallenge) -> list[Placing]:
-        """Of the whole field, though its file has only the best."""
+        """The placings of the whole field, though the race's file has only the best."""
         placings, rank_of = list[Placing](), dict[float, int]()
         for skip in range(0, loaded.turnout.finished, _RESULTS_A_READ):
             for player, one in (await self._repo.results(loaded.id, _RESULTS_A_READ, skip)).items():
@@ -88,7 +88,7 @@ class Filing:
         return placings
 
     async def _moves(self, id_: str, players: list[str]) -> dict[str, bytes]:
-        """Of the first of these players, as far as they fit into a file."""
+        """The moves of the first of these players, as far as they fit into a file."""
         moves: dict[str, bytes] = {}
         for start in range(0, len(players), _PLAYERS_A_READ):
             some = players[start : start + _PLAYERS_A_READ]

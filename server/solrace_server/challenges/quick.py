@@ -112,10 +112,8 @@ class QuickRaces:
         rows = dict(await self._store.top(shelves.offers(game), _PLAYERS_SIFTED))
         rows.pop(player, None)
         own, *ratings = await self._ratings.of(game, player, *rows)
-        accounts, fresh = (
-            await self._accounts.of(*rows),
-            await self._activity.may_be_rated(player, *rows),
-        )
+        accounts = await self._accounts.of(*rows)
+        fresh = await self._activity.may_be_rated(player, *rows)
         found = []
         for (maker, value), rating, theirs, is_fresh in zip(
             rows.items(), ratings, accounts, fresh, strict=True

@@ -75,7 +75,7 @@ class ChallengeRepository:
         return Challenge(str(kind), settings, self._clock.now(), closes_at, new_id())
 
     async def create(self, id_: str, challenge: Challenge) -> None:
-        """One that exists stays as it is."""
+        """A challenge that exists already stays as it is."""
         await self.reconcile_later(id_, challenge.closes_at)
         item = Item("challenge", pack(challenge))
         await self._store.put(shelves.challenge(id_), item, expecting={item.key: None})
@@ -112,10 +112,8 @@ class ChallengeRepository:
         """`edit` changes the `challenge` in place. It is called again after a lost race."""
         while True:
             edit(loaded := await self.load(id_, player))
-            item, expected = (
-                Item("challenge", pack(loaded.challenge)),
-                loaded.expecting("challenge", "turnout"),
-            )
+            item = Item("challenge", pack(loaded.challenge))
+            expected = loaded.expecting("challenge", "turnout")
             if item.value == expected[item.key]:
                 return loaded
             if await self._store.put(shelves.challenge(id_), item, expecting=expected):
@@ -128,7 +126,7 @@ class ChallengeRepository:
         )
 
     async def results(self, id_: str, count: int, skip: int = 0) -> dict[str, AttemptResult]:
-        """By player, the best first."""
+        """A page of results by player, the best first."""
         rows = await self._store.top(shelves.challenge(id_), count, skip)
         found = (
             (key.removeprefix("result:"), readable(value, AttemptResult)) for key, value in rows

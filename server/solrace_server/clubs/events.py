@@ -74,7 +74,7 @@ class Events:
         self._store = store
 
     async def create(self, club: str, event: ClubEvent) -> None:
-        """One that exists stays as it is."""
+        """An event that exists already stays as it is."""
         await self._store.put(shelves.club_events(club), _item(event), expecting={event.id: None})
 
     async def check_space(self, club: str) -> None:

@@ -34,7 +34,7 @@ class EventRooms(Protocol):
     def new_code(self) -> str: ...
 
     async def open_for_club(self, code: str, settings: Settings, booking: ClubBooking) -> bool:
-        """Unless it exists. False means that the code is another room's."""
+        """Open an event's room, unless it exists. False means that the code is another room's."""
 
     async def rebook(self, code: str, booking: ClubBooking) -> None:
         """Raises `Elsewhere`."""

@@ -20,7 +20,7 @@ def checked_zone(name: str) -> ZoneInfo:
 
 
 def first_day(series: Series, now: int) -> str:
-    """Of a new series: the next of its weekdays on which it is still to start."""
+    """A new series begins on the next of its weekdays on which it is still to start."""
     today = datetime.fromtimestamp(now / 1000, ZoneInfo(series.zone)).date()
     days = (today + timedelta(ahead) for ahead in range(8))
     return next(

@@ -119,7 +119,7 @@ class ClubRepository:
                 return result
 
     async def members(self, id_: str, players: Iterable[str]) -> dict[str, Member]:
-        """Those of these players who are."""
+        """Those of these players who are members."""
         players = list(players)
         stored = await self._store.get(shelves.club(id_), *(f"member:{one}" for one in players))
         return _readable_members(zip(players, stored, strict=True))
@@ -128,7 +128,7 @@ class ClubRepository:
         return _readable_members(await self._store.top(shelves.club(id_), count, skip))
 
     async def all_members(self, id_: str) -> dict[str, Member]:
-        """In the order of joining."""
+        """Every member, in the order of joining."""
         members: dict[str, Member] = {}
         async for key, value, _ in self._store.items(shelves.club(id_)):
             if key.startswith("member:"):

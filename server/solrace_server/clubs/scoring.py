@@ -28,7 +28,10 @@ class Table(NamedTuple):
 
 
 def earned_in(result: EventResult, season: Season) -> dict[str, Earned]:
-    """Those who are struck make way. Equals share the points of the places that they fill."""
+    """Each player's rank and points, as if those who are struck had not played.
+
+    Equals share the points of the places that they fill.
+    """
     struck = set(result.struck)
     placings = [placing for placing in result.placings if placing.player not in struck]
     worths = season.scale if season.points == Points.SCALE else range(len(placings), 0, -1)

@@ -50,7 +50,10 @@ class AllSeries:
         return [event for event in events if event.id not in known]
 
     async def event_or_date(self, club: str, id_: str) -> tuple[ClubEvent, bool]:
-        """With whether it is stored. The plan is read first, since a date may open meanwhile."""
+        """An event or a planned date, and whether it is stored.
+
+        The plan is read first, since a date may open meanwhile.
+        """
         series = (await self.of(club)).get(series_id := id_.partition("-")[0])
         planned = await self.planned(club, series_id, series) if series else []
         if stored := (await self._events.find(club, id_)).get(id_):
@@ -83,7 +86,10 @@ class AllSeries:
         await self._change(club, lambda all_series: all_series.pop(id_, None))
 
     async def note_attendance(self, club: str, event: ClubEvent) -> None:
-        """Of one of its dates that is over. One that is played ends a pause that it made itself."""
+        """Note whether anyone played a date that is over.
+
+        A date that is played ends a pause that the series made by itself.
+        """
 
         def note(all_series: dict[str, Series]) -> None:
             if series := all_series.get(event.series or ""):

@@ -68,7 +68,7 @@ class Forwarding:
             await self._session.close()
 
     async def retries(self) -> AsyncIterator[None]:
-        """At reaching a room, for long enough that a dead owner's lease has lapsed."""
+        """Yield for each try at reaching a room, until a dead owner's lease must have lapsed."""
         loop = asyncio.get_running_loop()
         give_up_at = loop.time() + 2 * LEASE_MS / 1000
         while loop.time() < give_up_at:

@@ -38,7 +38,7 @@ class Timekeeper:
                 listener(ms)
 
     def note_outage(self, ms: int) -> None:
-        """One that has just ended."""
+        """Remember an outage of the store that has just ended."""
         self._outages.append(_Gap(ms, self.clock.steady()))
 
     def jumped_since(self, at: int) -> int:
@@ -57,6 +57,6 @@ class Timekeeper:
         return jumped + (unseen if unseen < -JUMP_MS else 0)
 
     def lost_since(self, at: int) -> int:
-        """To outages of the store. `at` is on today's wall clock."""
+        """How long the store has been away since `at`, which is on today's wall clock."""
         since = at - self.clock.now() + self.clock.steady()
         return sum(max(0, min(gap.ms, gap.ended_at - since)) for gap in self._outages)

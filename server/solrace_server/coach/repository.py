@@ -16,7 +16,7 @@ class PuzzleRepository:
         self._store = store
 
     async def ratings(self, game: str) -> dict[str, PuzzleRating]:
-        """Of each shared puzzle, the oldest first."""
+        """The rating of each shared puzzle, the oldest first."""
         return (await self._ratings(game))[0]
 
     async def shared(self, game: str, id_: str) -> Puzzle | None:

@@ -50,7 +50,7 @@ class Caller:
 
     @property
     def account(self) -> Account:
-        """As it was when they signed in."""
+        """The account as it was when they signed in."""
         assert self.identity is not None
         return self.identity.account
 
@@ -98,8 +98,10 @@ class Caller:
 
     @contextmanager
     def timing_order(self) -> Iterator[None]:
-        """Around an organiser's order. Those that change a whole field are costly, so an address
-        pays for the time that they take."""
+        """Use this around an organiser's order.
+
+        Those that change a whole field are costly, so an address pays for the time that they take.
+        """
         bucket, began = self.address.slow_orders_ms, perf_counter()
         if wait_ms := bucket.borrow(self._clock.steady(), 0):
             raise TooFast("too_many_requests", wait_ms)
@@ -111,7 +113,10 @@ class Caller:
 
     @contextmanager
     def guessing(self, guesses: TokenBucket) -> Iterator[None]:
-        """Around the check of a key. It is paid for first, so that many at once count too."""
+        """Use this around the check of a key.
+
+        It is paid for first, so that many at once count too.
+        """
         self.spend(guesses, "too_many_guesses")
         yield
         guesses.refund()

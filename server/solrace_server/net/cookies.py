@@ -26,7 +26,10 @@ class Cookies:
         self._changes: dict[str, str | None] = {}
 
     def tokens(self) -> dict[str, str]:
-        """By player. Cookies know no ports, so a dead one may be another server's."""
+        """The browser's tokens, by player.
+
+        Cookies know no ports, so a dead one may be another server's.
+        """
         from werkzeug.http import parse_cookie
 
         ours = [

@@ -33,7 +33,7 @@ class TokenBucket:
         self._left = min(self._most, self._left + 1)
 
     def wait_ms(self, now: int) -> int:
-        """Until there is one to spend."""
+        """How long it is until there is one to spend."""
         return max(0, math.ceil((1 - self.left(now)) / self._per_ms))
 
     def borrow(self, now: int, actions: int = 1) -> int:

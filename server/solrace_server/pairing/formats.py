@@ -89,7 +89,7 @@ def eliminated(history: History) -> set[str]:
 
 
 def winners(history: History, ranked: list[Row]) -> list[str]:
-    """Of a tournament that is over: those who rank first, if they have earned it."""
+    """Who has won a tournament that is over: those who rank first, if they have earned it."""
     if history.format is Format.KNOCKOUT and (
         history.ended_early or not knockout.survivors(history)
     ):

@@ -50,7 +50,7 @@ def _points(scoring: Scoring, orders: Mapping[str, Order]) -> dict[str, float]:
 
 
 def _score(history: History, points: list[float], orders: list[Order]) -> Score:
-    """From one player's rounds."""
+    """One player's score, from their rounds."""
     if history.drop_worst and len(points) > 1:
         fewest = min(points)
         poorest = (index for index, earned in enumerate(points) if earned == fewest)

@@ -32,7 +32,7 @@ def without_code(code: str, message: tell.Message) -> tell.Message:
 
 
 def table_without_code(code: str, table: FinalTable) -> FinalTable:
-    """Its link is for passing on, and the room may be used again."""
+    """A final table's link is for passing on, and its room may be used again."""
     log = [_masked(code, entry) for entry in table.log]
     return replace(table, settings=_masked_title(code, table.settings), log=log)
 

@@ -8,9 +8,7 @@ _MOST_BARRED = 100
 @dataclass
 class HouseRules:
     admitted: set[str] | None = None  # while it is locked: those who were here then
-    barred: dict[str, str] = field(
-        default_factory=dict
-    )  # the removed and their names, oldest first
+    barred: dict[str, str] = field(default_factory=dict)  # removed players' names, oldest first
     slow_chat: int = 0  # seconds
     spoke_at: dict[str, int] = field(default_factory=dict)  # of those who must wait, oldest first
     closed: str | None = None  # a moderator's reason
@@ -25,7 +23,7 @@ class HouseRules:
             del self.barred[next(iter(self.barred))]
 
     def wait_ms(self, player: str, now: int) -> int:
-        """Until they may speak again."""
+        """How long it is until they may speak again."""
         if player not in self.spoke_at:
             return 0
         return max(0, self.spoke_at[player] + 1000 * self.slow_chat - now)

@@ -61,7 +61,7 @@ class Mode:
         return None
 
     def after_downtime(self, now: int) -> list[Event]:
-        """For a room that has just been loaded."""
+        """What has to happen in a room that has just been loaded."""
         return []
 
     def job(self) -> Job | None:
@@ -85,7 +85,7 @@ class Mode:
 
     @property
     def round(self) -> int:
-        """For the room's log of actions."""
+        """The round that the room's log of actions names."""
         return 0
 
     @property
@@ -95,7 +95,7 @@ class Mode:
 
     @property
     def has_begun(self) -> bool:
-        """Of an event: it can no longer be moved."""
+        """Whether its event has begun, and so can no longer be moved."""
         return False
 
     @property

@@ -33,7 +33,10 @@ class ModeViews:
         return None
 
     def sheets(self) -> list[SheetMaker]:
-        """One for each round that has been played. They are too much work to make all at once."""
+        """A maker of the sheet of each round that has been played.
+
+        They are too much work to make all at once.
+        """
         return []
 
     def situations(self) -> Callable[[str], tell.Situation] | None:

@@ -27,7 +27,7 @@ class Context(NamedTuple):
     spectators: Iterable[Person]
 
     def name_of(self, player: str) -> str | None:
-        """Of anyone who is here, has a role here, or has lately spoken here."""
+        """The name of anyone who is here, has a role here, or has lately spoken here."""
         room, roles = self.room, self.room.roles
         if player in room.seats:
             return room.seats[player].name

@@ -33,7 +33,10 @@ def replaying(code: str, log: Iterable[Event], limits: Limits) -> Steps[Room]:
 
 
 def rebuilt(code: str, entries: Sequence[bytes], limits: Limits) -> Room:
-    """In one go, for a process that has nothing else to do. The log may be of any age."""
+    """Replay a log in one go, in a process that has nothing else to do.
+
+    The log may be of any age.
+    """
     log = events_in(entries)
     if format_of(entries[-1]) > 1:
         return _finished(replaying(code, log, limits))

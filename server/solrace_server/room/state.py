@@ -72,12 +72,12 @@ class Room:
 
     @property
     def race_under_way(self) -> int | None:
-        """Its number. A countdown has that of the race which it leads to."""
+        """The number of the race under way. A countdown has that of the race which it leads to."""
         return None if self.between_races else self.races + (self.phase is Phase.COUNTDOWN)
 
     @property
     def races_in_hand(self) -> list[Race]:
-        """Those whose moves the room still needs, oldest first."""
+        """The races whose moves the room still needs, oldest first."""
         return list(dict.fromkeys([*self.unfiled, self.race] if self.race else self.unfiled))
 
     @property

@@ -12,7 +12,7 @@ DIGITS = 4  # to which sums are rounded, so that equal shares of points compare 
 
 
 def ranked_teams(scores: Iterable[tuple[str | None, float]], best: int) -> list[tell.TeamRow]:
-    """From each player's team and score."""
+    """`scores` has each player's team and score."""
     by_team: defaultdict[str, list[float]] = defaultdict(list)
     for team, score in scores:
         if team:

@@ -12,7 +12,7 @@ _LONGEST_LABEL = 26  # in a refusal, which has to list several
 
 
 def columns_on_offer(layout: Layout) -> list[RosterColumn]:
-    """Those that have anything in them."""
+    """The columns that have anything in them."""
     width = max((len(row.cells) for row in layout.body), default=0)
     return [
         RosterColumn(column + 1, spaced(layout.header.cell(column)), spaced(values[0]))
@@ -46,7 +46,7 @@ def headed(layout: Layout, *kinds: Heading) -> list[int]:
 
 
 def has_emails(layout: Layout, columns: Columns) -> bool:
-    """As most of its values, and not as the odd mistake."""
+    """Whether addresses are most of the values, and not just the odd mistake."""
     values = _values(layout, *columns)
     return 2 * sum(bool(EMAIL.search(value)) for value in values) > len(values)
 

@@ -34,7 +34,7 @@ def refusing_damage() -> Iterator[None]:
 
 
 def visible_sheets(data: bytes) -> dict[str, Callable[[], list[Row]]]:
-    """By title, each with the function that reads it."""
+    """The visible sheets by title, each with the function that reads it."""
     import openpyxl  # late: it is slow to load, and most rosters are text
 
     copy = io.BytesIO(_unpacked(data))

@@ -36,7 +36,7 @@ class Channel(Protocol):
     def send(self, frame: bytes) -> None: ...
 
     def send_all(self, frames: tuple[bytes, ...]) -> None:
-        """In one write."""
+        """Send the frames in one write."""
 
     def close(self, code: CloseCode) -> None: ...
 
@@ -140,7 +140,7 @@ class Audience:
             self.send_queue.add((WRITE + size) * len(some), self._make_and_send, some, make)
 
     def tell_whole(self, visitor: Visitor, messages: Sequence[PreparedMessage]) -> None:
-        """In one write. Later patches build on the `room` and the `table` among them."""
+        """Send them unpatched, in one write. Later patches build on their `room` and `table`."""
         for message in messages if visitor.takes_patches else ():
             if message.type in PATCHED_TYPES:
                 seen = message.masked(self._journal.room) if visitor.watch_only else message

@@ -262,7 +262,7 @@ class Broadcaster:
             self._progress.replace(old, new)
 
     def _board_for(self, visitor: Visitor) -> list[PreparedMessage]:
-        """Their own, if they have one."""
+        """The visitor's own board, if they have one."""
         race, player = self._room.race, visitor.player
         if race and player in race.racers and self._audience.holds_seat(visitor):
             return [PreparedMessage(views.board(self._room, player, player, self._clock.now()))]

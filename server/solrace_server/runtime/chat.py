@@ -41,11 +41,17 @@ class ChatLines:
         self._waiting_bytes += line.size
 
     def history(self, visitor: Visitor) -> list[PreparedMessage]:
-        """If there is any. It lacks the lines that wait, which would otherwise be told twice."""
+        """The chat's history, if there is any.
+
+        It lacks the lines that wait, which would otherwise be told twice.
+        """
         return [self._history(visitor.player)] if self._room.chat else []
 
     def tell_afresh(self, *, without: str) -> None:
-        """One player's lines have changed or gone. Those that wait are not told as they were."""
+        """Send the history again, since one player's lines have changed or gone.
+
+        Those that wait are not told as they were.
+        """
         self._waiting = deque(line for line in self._waiting if line[0].player != without)
         self._waiting_bytes = sum(size for _, _, size in self._waiting)
         for visitors in self._by_hearing(self._audience.everyone()):

@@ -48,7 +48,7 @@ class LiveBoards:
                 del self.followers[player], self._told[player]
 
     def drop(self, player: str) -> None:
-        """Their seat has passed to another id."""
+        """Stop following a player whose seat has passed to another id."""
         self.followers.pop(player, None)
         self._told.pop(player, None)
 

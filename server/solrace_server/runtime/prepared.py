@@ -32,7 +32,7 @@ class PreparedMessage:
 
     @property
     def size(self) -> int:
-        """In bytes, roughly: either codec will do."""
+        """Its size in bytes, roughly: either codec will do."""
         return len(next(iter(self._frames.values()), None) or self.frame(JSON))
 
     def frame(self, codec: Codec) -> bytes:
@@ -41,7 +41,7 @@ class PreparedMessage:
         return self._frames[codec]
 
     def masked(self, code: str) -> "PreparedMessage":
-        """For the watch-only link of the room with this code."""
+        """The message as the watch-only link of the room with this code gets it."""
         if self._masked is None:
             if (message := without_code(code, self.content)) is self.content:
                 return self

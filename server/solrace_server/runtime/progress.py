@@ -63,10 +63,8 @@ class ProgressUpdates:
         if race and passed:
             rows = views.progress_rows(race, (one for one in passed if one in race.racers))
             gone = [one for one in passed if one not in race.racers]
-            everyone, change = (
-                self._audience.everyone(),
-                tell.Progress(race.number, rows, gone=gone),
-            )
+            everyone = self._audience.everyone()
+            change = tell.Progress(race.number, rows, gone=gone)
             self._audience.tell((one for one in everyone if one.takes_patches), change)
             self._audience.tell(
                 (one for one in everyone if not one.takes_patches), self.whole(race)

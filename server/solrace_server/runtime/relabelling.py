@@ -39,7 +39,7 @@ class Relabelling:
         return [routine(self._sweep_when_due), routine(self._relabel_rooms, every=_LOOK_SECONDS)]
 
     async def order(self, label: NewLabel) -> str:
-        """From now on it is sure to happen. Returns a key for `wait_for`."""
+        """Queue a relabelling, which is then sure to happen. Returns a key for `wait_for`."""
         key = secrets.token_hex(8)
         await self._store.post([NEW_LABELS], key, pack(label), self._clock.now())
         self._has_work.set()
@@ -51,7 +51,7 @@ class Relabelling:
             await self._leave_note(code, [NewLabel(player, None, is_banned=True)])
 
     async def wait_for(self, key: str) -> None:
-        """On a large store it gives up, and the work goes on."""
+        """Wait for a relabelling. On a large store the wait gives up, and the work goes on."""
         with suppress(TimeoutError):
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 while all(await self._store.get(NEW_LABELS, key)) or await self._room_notes():  # noqa: ASYNC110

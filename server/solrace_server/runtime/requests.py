@@ -119,7 +119,7 @@ class Requests:
             self._turn_away(visitors, seating.cancelled())
 
     def rename(self, visitor: Visitor, name: str) -> None:
-        """Only this connection's. A seat takes the name at the next `join`."""
+        """Rename only this connection. A seat takes the name at the next `join`."""
         if not seating.is_barred(self._room, name):
             self._audience.rename(visitor, name)
             self._broadcaster.room_changed()

@@ -61,7 +61,7 @@ class Rooms:
         return code in self._running
 
     def running(self, code: str) -> Room | None:
-        """If it is in this node's memory. Nothing is loaded."""
+        """The room, if it is in this node's memory. Nothing is loaded."""
         return runner.room if (runner := self._running.get(code)) else None
 
     async def create(
@@ -79,7 +79,7 @@ class Rooms:
         return "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
 
     async def open_for_club(self, code: str, settings: Settings, booking: ClubBooking) -> bool:
-        """Unless it exists. False means that the code is another room's."""
+        """Open an event's room, unless it exists. False means that the code is another room's."""
         if await self._create(code, _NOBODY, booked_settings(settings, booking), club=booking):
             return True
         room = self.running(code) or (await self.loader.read(code)).room
@@ -146,7 +146,10 @@ class Rooms:
             return self._running.get(code) or await self._load(code)
 
     async def delete(self, room: Room, length: int) -> bool:
-        """Unless it is in use, or its log has grown from that length. Raises `Elsewhere`."""
+        """Delete a room, unless it is in use or its log has grown from that length.
+
+        Raises `Elsewhere`.
+        """
         async with self._loading.setdefault(room.code, asyncio.Lock()):
             if room.code in self._running:
                 return False

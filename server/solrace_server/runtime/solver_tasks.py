@@ -70,7 +70,7 @@ class SolverTasks:
                 self._start(plan_recording(race, race.racers[bot], self._solvers.bots, extend))
 
     def prefetch_deals(self) -> None:
-        """So that the next race can start at once."""
+        """Have the pool stock the room's kinds of deal, so that its next race can start at once."""
         settings = self._room.settings
         if settings.winnable:
             for index in range(limits.ROUND_GAMES):

@@ -52,7 +52,8 @@ def _pick(board: Board, moves: list[Transfer], luck: int) -> Transfer:
 
 
 def _appeal(board: Board, move: Transfer) -> tuple[bool, ...]:
-    """To a foundation; else to turn a card over; else onto a card; else into an empty column."""
+    """A move to a foundation is best, then one that turns a card over, then one onto a card, and
+    last one into an empty column."""
     if move.target == FOUNDATION:
         return True, True, True
     left = len(pile_at(board, move.source)) - move.cards

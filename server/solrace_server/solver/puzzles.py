@@ -91,7 +91,7 @@ def _puzzle_at(game: Game, board: Board, most_share: float) -> Puzzle | None:
 
 
 def _best_try(game: Game, lost: Board) -> tuple[Move, ...]:
-    """To the most promising position, and on for as long as any card can be got up."""
+    """Play to the most promising position, and on for as long as any card can be got up."""
     tree = Tree(game, lost, Costs(game, weights_for(game)), _POSITIONS_A_TRY, only_wins=False)
     while tree.growing:
         tree.grow()

@@ -144,7 +144,7 @@ class Stepper:
         return position
 
     def settled(self, position: Position, log: list[Step] | None = None) -> Position:
-        """With every safe card sent up. The steps that do it are added to `log`."""
+        """The position with every safe card sent up. The steps that do it are added to `log`."""
         while True:
             safe = self.safe_cards(position[FOUNDATIONS])
             for source in self._safe_sources:

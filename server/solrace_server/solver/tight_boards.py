@@ -74,7 +74,7 @@ def boards_after(game: Game, board: Board) -> dict[Move, Board]:
 
 
 def _idle_moves(game: Game, board: Board) -> int:
-    """Those that the same card can take straight back. They keep the win, and teach nothing."""
+    """The moves that the same card can take straight back. They keep the win, and teach nothing."""
     return sum(
         column_takes(game, other, column[-1])
         for column in board.columns

@@ -51,12 +51,8 @@ class SqliteStore:
     def __init__(self, folder: Path, *, only_reading: bool = False) -> None:
         self.location = Location(folder)
         self._file = file = SqliteFile(folder, only_reading=only_reading)
-        self._db, self._rows, self._run, self._transact = (
-            file.db,
-            file.rows,
-            file.run,
-            file.transact,
-        )
+        self._db, self._rows, self._run = file.db, file.rows, file.run
+        self._transact = file.transact
         self._sweeper: asyncio.Task[None] | None = None
 
     async def prepare(self) -> None:

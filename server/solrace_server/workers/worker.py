@@ -81,7 +81,7 @@ class Worker:
     async def run_or_refuse(
         self, function: Callable[[*_Arguments], _Result], *arguments: *_Arguments
     ) -> _Result:
-        """For a function that checks someone's input. Its `Refusal` is raised here, whereas `run`
+        """Run a function that checks someone's input. Its `Refusal` is raised here, whereas `run`
         takes any exception for a fault, and tells nobody its text."""
         outcome = await self.run(_returning_refusal, function, arguments)
         if isinstance(outcome, Refusal):
@@ -133,7 +133,7 @@ def _set_up(niceness: int) -> int:
 
 
 def _end_with_the_server() -> None:
-    """Also after a SIGKILL, and in the middle of a search."""
+    """End this process when the server's ends, also by SIGKILL and in the middle of a search."""
     if server := multiprocessing.parent_process():
         server.join()
         os._exit(0)

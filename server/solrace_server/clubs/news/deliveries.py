@@ -71,7 +71,7 @@ class Deliveries:
         return key
 
     async def send(self, to: Destination, delivery: WaitingNews) -> Answer | None:
-        """One try. None means that there is nothing to tell any more."""
+        """Try one delivery. None means that there is nothing to tell any more."""
         if (news := await self._describe(delivery.news)) is None:
             return None
         if to.kind == HookKind.WEBHOOK:

@@ -195,7 +195,7 @@ class Previews:
         return await self._services.clubs.pages.card(club)
 
     async def _name_of(self, player: str | None) -> str | None:
-        """As it is now, and None for a player who is erased."""
+        """The player's present name, or None if they are erased."""
         return (await self._services.accounts.names(player))[0] if player else None
 
 

@@ -171,7 +171,10 @@ class ChallengeCases:
         await self._repo.reconcile_later(id_)
 
     async def again(self, caller: Caller, id_: str) -> str:
-        """On the same terms, and open for as long. Whoever asks first is its maker."""
+        """Make the next challenge, on the same terms and open for as long.
+
+        Whoever asks first is its maker.
+        """
         loaded = await self._closed(id_, player := caller.asking())
         old = loaded.challenge
         if old.club:

@@ -93,10 +93,8 @@ class ClubMemberCases:
         if key.ticket:
             player, member = await links.holder(id_, key.ticket)
             door.ticket_name = await links.name_of(player, member)
-            door.ticket_is_yours, door.ticket_is_used = (
-                player == loaded.viewer,
-                not member.unclaimed,
-            )
+            door.ticket_is_yours = player == loaded.viewer
+            door.ticket_is_used = not member.unclaimed
         elif not (loaded.member or is_invited(loaded.club, key.invite)):
             if key.invite and loaded.club.visibility != api.Visibility.OPEN:
                 raise Refusal(Code.FORBIDDEN, "bad_invite")

@@ -72,10 +72,8 @@ class OwnAccountCases:
         return await self._identities.new_recovery_key(caller.asking())
 
     async def devices(self, caller: Caller) -> list[api.Device]:
-        devices, current = (
-            await self._identities.devices(caller.asking()),
-            hashed(caller.token),
-        )
+        devices = await self._identities.devices(caller.asking())
+        current = hashed(caller.token)
         return [api.Device(_device_id(key), key == current, *one) for key, one in devices.items()]
 
     async def sign_out(self, caller: Caller, device: str) -> bool:

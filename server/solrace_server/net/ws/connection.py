@@ -327,7 +327,10 @@ def _serialised(frames: tuple[bytes, ...], text: bool) -> bytes:
 
 
 def _size_of_frame(start: bytearray) -> int:
-    """With its header, of the frame that begins so. It is 0 until the length has arrived."""
+    """The size of the frame that begins so, with its header.
+
+    It is 0 until the length has arrived.
+    """
     if len(start) < 2:
         return 0
     length, mask_bytes = start[1] & ~_MASKED, 4 if start[1] & _MASKED else 0

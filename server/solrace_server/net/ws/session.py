@@ -181,7 +181,7 @@ class Session:
 
     @property
     def _party(self) -> Hashable:
-        """Those with whom it shares a turn."""
+        """Connections of one party share their turns on the event loop."""
         return self._runner.room.code if self._runner else self.caller.address
 
     def _handle(self, request: ask.AnyRequest) -> None:

@@ -141,7 +141,7 @@ class TournamentMode(Mode):
         return [events.Withdrew(now, player, until_back=True) for player in unseen]
 
     def _seeding(self) -> jobs.ReadRatings:
-        """By the rating in the first round's game."""
+        """Players are seeded by their rating in the first round's game."""
 
         def seeded(ratings: dict[str, int], now: int) -> list[Event]:
             return [events.Seeded(now, ratings)] if self.tournament.needs_pairing else []

@@ -244,7 +244,7 @@ class Tournament:
         return ResultState.DISQUALIFIED if is_disqualified else ResultState.FORFEITED
 
     def _end_round(self, history: History, at: int) -> None:
-        """To the break before the next round, or to the end."""
+        """Go on to the break before the next round, or to the end."""
         self._set_history(history)
         self.results_version += 1
         if formats.is_over(history):

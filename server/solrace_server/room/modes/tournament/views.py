@@ -164,19 +164,19 @@ def _table(tournament: Tournament, results: Results) -> tell.Table:
 
 
 def final_table(tournament: Tournament, revision: int) -> FinalTable:
-    room, told = tournament.room, tournament.room.mode.views
-    assert isinstance(told, TournamentViews)
-    final = told.table()
+    room, shown = tournament.room, tournament.room.mode.views
+    assert isinstance(shown, TournamentViews)
+    final = shown.table()
     table = FinalTable(
         id=room.keys.final_table(room.roster.number, revision),
         settings=room.settings.for_round(0),
         began_at=tournament.began_at,
         rows=final.rows,
-        rounds=[make_sheet() for make_sheet in told.sheets()],
+        rounds=[make_sheet() for make_sheet in shown.sheets()],
         bracket=final.bracket,
         log=room.actions,
         matches=final.matches,
-        winners=told.summary().winners,
+        winners=shown.summary().winners,
     )
     return table_without_code(room.code, table)
 
@@ -199,7 +199,7 @@ def _play_ms(settings: Settings, rounds: range) -> int:
 
 
 def _longest_ms(settings: Settings, rounds: range) -> int:
-    """From the first one's countdown to the last one's limit."""
+    """The time from the first round's countdown to the last one's limit."""
     assert settings.tournament is not None
     breaks = 0 if settings.tournament.manual else max(0, len(rounds) - 1)
     waiting = len(rounds) * settings.countdown + breaks * settings.tournament.break_
