@@ -18,6 +18,8 @@ run: $(INSTALLED)
 test: check
 	@.ci/install-program redis-server redis-server redis
 	@.ci/install-valkey
+	@.ci/install-program curl curl
+	@.ci/install-program jq jq jq
 	@.ci/install-program chromium-headless-shell chromium-headless-shell
 	@.ci/install-program "chromium-headless-shell chromium chromium-browser google-chrome" chromium
 	@.ci/install-program "firefox-esr firefox" firefox-esr

@@ -1,4 +1,4 @@
-"""A finished race as one file. docs/watching.md describes it.
+"""A finished race as one file. docs/race-files.md describes it.
 
 People keep these files, so within a `VERSION` a field may only be added, and with a default.
 """

@@ -1,5 +1,5 @@
-// What outlives a race: its file, and the players' pages. See docs/protocol.md and
-// docs/watching.md.
+// What outlives a race: its file, and the players' pages. See docs/api.md and
+// docs/race-files.md.
 
 interface RecordedPlayer extends Racer {
   moves: [number, Move][];
