@@ -1,20 +1,19 @@
 """Deletes what is older than `--keep`. Ratings and players' totals stay."""
 
-from contextlib import suppress
+from collections.abc import Awaitable, Callable
 
 from solrace_server import damage
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item, Shelf, Store
-from solrace_server.store.stored import RaceIndex, readable
+from solrace_server.store.stored import RaceIndex, unpack
 
 _DELETED_AT_ONCE = 200
 
 
 async def forget(store: Store, before: int) -> None:
-    """Each index's entry goes last, so that an interrupted run is finished by the next."""
-    await _forget_races(store, before)
-    await _forget_tables(store, before)
-    await _forget_challenges(store, before)
+    await _forget_oldest(store, shelves.RACES, before, _began_at, _delete_race)
+    await _forget_oldest(store, shelves.TOURNAMENTS, before, int, _delete_table)
+    await _forget_oldest(store, shelves.CLOSED_CHALLENGES, before, int, _delete_challenge)
 
 
 async def empty_shelf(store: Store, shelf: Shelf, *, last: str = "") -> None:
@@ -25,54 +24,45 @@ async def empty_shelf(store: Store, shelf: Shelf, *, last: str = "") -> None:
         await store.put(shelf, *gone[start : start + _DELETED_AT_ONCE])
 
 
-def time_in(value: bytes) -> int:
-    """The time that an index holds, in decimal. It is 0 if the value is damaged."""
-    with suppress(damage.Damaged), damage.reading("shelf"):
-        return int(value)
-    return 0
+async def _forget_oldest(
+    store: Store,
+    index: Shelf,
+    before: int,
+    time_of: Callable[[bytes], int],
+    delete: Callable[[Store, str, bytes], Awaitable[None]],
+) -> None:
+    """An index's entry goes last, so that an interrupted run is finished by the next.
 
-
-async def _forget_races(store: Store, before: int) -> None:
+    Whatever is damaged stays, since its age is unknown or its operator may yet mend it.
+    """
     skipped = 0
-    while oldest := await store.top(shelves.RACES, 1, skipped):
-        [(replay, value)] = oldest
-        index = readable(value, RaceIndex)
-        if index is not None and index.began_at >= before:
-            break
-        if index is None or not await _forget_race(store, replay, index):
+    while oldest := await store.top(index, 1, skipped):
+        [(key, value)] = oldest
+        try:
+            with damage.reading("shelf"):
+                if time_of(value) >= before:
+                    return
+            await delete(store, key, value)
+            await store.put(index, Item(key, None))
+        except damage.Damaged:
             skipped += 1
 
 
-async def _forget_race(store: Store, replay: str, index: RaceIndex) -> bool:
-    try:
-        for player in index.players:
-            await store.put(shelves.player(player), Item(replay, None))
-        await store.put(shelves.race(replay), Item("record", None), Item("solution", None))
-        await store.put(shelves.RACES, Item(replay, None))
-    except damage.Damaged:
-        return False
-    return True
+async def _delete_race(store: Store, replay: str, index: bytes) -> None:
+    for player in unpack(index, RaceIndex).players:
+        await store.put(shelves.player(player), Item(replay, None))
+    await store.put(shelves.race(replay), Item("record", None), Item("solution", None))
 
 
-async def _forget_tables(store: Store, before: int) -> None:
-    skipped = 0
-    while oldest := await store.top(shelves.TOURNAMENTS, 1, skipped):
-        [(table, value)] = oldest
-        if not (began_at := time_in(value)):
-            skipped += 1
-            continue
-        if began_at >= before:
-            break
-        await store.put(shelves.tournament(table), Item("table", None))
-        await store.put(shelves.TOURNAMENTS, Item(table, None))
+async def _delete_table(store: Store, table: str, _: bytes) -> None:
+    await store.put(shelves.tournament(table), Item("table", None))
 
 
-async def _forget_challenges(store: Store, before: int) -> None:
-    while oldest := await store.top(shelves.CLOSED_CHALLENGES, 1):
-        [(id_, closed_at)] = oldest
-        if time_in(closed_at) >= before:
-            return
-        await store.put(shelves.challenge(id_), Item("challenge", None))
-        await empty_shelf(store, shelves.challenge(id_))
-        await empty_shelf(store, shelves.challenge_moves(id_))
-        await store.put(shelves.CLOSED_CHALLENGES, Item(id_, None))
+async def _delete_challenge(store: Store, id_: str, _: bytes) -> None:
+    await store.put(shelves.challenge(id_), Item("challenge", None))
+    await empty_shelf(store, shelves.challenge(id_))
+    await empty_shelf(store, shelves.challenge_moves(id_))
+
+
+def _began_at(index: bytes) -> int:
+    return unpack(index, RaceIndex).began_at

@@ -8,7 +8,8 @@ import asyncio
 from contextlib import suppress
 
 from solrace_protocol.errors import Code, Refusal
-from solrace_server.archive.retention import forget, time_in
+from solrace_server import damage
+from solrace_server.archive.retention import forget
 from solrace_server.clock import DAY_MS
 from solrace_server.cluster.leases import Elsewhere
 from solrace_server.room import alone
@@ -60,7 +61,7 @@ class Cleanup:
         stuck = 0  # rooms that a full store would not let us move to the back
         while True:
             oldest = await self._store.top(shelf, _AT_A_TIME, stuck)
-            if not (due := [code for code, at in oldest if time_in(at) < before]):
+            if not (due := [code for code, at in oldest if _time_in(at) < before]):
                 return
             for code in due:
                 later = await self._settle(code, shelf, before)
@@ -103,3 +104,10 @@ class Cleanup:
             player, race = game
             activity = self._services.challenges.activity
             await activity.put_game(player, room.keys.replay(race.number), None)
+
+
+def _time_in(value: bytes) -> int:
+    """A damaged time counts as long ago, so the room is read and its true time is written."""
+    with suppress(damage.Damaged), damage.reading("shelf"):
+        return int(value)
+    return 0

@@ -6,10 +6,13 @@ from contextlib import closing
 
 import pytest
 
+from solrace_server import damage
+from solrace_server.archive import retention
 from solrace_server.maintenance.backup import back_up
 from solrace_server.store import shelves
 from solrace_server.store.contract import Item
 from solrace_server.store.opening import opened
+from solrace_server.store.stored import RaceIndex, pack
 from tests.support.cards import WINNABLE
 from tests.support.processes import solrace
 from tests.support.stores import metric, serving
@@ -64,6 +67,34 @@ async def test_one_damaged_room_or_race_stops_neither_the_others_nor_keep(
         await site.server.cleanup.tidy()
         assert {room async for room in store.rooms()} == {spoilt}
         assert (await http(site.url, f"/race/{sound_race}.json"))[0] == 404
+
+
+@pytest.mark.parametrize(
+    ("index", "shelf_of", "key", "entry"),
+    [
+        (shelves.RACES, shelves.race, "record", lambda at: pack(RaceIndex(at, []))),
+        (shelves.TOURNAMENTS, shelves.tournament, "table", lambda at: b"%d" % at),
+        (shelves.CLOSED_CHALLENGES, shelves.challenge, "challenge", lambda at: b"%d" % at),
+    ],
+)
+async def test_keep_leaves_what_is_damaged_alone_and_goes_on(tmp_path, index, shelf_of, key, entry):
+    entries = {"undated": b"\xc1", "stuck": entry(1), "old": entry(2), "young": entry(9)}
+    async with opened(tmp_path, None) as store:
+        for place, (id_, value) in enumerate(entries.items()):
+            await store.put(index, Item(id_, value, -place))
+            await store.put(shelf_of(id_), Item(key, b"kept"))
+        put = store.put
+
+        async def put_with_a_damaged_page(shelf, *items):
+            if shelf == shelf_of("stuck"):
+                raise damage.found("store")
+            return await put(shelf, *items)
+
+        store.put = put_with_a_damaged_page
+        await retention.forget(store, before=5)
+        kept = [id_ for id_ in entries if all(await store.get(shelf_of(id_), key))]
+        listed = [id_ for id_, _ in await store.top(index, 9)]
+        assert kept == listed == ["undated", "stuck", "young"]
 
 
 async def test_a_damaged_row_costs_a_page_only_that_row(site):
