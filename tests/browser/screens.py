@@ -144,7 +144,7 @@ async def keeping_an_account(site, visit, device):
     await ann.enter_as(NAMES[2])
     yield "recovery offer", await ann.has(".recovery-offer:not([hidden])")
     await page.goto(site.url)
-    await page.locator(".split .row .link").nth(1).click()
+    await page.locator(".own-player .link").nth(1).click()
     yield "switch", await ann.has("dialog")
     await page.goto(f"{site.url}/me")
     yield "account", await ann.has("#recovery")
@@ -231,8 +231,9 @@ async def competing(site, visit, device, size=6, format="swiss"):
 async def practising(site, visit, device):
     ann = await visit(site.url, **device, reduced_motion="reduce")
     page = ann.page
-    await page.locator(".ways .toggle").click()
-    await page.locator(".ways > button").first.click()
+    await page.locator("summary").click()
+    await page.locator("details .toggle").click()
+    await page.locator(".ways .solo").first.click()
     await ann.is_dealt()
     yield "untimed table", ann
     await ann.tool("pause")

@@ -115,7 +115,7 @@ async def test_signing_out_of_the_only_way_in_warns_first(site, visit):
     await ann.click("Sign out")
     await ann.shows("If you sign out, you lose this player")
     await confirm(ann)
-    await ann.shows("Played before?")
+    await ann.shows("Choose a game", "Sign in")
     assert await ann.context.cookies() == []
 
 
@@ -152,7 +152,7 @@ async def test_a_player_downloads_their_data_and_erases_it_only_when_sure(site, 
     assert (await ann.api("GET", "/api/me"))["name"] == "Ann"
     await ann.page.get_by_role("checkbox").check()
     await ann.click("Erase for good")
-    await ann.shows("Your account is erased", "Played before?")
+    await ann.shows("Your account is erased", "Choose a game", "Sign in")
     stored = await ann.page.evaluate("Object.values({ ...localStorage, ...sessionStorage }).join()")
     assert ("Ann" in stored, player in stored, await ann.context.cookies()) == (False, False, [])
 

@@ -34,7 +34,7 @@ async def test_a_player_outlives_their_names_and_all_that_the_browser_stored(sit
     await ann.page.goto(site.url)
     await plays_as(ann, MADE_UP)
     await expect(ann.page.locator(".recovery-offer")).to_be_hidden()
-    await ann.page.get_by_role("link", name="Your page").click()
+    await ann.page.get_by_role("link", name="Profile").click()
     await ann.shows("This is you · 1 race")
 
     code, bob = await site.room("Bob", rated=True, boards="nobody")
@@ -67,13 +67,14 @@ async def test_a_player_outlives_their_names_and_all_that_the_browser_stored(sit
     await clear_storage(ann)
     await ann.context.clear_cookies()
     await ann.page.goto(site.url)
-    await ann.shows("Played before?")
-    await ann.click("Sign in")
+    await ann.page.get_by_role("link", name="Sign in").click()
     await sign_in(ann, key.lower().replace("-", " "))
+    await ann.has("#recovery")
+    await ann.page.goto(site.url)
     await plays_as(ann, "Anna")
     assert await ann.player() == player
 
-    await ann.page.get_by_role("link", name="Your page").click()
+    await ann.page.get_by_role("link", name="Profile").click()
     await ann.shows("This is you · 2 races", f"now {rating}")
     await expect(ann.page.locator(".recovery-offer")).to_be_hidden()
     await ann.page.get_by_role("link", name="Your account").click()
@@ -248,7 +249,7 @@ async def test_a_projector_is_none_of_the_browsers_players(site, visit):
     hall = await visit(f"{site.link(code)}?projector")
     await hall.shows("Friday Night")
     await hall.page.goto(site.url)
-    await hall.shows("Played before?")
+    await hall.shows("Choose a game", "Sign in")
 
 
 async def test_the_offer_of_a_key_can_be_declined(site, visit):

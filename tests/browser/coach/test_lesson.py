@@ -9,7 +9,7 @@ from tests.support.browser import SMALL_PHONE
 
 async def test_a_newcomer_taps_through_the_first_deal_and_goes_on_to_a_race(site, visit):
     ann = await visit(site.url, **SMALL_PHONE)
-    await ann.click("Show me")
+    await ann.page.get_by_role("link", name="Learn to play").click()
     async for step in lesson_steps(ann, "sixty-thieves"):
         await ann.in_view(words_of(ann))
         if step.kind == "build_in_suit":
@@ -22,14 +22,6 @@ async def test_a_newcomer_taps_through_the_first_deal_and_goes_on_to_a_race(site
     assert await ann.player() is None
     await ann.click("Race bots now")
     await expect(ann.page.locator(".bar small", has_text="bot")).to_have_count(3)
-
-    await ann.page.goto(site.url)
-    await ann.shows("Learn to play")
-    await expect(ann.page.locator(".lesson-offer")).to_be_hidden()
-    await ann.page.get_by_role("radio", name="Big Baker's Dozen").check()
-    await ann.shows("New to Big Baker's Dozen?")
-    await ann.click("No, thanks")
-    await expect(ann.page.locator(".lesson-offer")).to_be_hidden()
 
 
 async def test_in_a_lobby_it_takes_keys_and_gives_way_to_the_race(site, visit):
@@ -59,8 +51,11 @@ async def test_it_is_not_offered_for_a_game_that_was_played_on_another_device(
         "(token) => import('/static/client/api.js').then((api) => api.offerTokens([token]))",
         elsewhere.token,
     )
-    await ann.page.reload()
-    await ann.page.get_by_role("radio", name="Big Baker's Dozen").check()
+    code, bob = await site.room("Bob", game="big-bakers-dozen")
+    await ann.page.goto(site.link(code))
     await ann.shows("New to Big Baker's Dozen?")
-    await ann.page.get_by_role("radio", name="Sixty Thieves").check()
+    await bob.send("configure", settings={"game": "sixty-thieves"})
+    await expect(ann.page.locator(".lesson-offer")).to_be_hidden()
+    await bob.send("configure", settings={"game": "big-bakers-dozen"})
+    await ann.click("No, thanks")
     await expect(ann.page.locator(".lesson-offer")).to_be_hidden()

@@ -30,8 +30,8 @@ async def test_a_first_visitor_to_an_empty_server_is_offered_the_days_deals(site
     ann = await visit(site.url, **SMALL_PHONE)
     deals = ann.page.locator(".daily-deals a")
     await expect(deals).to_contain_text(["Sixty Thieves", "Big Baker's Dozen"])
-    await ann.shows("Be the first to play it", "Quick race", "Make a challenge")
-    await expect(ann.page.locator(".panel:visible:not(.lesson-offer)")).to_have_count(3)
+    await ann.shows("Be the first to play it", "Quick race", "Challenge friends")
+    await expect(ann.page.locator(".panel:visible")).to_have_count(3)
     assert (await ann.player(), await ann.context.cookies()) == (None, [])
     await deals.last.click()
     await expect(ann.page).to_have_url(f"{site.url}/daily/big-bakers-dozen")
@@ -108,7 +108,7 @@ async def test_one_press_starts_a_quick_race_of_the_chosen_game(site, visit):
 async def test_the_challenges_form_opens_with_the_chosen_game_and_makes_no_player(site, visit):
     ann = await visit(site.url)
     await ann.page.get_by_role("radio", name="Josephine").check()
-    await ann.click("Make a challenge")
+    await ann.click("Challenge friends")
     await expect(ann.page.locator("dialog option:checked").first).to_have_text("Josephine")
     assert await ann.player() is None
 

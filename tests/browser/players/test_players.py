@@ -19,7 +19,7 @@ async def test_a_rated_race_reaches_the_players_page_which_follows_its_player(si
     room = ann.page.url
 
     await ann.page.goto(site.url)
-    await ann.page.get_by_role("link", name="Your page").click()
+    await ann.page.get_by_role("link", name="Profile").click()
     await ann.shows("This is you · 1 race")
     page = ann.page.url
     await ann.click("Change my name")
@@ -37,9 +37,8 @@ async def test_a_rated_race_reaches_the_players_page_which_follows_its_player(si
     await phone.shows("2 of 2")  # a rated race is public
     await phone.page.get_by_role("link", name="Sixty Thieves").first.click()
     await phone.shows("Ratings", "Anna", "Bob")
-    await phone.page.goto(site.url)
-    await phone.click("Sign in")
-    for typed, outcome in [("CCCC", "That code is wrong"), (code.lower(), "You play as Anna")]:
+    await phone.page.get_by_role("link", name="Sign in").click()
+    for typed, outcome in [("CCCC", "That code is wrong"), (code.lower(), "Anna #")]:
         await phone.page.get_by_label("a code from your other device").fill(typed)
         await phone.click("Sign in")
         await phone.shows(outcome)

@@ -16,7 +16,7 @@ async def alone(site, visit, *, untimed=False, **device):
     """On a deal whose first column has an ace on top."""
     ann = await visit(site.url, **device)
     await ann.page.get_by_role("radio", name="Baker's Dozen").last.check()
-    await ann.page.get_by_text("More options").click()
+    await ann.page.get_by_text("Rules and time").click()
     await ann.page.get_by_label("Deal number").fill(WINNABLE["deal"])
     await ann.page.get_by_label("No time limit").set_checked(untimed)
     await ann.click("Play alone now")
@@ -115,6 +115,7 @@ async def test_an_untimed_game_counts_up_and_outlasts_the_limit(timed_site, cloc
 
 async def test_a_race_with_friends_keeps_its_time_limit_and_has_no_pause(site, visit):
     ann = await visit(site.url)
+    await ann.page.get_by_text("Rules and time").click()
     await ann.page.get_by_label("No time limit").check()
     await ann.click("Race friends")
     await ann.enter_as("Ann")

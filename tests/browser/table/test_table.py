@@ -59,7 +59,7 @@ async def test_a_game_by_keyboard_alone_from_the_front_page(site, visit):
     await tab_to("Sixty Thieves")
     for _ in range(4):
         await press("ArrowRight")
-    await tab_to("More options")
+    await tab_to("Rules and time")
     await press("Enter")
     await tab_to("Deal number")
     await ann.page.keyboard.type(WINNABLE["deal"])

@@ -3,44 +3,21 @@
 import { api } from "../client/api.js";
 import { rename } from "../client/connection.js";
 import { tabPlayer } from "../client/storage.js";
-import { GAMES, variantOf } from "../rules/games.js";
 import { withPassword } from "../setup/create-room.js";
-import {
-  defaultSettings,
-  RULES,
-  secondsChoice,
-  TIME_LIMITS,
-  UNDO_RULES,
-  variantChoice,
-} from "../setup/settings.js";
 import { openForm } from "../ui/dialogs.js";
-import { h, redraw, setText } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
 import { choice, labelled, toggle } from "../ui/fields.js";
 import { goTo } from "../ui/navigation.js";
 import { say } from "../ui/words.js";
 import { deadlineField } from "./deadline.js";
 import { InvitedPeople } from "./invited.js";
 import { greetServer, serverNow } from "./server.js";
-import { termsOf } from "./words.js";
+import { termsFields, termsFrom } from "./terms-fields.js";
 
-const DEALS = ["any", "easier", "harder", "random"];
-
-/**
- * It leads to the new challenge's page.
- * @param {Partial<Settings>} [chosen] a room's settings, of which it takes those that a challenge can have
- */
-export function openChallengeForm(chosen = {}) {
-  const usual = defaultSettings();
-  const { game = usual.game, rules = {}, undo = usual.undo, difficulty = "any" } = chosen;
-  const settings = {
-    game,
-    rules,
-    undo,
-    difficulty,
-    deal: chosen.deal === "random" ? "random" : "winnable",
-    time_limit: chosen.time_limit ?? GAMES[game].minutes * 60,
-  };
-  const [gameField, ...ruleFields] = gameFields(settings);
+/** It leads to the new challenge's page. @param {Settings} chosen on the front page */
+export function openChallengeForm(chosen) {
+  const terms = termsFrom(chosen);
+  const [gameField, ...ruleFields] = termsFields(terms);
   const deadline = deadlineField(say("challenge.open_for"), serverNow);
   const audience = audienceFields();
   const name = h("input", { autocomplete: "nickname", maxlength: 200 });
@@ -49,7 +26,7 @@ export function openChallengeForm(chosen = {}) {
     const { invited, rated } = await audience.chosen();
     if (name.value.trim()) await rename(name.value.trim());
     await greetServer();
-    const wanted = { closes_at: deadline.chosen(), settings: { ...settings, rated }, invited };
+    const wanted = { closes_at: deadline.chosen(), settings: { ...terms, rated }, invited };
     await withPassword(async (password) => {
       const { challenge } = await api("POST", "/api/challenges", { ...wanted, password });
       goTo(`/challenge/${challenge}`);
@@ -94,55 +71,4 @@ function audienceFields() {
   const chosen = async () =>
     limited.hidden ? { rated: false } : { invited: await people.chosen(), rated: isRated };
   return { element: h("div", { class: "stack" }, who, limited), chosen };
-}
-
-/** The game, then its rules, folded away under a sentence that gives them all. It edits `settings` in place. @param {Terms} settings */
-export function gameFields(settings) {
-  const terms = h("p", { class: "muted small" });
-  const fields = h("div", { class: "fields" });
-
-  /** @template T @param {string} name @param {T[]} values @param {T} value @param {(value: T) => Partial<Terms>} changes */
-  const field = (name, values, value, changes) =>
-    choice(
-      say(`form.${name}`),
-      values.map((option) => [option, say(`choice.${name}_${option}`)]),
-      value,
-      (option) => change(changes(option)),
-    );
-
-  /** @param {Partial<Terms>} changes */
-  function change(changes) {
-    Object.assign(settings, changes);
-    const game = variantOf(settings);
-    const rules = Object.entries(RULES).filter(([name]) => name !== "draw" || game.redeal);
-    setText(terms, termsOf(settings));
-    redraw(fields, settings, () => [
-      variantChoice(settings, (rules) => change({ rules })),
-      secondsChoice(say("form.time"), TIME_LIMITS, settings.time_limit, (time_limit) =>
-        change({ time_limit }),
-      ),
-      ...rules.map(([name, values]) =>
-        field(name, values, Reflect.get(game, name), (value) => ({
-          rules: { ...settings.rules, [name]: value },
-        })),
-      ),
-      field("undo", UNDO_RULES, settings.undo, (undo) => ({ undo })),
-      field("deal", DEALS, settings.deal === "random" ? "random" : settings.difficulty, (kind) =>
-        kind === "random"
-          ? { deal: kind, difficulty: "any" }
-          : { deal: "winnable", difficulty: kind },
-      ),
-    ]);
-  }
-
-  change({});
-  /** @type {[string, string][]} */
-  const games = Object.keys(GAMES).map((id) => [id, say(`game.${id}`)]);
-  return [
-    choice(say("form.game"), games, settings.game, (game) =>
-      change({ game, rules: {}, time_limit: GAMES[game].minutes * 60 }),
-    ),
-    terms,
-    h("details", {}, h("summary", {}, say("challenge.change_rules")), fields),
-  ];
 }

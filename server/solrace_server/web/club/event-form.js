@@ -1,6 +1,6 @@
 // The form for a new event of any kind, once or recurring.
 
-import { gameFields } from "../challenge/form.js";
+import { termsFields, termsFrom } from "../challenge/terms-fields.js";
 import { defaultPlan, laterGamesFields, planFields, withPlan } from "../organiser/plan-fields.js";
 import { withPassword } from "../setup/create-room.js";
 import { defaultSettings, settingsFields } from "../setup/settings.js";
@@ -34,13 +34,12 @@ const GAME_FORMS = {
     return { fields, settings: () => withPlan(settings, plan, later) };
   },
   challenge(club) {
-    const { game, rules, undo, deal, difficulty, time_limit } = defaultSettings();
-    const terms = { game, rules, undo, deal, difficulty, time_limit, rated: false };
+    const terms = { ...termsFrom(defaultSettings()), rated: false };
     // In a club that anyone can join, a player could see the deal under a second name first.
     const rating =
       club.visibility !== "open" &&
       toggle(say("challenge.rate_it"), false, (rated) => Object.assign(terms, { rated }));
-    return { fields: [...gameFields(terms), rating], settings: () => terms };
+    return { fields: [...termsFields(terms), rating], settings: () => terms };
   },
 };
 

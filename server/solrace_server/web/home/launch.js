@@ -1,13 +1,13 @@
 // The front page's form: a game, and the ways to play it.
 
+import { GAMES } from "../rules/games.js";
 import { playAlone, playWithFriends } from "../setup/create-room.js";
-import { defaultSettings, settingsFields, untimedToggle } from "../setup/settings.js";
-import { button, h } from "../ui/dom.js";
+import { defaultSettings, SettingsForm, untimedToggle } from "../setup/settings.js";
+import { button, h, redraw } from "../ui/dom.js";
 import { alertLine, form, submitTo } from "../ui/fields.js";
 import { withChallenge } from "../ui/lazy.js";
-import { goTo } from "../ui/navigation.js";
-import { say } from "../ui/words.js";
-import { LessonOffer } from "../widgets/lesson-offer.js";
+import { goTo, link } from "../ui/navigation.js";
+import { duration, say } from "../ui/words.js";
 
 const loadQuickRace = () => withChallenge(import("../challenge/quick.js"));
 const loadChallengeForm = () => withChallenge(import("../challenge/form.js"));
@@ -29,42 +29,64 @@ export function launchForm() {
   };
   const quickRace = async () => (await loadQuickRace()).openQuickRace(settings.game);
   const challenge = async () => (await loadChallengeForm()).openChallengeForm(settings);
-  const learn = () => goTo(`/learn/${settings.game}`);
-  const offer = new LessonOffer(learn);
-  const [games, unusual, ...options] = settingsFields(settings, false, {
-    onChange: () => offer.update(settings.game),
-    learn,
-  });
   return form(
-    "panel stack",
+    "panel stack choosing",
     submitting(withFriends),
-    h(
-      "div",
-      { class: "games-heading" },
-      h("h2", {}, say("home.choose_game")),
-      button(say("home.learn"), learn),
-    ),
-    games,
-    unusual,
+    ...gameAndRules(settings),
     h(
       "div",
       { class: "launch ways" },
       errorLine,
-      way("friends", h("button", { class: "primary" }, say("menu.friends"))),
-      way("quick", button(say("home.quick"), submitting(quickRace))),
-      way("challenge", button(say("home.challenge"), submitting(challenge))),
-      button(say("home.bots"), submitting(atOnce(true))),
-      button(say("home.alone"), submitting(atOnce(false))),
-      untimedToggle(settings),
+      explained(h("button", { class: "primary" }, say("menu.friends")), "friends"),
+      explained(button(say("home.challenge"), submitting(challenge)), "challenge"),
+      explained(button(say("home.quick"), submitting(quickRace)), "quick"),
+      button(say("home.bots"), submitting(atOnce(true)), "solo"),
+      button(say("home.alone"), submitting(atOnce(false)), "solo"),
     ),
-    offer.element,
-    ...options,
+    link("/tournament/new", say("tournament.create"), { class: "more-ways" }),
   );
 }
 
-/** A button over a line that says what it leads to. @param {string} name @param {HTMLElement} control */
-function way(name, control) {
-  const id = `about-${name}`;
+/** What the buttons use, so it stands above them. All but the game is folded under one line. @param {Settings} settings */
+function gameAndRules(settings) {
+  const heading = h("div", { class: "games-heading" });
+  const summary = h("summary");
+  const learn = () => goTo(`/learn/${settings.game}`);
+  const draw = () => {
+    const { game, time_limit, untimed } = settings;
+    redraw(heading, game, () => [
+      h("h2", {}, say("home.choose_game")),
+      GAMES[game].headline && link(`/learn/${game}`, say("home.learn")),
+    ]);
+    summary.textContent = say(untimed ? "home.rules_untimed" : "home.rules", {
+      time: duration(time_limit),
+    });
+  };
+  const { games, about, main, more, unusual } = new SettingsForm(settings, {
+    onChange: draw,
+    learn,
+  });
+  const untimed = untimedToggle(settings);
+  untimed.addEventListener("change", draw);
+  draw();
+  return [
+    heading,
+    games,
+    about,
+    h("details", {}, summary, h("div", { class: "stack" }, main, untimed, more)),
+    unusual,
+    h("p", { class: "scope muted small" }, say("home.rules_scope")),
+  ];
+}
+
+/**
+ * Put a line in a button that says what it leads to. A screen reader takes it as the button's
+ * description, and not as a part of its name.
+ * @param {HTMLElement} control @param {string} way
+ */
+function explained(control, way) {
+  const id = `about-${way}`;
   control.setAttribute("aria-describedby", id);
-  return h("div", { class: "way" }, control, h("small", { id }, say(`home.${name}_about`)));
+  control.append(h("small", { id, "aria-hidden": "true" }, say(`home.${way}_about`)));
+  return control;
 }

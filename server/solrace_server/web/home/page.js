@@ -7,7 +7,7 @@ import { alertLine, form, labelled } from "../ui/fields.js";
 import { framed } from "../ui/frame.js";
 import { goTo, link } from "../ui/navigation.js";
 import { clipped, say } from "../ui/words.js";
-import { accountButton, RecoveryOffer, signInLine } from "../widgets/account-links.js";
+import { accountButton, RecoveryOffer } from "../widgets/account-links.js";
 import { aboutServer } from "./about-server.js";
 import { Agenda } from "./agenda.js";
 import { ClubsAndSchedule } from "./clubs.js";
@@ -23,12 +23,13 @@ export function homePage() {
   const listed = new ListedRooms();
   const clubs = new ClubsAndSchedule();
   const { pitch, agenda } = pitchAndAgenda();
-  const who = h("div", { class: "stack" });
+  const who = h("div", { class: "panel stack own-player" });
   const offer = new RecoveryOffer();
   /** Another tab may rename the player. */
   const showPlayer = () => {
     const own = tabPlayer();
-    redraw(who, [own?.name, own?.named], () => (own ? whoAmI(own) : [signInLine()]));
+    who.hidden = !own;
+    redraw(who, [own?.name, own?.named], () => (own ? whoAmI(own) : []));
     offer.update(own?.hasSomethingToLose);
   };
   showPlayer();
@@ -47,22 +48,14 @@ export function homePage() {
     agenda.daily,
     listed.live,
     clubs.schedule,
-    panel(say("menu.join"), joinForm(), who),
-    offer.element,
+    panel(say("menu.join"), joinForm()),
     listed.waiting,
+    who,
+    offer.element,
   );
-  const more = h(
-    "nav",
-    { class: "tabs" },
-    link("/puzzles", say("home.puzzles")),
-    link("/clubs", say("home.clubs")),
-    link("/tournament/new", say("tournament.create")),
-    link("/ratings", say("player.ratings")),
-    link("/race/file", say("web.open_file")),
-  );
-  const main = h("div", { class: "stack main-column" }, launchForm(), more);
   const { notice, footer } = aboutServer();
-  const split = h("div", { class: "split" }, main, side);
+  footer.append(link("/race/file", say("web.open_file")));
+  const split = h("div", { class: "split" }, launchForm(), side);
   const element = framed("", hero, notice, split, footer);
   const close = () => {
     listed.close();
@@ -104,18 +97,13 @@ function pitchAndAgenda() {
 
 /** @param {KnownPlayer} own */
 const whoAmI = ({ name, named }) => [
-  h(
-    "div",
-    { class: "row muted" },
-    h("p", {}, `${say("web.playing_as")} `, person(name), "."),
-    accountButton(say(named ? "home.change_name" : "web.choose_name"), "openRename"),
-  ),
+  h("p", {}, `${say("web.playing_as")} `, person(name), "."),
   h(
     "div",
     { class: "row" },
-    link("/player/me", say("web.your_page")),
-    link("/me", say("web.account")),
+    accountButton(say(named ? "home.change_name" : "web.choose_name"), "openRename"),
     accountButton(say("home.switch"), "openSwitch"),
+    link("/me", say("web.account"), { class: "link" }),
   ),
 ];
 

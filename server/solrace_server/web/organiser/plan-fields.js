@@ -2,7 +2,7 @@
 
 import { GAMES } from "../rules/games.js";
 import { asLocalInput } from "../setup/local-time.js";
-import { secondsChoice, TIME_LIMITS, variantChoice } from "../setup/settings.js";
+import { secondsChoice, TIME_LIMITS, variantChoice } from "../setup/rule-fields.js";
 import { lengthText } from "../tournament/words.js";
 import { button, h, redraw } from "../ui/dom.js";
 import { choice, labelled, tiles, toggle } from "../ui/fields.js";

@@ -7,7 +7,7 @@ import { Line } from "../rules/line.js";
 import { FOUNDATION, parseTransfer } from "../rules/notation.js";
 import { RESULT_STATES } from "../rules/ranking.js";
 import { Refusal } from "../rules/refusal.js";
-import { RULES, UNDO_RULES } from "../setup/settings.js";
+import { RULES, UNDO_RULES } from "../setup/rule-fields.js";
 import { say } from "../ui/words.js";
 
 const VERSION = 1;
