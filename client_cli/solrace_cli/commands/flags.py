@@ -1,4 +1,7 @@
-"""How flags and arguments are declared, and those that most commands share."""
+"""How flags and arguments are declared, and those that most commands share.
+
+Their help is in the catalogues: see `help`.
+"""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -6,69 +9,40 @@ from typing import Annotated, Any
 
 import typer
 
-from solrace_cli.wording.language import system_language
-from solrace_protocol.locales import LANGUAGES, Catalogue, catalogue
+from solrace_protocol.locales import LANGUAGES, catalogue
 from solrace_protocol.rules.games import GAMES
 
-_language = system_language()  # --lang replaces it, so that `main` reports errors in that language
 
-
-def flag(name: str, help: str, **more: Any) -> Any:
+def flag(name: str, metavar: str | None = None, **more: Any) -> Any:
     """An option, and the SOLRACE_* variable that stands in for it."""
-    variable = "SOLRACE_" + name.upper().replace("-", "_")
-    return typer.Option(f"--{name}", envvar=variable, show_envvar=False, help=help, **more)
+    variable = variable_of(name)
+    return typer.Option(f"--{name}", envvar=variable, show_envvar=False, metavar=metavar, **more)
 
 
-def argument(name: str, help: str, **more: Any) -> Any:
-    return typer.Argument(metavar=name, help=help, **more)
+def variable_of(flag_name: str) -> str:
+    return "SOLRACE_" + flag_name.upper().replace("-", "_")
+
+
+def argument(metavar: str, **more: Any) -> Any:
+    return typer.Argument(metavar=metavar, **more)
 
 
 def one_of(words: Iterable[str]) -> dict[str, Any]:
-    """List a flag's values for the help and for completion.
-
-    A wrong value is refused later, in the user's language.
-    """
+    """List the values for the help and for completion. The command itself refuses a wrong one."""
     known = list(words)
-    return {"metavar": "|".join(known), "autocompletion": completing(lambda: known)}
+    return {"metavar": "|".join(known), "autocompletion": completing(known)}
 
 
-def completing(words: Callable[[], Iterable[str]]) -> Callable[[str], list[str]]:
+def completing(words: Iterable[str]) -> Callable[[str], list[str]]:
     def complete(incomplete: str) -> list[str]:
-        return [word for word in words() if word.startswith(incomplete)]
+        return [word for word in words if word.startswith(incomplete)]
 
     return complete
 
 
-def _choose_language(language: str | None) -> str | None:
-    global _language
-    if language is not None and language not in LANGUAGES:
-        raise typer.BadParameter(f"choose one of: {', '.join(LANGUAGES)}")
-    _language = language or _language
-    return language
-
-
-Data = Annotated[
-    Path | None,
-    flag(
-        "data",
-        "Where identities, rooms and races are kept. By default, your user's data folder.",
-        metavar="FOLDER",
-    ),
-]
-Language = Annotated[
-    str | None,
-    flag(
-        "lang",
-        "The language. By default, the locale's.",
-        callback=_choose_language,
-        **one_of(LANGUAGES),
-    ),
-]
-Json = Annotated[bool, flag("json", "Print JSON, for programs.")]
-
-
-def user_catalogue() -> Catalogue:
-    return catalogue(_language)
+def bad_value(entry: str, **details: object) -> typer.BadParameter:
+    """It is raised in English, as Typer's own are, and translated with them."""
+    return typer.BadParameter(catalogue("en").say(entry, **details))
 
 
 def data_folder(data: Path | None) -> Path:
@@ -77,8 +51,17 @@ def data_folder(data: Path | None) -> Path:
     return data.expanduser() if data else user_data_path("solrace", appauthor=False)
 
 
-GAME_HELP = f"One of: {', '.join(GAMES)}."
-complete_game = completing(lambda: GAMES)
-GameId = Annotated[str | None, argument("GAME", GAME_HELP, autocompletion=complete_game)]
-Game = Annotated[str, argument("GAME", GAME_HELP, autocompletion=complete_game)]
-Race = Annotated[str, argument("RACE", "A finished race's file, or its link.")]
+def _known_language(language: str | None) -> str | None:
+    if language is not None and language not in LANGUAGES:
+        raise bad_value("usage.choose", choices=", ".join(LANGUAGES))
+    return language
+
+
+Data = Annotated[Path | None, flag("data", "FOLDER")]
+Language = Annotated[str | None, flag("lang", callback=_known_language, **one_of(LANGUAGES))]
+Json = Annotated[bool, flag("json")]
+Name = Annotated[str | None, flag("name", "NAME")]
+Server = Annotated[str | None, flag("server", "URL")]
+Game = Annotated[str, argument("GAME", autocompletion=completing(GAMES))]
+OptionalGame = Annotated[str | None, argument("GAME", autocompletion=completing(GAMES))]
+Race = Annotated[str, argument("RACE")]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from solrace_cli.commands.flags import Json, flag
+from solrace_cli.commands.flags import Json, Language, argument, bad_value, flag
 from solrace_protocol import limits
 from solrace_protocol.links import parse_server
 
@@ -16,36 +16,21 @@ LONGEST = 600  # seconds
 def _a_number(value: float) -> float:
     """NaN is neither below nor above a range, so it would pass for being inside."""
     if math.isnan(value):
-        raise typer.BadParameter("give a number")
+        raise bad_value("usage.give_a_number")
     return value
 
 
 def load(
-    url: Annotated[str, typer.Argument(help="Your own server, started with --unlimited.")],
-    seconds: Annotated[
-        float, flag("seconds", "How long to play.", min=1, max=LONGEST, callback=_a_number)
-    ] = 10,
-    rooms: Annotated[int, flag("rooms", "Rooms that race at once.", min=1, max=10_000)] = 50,
-    players: Annotated[int, flag("players", "In each room.", min=1, max=limits.SEATS)] = 8,
-    spectators: Annotated[
-        int, flag("spectators", "Of each room.", min=0, max=limits.SPECTATORS)
-    ] = 0,
-    follow: Annotated[
-        int, flag("follow", "Live boards for each spectator.", min=0, max=limits.FOLLOWED_BOARDS)
-    ] = 0,
-    rate: Annotated[
-        float,
-        flag(
-            "rate",
-            "Each player's moves a second. With 0, each waits for its ack.",
-            min=0,
-            max=100,
-            callback=_a_number,
-        ),
-    ] = 2,
+    url: Annotated[str, argument("URL")],
+    seconds: Annotated[float, flag("seconds", "N", min=1, max=LONGEST, callback=_a_number)] = 10,
+    rooms: Annotated[int, flag("rooms", "N", min=1, max=10000)] = 50,
+    players: Annotated[int, flag("players", "N", min=1, max=limits.SEATS)] = 8,
+    spectators: Annotated[int, flag("spectators", "N", min=0, max=limits.SPECTATORS)] = 0,
+    follow: Annotated[int, flag("follow", "N", min=0, max=limits.FOLLOWED_BOARDS)] = 0,
+    rate: Annotated[float, flag("rate", "N", min=0, max=100, callback=_a_number)] = 2,
     as_json: Json = False,
+    lang: Language = None,
 ) -> None:
-    """Measure your own server under many players. Their rooms and names stay in its store."""
     from solrace_cli.load import process
     from solrace_cli.load.crowd import Load
     from solrace_cli.load.report import offer

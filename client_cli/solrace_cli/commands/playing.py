@@ -1,18 +1,19 @@
 """The commands that open the terminal screens."""
 
+import gc
 import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from solrace_cli.commands.flags import (
-    GAME_HELP,
     Data,
-    GameId,
     Language,
+    Name,
+    OptionalGame,
     Race,
+    Server,
     argument,
-    complete_game,
     data_folder,
     flag,
     one_of,
@@ -24,37 +25,16 @@ from solrace_protocol.plan import Format
 if TYPE_CHECKING:
     from solrace_cli.tui.destinations import Invocation
 
-Name = Annotated[
-    str | None,
-    flag("name", "Which player you are. A new name makes a new one.", metavar="NAME"),
-]
-Server = Annotated[
-    str | None,
-    flag("server", "Use this running server, such as localhost, and start none.", metavar="URL"),
-]
-ServerOfCode = Annotated[
-    str | None,
-    flag("server", "The server that has the code. By default, this machine's.", metavar="URL"),
-]
-Password = Annotated[
-    str | None, flag("password", "For a server that asks for one to make a room.", metavar="TEXT")
-]
-Ascii = Annotated[bool, flag("ascii", "Draw with ASCII only. NO_COLOR=1 drops the colours.")]
-Deal = Annotated[
-    str | None,
-    flag("deal", "winnable (the default), random, a deal number or a seed.", metavar="DEAL"),
-]
-Link = Annotated[str, argument("LINK", "The link that you were sent, or a room's code.")]
+Password = Annotated[str | None, flag("password", "TEXT")]
+Ascii = Annotated[bool, flag("ascii")]
+Deal = Annotated[str | None, flag("deal", "DEAL")]
 
 
 def play(
-    game: Annotated[
-        str | None,
-        argument("GAME", f"{GAME_HELP} Or a link.", autocompletion=complete_game),
-    ] = None,
+    game: OptionalGame = None,
     deal: Deal = None,
-    bots: Annotated[bool, flag("bots", "Race three bots, at once.")] = False,
-    untimed: Annotated[bool, flag("untimed", "Play with no time limit, as practice.")] = False,
+    bots: Annotated[bool, flag("bots")] = False,
+    untimed: Annotated[bool, flag("untimed")] = False,
     server: Server = None,
     password: Password = None,
     name: Name = None,
@@ -62,11 +42,6 @@ def play(
     ascii: Ascii = False,
     data: Data = None,
 ) -> None:
-    """Open the menu, or start a game at once.
-
-    With a GAME you play alone, or against --bots. With a replay's link you race its ghosts. With
-    --server the menu also has challenges, the daily deal, quick races and clubs.
-    """
     from solrace_cli.tui.destinations import Alone, Destination, Invocation, Menu, destination_of
 
     destination: Menu | Destination = Menu()
@@ -83,19 +58,11 @@ def play(
 
 
 def host(
-    game: GameId = None,
+    game: OptionalGame = None,
     deal: Deal = None,
-    lan: Annotated[bool, flag("lan", "Let friends on the local network in.")] = False,
-    port: Annotated[
-        int | None,
-        flag(
-            "port", "The port to serve on. By default, a free one.", min=0, max=65535, metavar="N"
-        ),
-    ] = None,
-    tournament: Annotated[
-        str | None,
-        flag("tournament", "Organise a tournament of this format.", **one_of(Format)),
-    ] = None,
+    lan: Annotated[bool, flag("lan")] = False,
+    port: Annotated[int | None, flag("port", "N", min=0, max=65535)] = None,
+    tournament: Annotated[str | None, flag("tournament", **one_of(Format))] = None,
     server: Server = None,
     password: Password = None,
     name: Name = None,
@@ -103,11 +70,6 @@ def host(
     ascii: Ascii = False,
     data: Data = None,
 ) -> None:
-    """Make a room, take a seat and show the invitation.
-
-    The room's server runs in this window and stops when you quit. With --server, the room is made
-    there and outlives you.
-    """
     from solrace_cli.tui.destinations import Host, Invocation
 
     destination = Host(_settings(game, deal, tournament), lan, port)
@@ -115,48 +77,26 @@ def host(
     _open(Invocation(destination, data_folder(data), server, name, lang, ascii, password))
 
 
-def join(
-    link: Link,
-    server: ServerOfCode = None,
+def open_link(
+    context: typer.Context,
+    link: Annotated[str, argument("LINK")],
+    server: Server = None,
     name: Name = None,
     lang: Language = None,
     ascii: Ascii = False,
     data: Data = None,
 ) -> None:
-    """Take a seat in a room, or take yours back.
-
-    A tournament's personal link takes its seat. A replay's link races its ghosts. The link of a
-    challenge, a daily deal or a club opens its page, and a club's invitation offers to join it.
-    """
+    """Both `join` and `watch`."""
     from solrace_cli.tui.destinations import Invocation, destination_of
 
-    destination = destination_of(parse_link(link, server or LOCAL_SERVER), watch=False)
-    _open(Invocation(destination, data_folder(data), None, name, lang, ascii))
-
-
-def watch(
-    link: Link,
-    server: ServerOfCode = None,
-    name: Name = None,
-    lang: Language = None,
-    ascii: Ascii = False,
-    data: Data = None,
-) -> None:
-    """Watch a room's races.
-
-    It also takes a watch-only link, and that of a replay, a final table, a player, a leaderboard or
-    a club.
-    """
-    from solrace_cli.tui.destinations import Invocation, destination_of
-
-    destination = destination_of(parse_link(link, server or LOCAL_SERVER), watch=True)
+    parsed = parse_link(link, server or LOCAL_SERVER)
+    destination = destination_of(parsed, watch=context.info_name == "watch")
     _open(Invocation(destination, data_folder(data), None, name, lang, ascii))
 
 
 def replay(
     race: Race, name: Name = None, lang: Language = None, ascii: Ascii = False, data: Data = None
 ) -> None:
-    """Play a finished race back. A file needs no server."""
     from solrace_cli.files.records import source_of
     from solrace_cli.tui.destinations import Invocation, Replay
 
@@ -177,6 +117,7 @@ def _open(invocation: "Invocation") -> None:
         raise Refusal(Code.UNAVAILABLE, "no_terminal")
     from solrace_cli.tui.app import Solrace
 
+    gc.freeze()  # or each full collection would walk through all that was just imported
     terminal = Solrace(invocation)
     failure = terminal.run()
     if failure is not None:

@@ -3,15 +3,13 @@ import re
 from functools import partial
 
 import pytest
-import typer
 
-from solrace_cli.commands import app
 from solrace_cli.files.fetching import in_thread
 from solrace_protocol.errors import Refusal
 from solrace_protocol.locales import catalogue
 from solrace_protocol.messages.moderation import Action, Role, Subject
-from tests.support.commands import run
-from tests.support.processes import free_port, solrace
+from tests.support.commands import run, solrace
+from tests.support.processes import free_port
 from tests.support.terminal import finished_race
 from tests.support.wire import api
 
@@ -30,14 +28,6 @@ def admin(site):
 
 async def person(site, name):
     return await (await site.connect()).hello(name=name)
-
-
-def test_every_subcommand_flag_and_argument_is_explained():
-    listing = solrace("admin").stderr
-    assert "..." not in listing.partition("Commands:")[2]
-    for name, command in typer.main.get_command(app).commands["admin"].commands.items():
-        assert f"\n  {name} " in listing
-        assert all(text.endswith(".") for text in (command.help, *(p.help for p in command.params)))
 
 
 def test_all_that_a_server_may_answer_has_words():

@@ -10,8 +10,10 @@ import typer
 
 from solrace_cli.commands import app
 from solrace_cli.files.fetching import download, in_thread
+from tests.support import processes
 from tests.support.cards import PYSOLFC
-from tests.support.processes import ServerProcess, free_port, solrace
+from tests.support.commands import solrace
+from tests.support.processes import free_port
 from tests.support.terminal import finished_race
 
 
@@ -28,14 +30,6 @@ def test_every_flag_has_a_variable():
     assert len(options) > 20
     for option in options:
         assert option.envvar == "SOLRACE_" + option.opts[0][2:].upper().replace("-", "_")
-
-
-def test_every_command_flag_and_argument_is_explained():
-    listing = solrace("--help").stdout
-    assert "..." not in listing.partition("Commands:")[2]
-    for name, command in typer.main.get_command(app).commands.items():
-        assert f"\n  {name} " in listing
-        assert all(text.endswith(".") for text in (command.help, *(p.help for p in command.params)))
 
 
 def test_the_version_is_the_distributions():
@@ -67,7 +61,7 @@ def test_bash_completes(typed, offered):
 
 @pytest.mark.parametrize("arguments", ["--help", "serve --help", "deal klondike 1", "games"])
 def test_a_command_imports_nothing_heavy_that_it_does_not_use(arguments):
-    done = solrace(*arguments.split(), PYTHONPROFILEIMPORTTIME="1")
+    done = processes.solrace(*arguments.split(), PYTHONPROFILEIMPORTTIME="1")
     packages = {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
     assert (done.returncode, "solrace_cli" in packages) == (0, True)
     assert not packages & {"textual", "rich", "websockets", "redis", "solrace_server"}
@@ -99,7 +93,6 @@ def test_games_are_listed_and_explained_in_the_locales_language():
         (["verify", "missing.json"], "No such file"),
         (["verify", "/dev/zero"], "at most 128 MiB"),
         (["replay", "http://box.test/r/CFH234"], "not a finished race"),
-        (["serve", "--port", 0, "--redis", "http://:hunter2@x"], "--redis needs a URL"),
     ],
 )
 def test_a_mistake_gets_one_line(arguments, cause):
@@ -109,24 +102,32 @@ def test_a_mistake_gets_one_line(arguments, cause):
 def test_a_taken_port():
     with socket.create_server(("127.0.0.1", 0)) as squatter:
         port = str(squatter.getsockname()[1])
-        assert_one_clear_line(solrace("serve", SOLRACE_PORT=port), f"Port {port} is taken")
+        assert_one_clear_line(
+            processes.solrace("serve", SOLRACE_PORT=port), f"Port {port} is taken"
+        )
 
 
-def test_an_unreachable_redis_and_its_password():
-    done = solrace("serve", "--port", 0, "--redis", f"redis://:hunter2@127.0.0.1:{free_port()}/0")
-    assert "hunter2" not in assert_one_clear_line(done, "Cannot use Redis")
+@pytest.mark.parametrize(
+    ("scheme", "cause"), [("redis", "Cannot use Redis"), ("http", "--redis needs a URL")]
+)
+def test_an_unusable_redis_and_its_password(scheme, cause):
+    url = f"{scheme}://:hunter2@127.0.0.1:{free_port()}/0"
+    done = processes.solrace("serve", "--port", 0, "--redis", url)
+    assert "hunter2" not in assert_one_clear_line(done, cause)
 
 
-def test_a_locked_data_folder(tmp_path):
-    with ServerProcess("--data", tmp_path):
-        done = solrace("serve", "--port", 0, "--data", tmp_path)
+async def test_a_locked_data_folder(serve, tmp_path):
+    await serve(data=tmp_path)
+    done = await in_thread(processes.solrace, "serve", "--port", 0, "--data", tmp_path)
     assert_one_clear_line(done, "Another solrace", str(tmp_path))
 
 
 def test_a_data_folder_that_is_something_else(tmp_path):
     (tmp_path / "solrace.sqlite3").write_text("shopping list " * 100)
-    assert_one_clear_line(solrace("serve", "--port", 0, "--data", tmp_path), "not a database")
-    done = solrace("serve", "--port", 0, "--data", tmp_path / "solrace.sqlite3")
+    assert_one_clear_line(
+        processes.solrace("serve", "--port", 0, "--data", tmp_path), "not a database"
+    )
+    done = processes.solrace("serve", "--port", 0, "--data", tmp_path / "solrace.sqlite3")
     assert_one_clear_line(done, "Cannot use the data folder")
 
 

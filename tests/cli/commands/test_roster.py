@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.processes import solrace
+from tests.support.commands import solrace
 from tests.support.rosters import MENDED_FORM, TURKISH_FORM
 
 

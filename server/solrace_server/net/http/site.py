@@ -60,7 +60,7 @@ _LATE_AREAS = (
     "reasons",
     "replay",
 )
-_UNSENT_AREAS = ("commands", "news", "previews")  # no script says these, even the refusals
+_UNSENT_AREAS = ("commands", "help", "news", "previews")  # no script says these, even the refusals
 _TYPES = {
     ".css": "text/css; charset=utf-8",
     ".csv": "text/csv; charset=utf-8",
