@@ -1,8 +1,14 @@
 """The terminal client, through Textual's pilot."""
 
+import asyncio
+import threading
+import time
+
 import pytest
+from textual.pilot import Pilot
 from textual.widgets import Input
 
+from solrace_cli.files.fetching import THREAD_NAME
 from solrace_cli.tui.destinations import Enter
 from solrace_cli.tui.room.screen import RoomScreen
 from solrace_protocol.links import RaceLink, RoomLink
@@ -12,9 +18,42 @@ from tests.support.wire import eventually
 THIEVES = {"deal": "1"}  # A♠ is exposed in column l; 2♠ in i can go on 3♠ in f
 
 
+class QuickPilot(Pilot):
+    """Waits until the application has nothing left to do.
+
+    Textual's pilot waits until the process uses no CPU. That takes 40 ms a key at the least, and
+    two seconds when a server is polling in the same process.
+    """
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.app._press_keys([key])  # the `terminal` fixture takes the waits out of this
+            await self.pause()
+
+    async def pause(self, delay=None):
+        """A test may hold a request up on purpose, so this gives up after a second."""
+        quiet_turns, deadline = 0, time.monotonic() + 1
+        while quiet_turns < 3 and time.monotonic() < deadline:
+            await asyncio.sleep(0.001)
+            quiet_turns = 0 if self._is_busy() else quiet_turns + 1
+        await self._wait_for_screen()
+        if self.app.screen_stack:
+            self.app.screen._on_timer_update()
+
+    def _is_busy(self):
+        return (
+            bool(asyncio.get_running_loop()._ready)
+            or any(thread.name == THREAD_NAME for thread in threading.enumerate())
+            or any(node.message_queue_size for node in (self.app, *self.app._registry))
+        )
+
+
 class Terminal:
-    def __init__(self, pilot):
-        self.pilot, self.app, self.press = pilot, pilot.app, pilot.press
+    def __init__(self, app):
+        self.app, self.pilot = app, QuickPilot(app)
+        self.press = self.pilot.press
+        self._drawn_screen, self._text = None, ""
+        app.post_display_hook = self._on_display
 
     @property
     def room(self):
@@ -28,30 +67,36 @@ class Terminal:
         return self.app.screen._compositor.render_strips()
 
     def text(self):
-        return "\n".join(strip.text for strip in self.strips())
+        """Drawing the whole screen is dear, so it is done again only after a change."""
+        screen = self.app.screen
+        if self._drawn_screen is not screen:
+            self._text = "\n".join(strip.text for strip in self.strips())
+            self._drawn_screen = screen
+        return self._text
+
+    def _on_display(self):
+        self._drawn_screen = None
 
     async def shows(self, *texts):
-        try:
-            await eventually(lambda: all(text in self.text() for text in texts))
-        except TimeoutError:
-            pytest.fail(f"{texts} is not on the screen:\n{self.text()}")
+        await self._until(lambda shown: all(text in shown for text in texts), f"{texts} is not")
 
     async def says(self, *sentences):
         """Like `shows`, wherever the lines break."""
 
-        def prose():
-            return " ".join(self.text().replace("│", " ").split())
+        def has_them(shown):
+            prose = " ".join(shown.replace("│", " ").split())
+            return all(sentence in prose for sentence in sentences)
 
-        try:
-            await eventually(lambda: all(sentence in prose() for sentence in sentences))
-        except TimeoutError:
-            pytest.fail(f"{sentences} is not on the screen:\n{self.text()}")
+        await self._until(has_them, f"{sentences} is not")
 
     async def hides(self, text):
+        await self._until(lambda shown: text not in shown, f"{text} is still")
+
+    async def _until(self, condition, failure):
         try:
-            await eventually(lambda: text not in self.text())
+            await eventually(lambda: condition(self.text()))
         except TimeoutError:
-            pytest.fail(f"{text} is still on the screen:\n{self.text()}")
+            pytest.fail(f"{failure} on the screen:\n{self.text()}")
 
     async def enter(self, text):
         """Replace what is in the box that has the focus."""

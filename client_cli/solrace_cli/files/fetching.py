@@ -23,6 +23,7 @@ _Arguments = TypeVarTuple("_Arguments")
 
 # A server labels each of a player's devices by it.
 USER_AGENT = f"solrace ({platform.system().replace('Darwin', 'macOS')})"
+THREAD_NAME = "solrace-fetching"
 
 _TIMEOUT_SECONDS = 20
 _DOCUMENT_BYTES = 2**24
@@ -92,5 +93,5 @@ async def in_thread(work: Callable[[*_Arguments], _T], *arguments: *_Arguments) 
         except Exception as error:
             outcome.set_exception(error)
 
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=run, name=THREAD_NAME, daemon=True).start()
     return await asyncio.wrap_future(outcome)

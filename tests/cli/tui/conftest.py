@@ -1,6 +1,8 @@
+import gc
 from contextlib import asynccontextmanager
 
 import pytest
+from textual.css.stylesheet import Stylesheet
 
 from solrace_cli.files.profile import Player, Profile
 from solrace_cli.tui.app import Solrace
@@ -10,20 +12,45 @@ from tests.support.cards import WINNABLE
 from tests.support.terminal import Terminal
 from tests.support.wire import eventually
 
+_PARSED_STYLES = {}
+
 
 @pytest.fixture
-def terminal(tmp_path, monkeypatch):
+def quick_textual(monkeypatch):
+    """Takes out Textual's waits, and the work that it would repeat for each application."""
+    parse_rules = Stylesheet._parse_rules
+
+    def parse_once(sheet, css, **how):
+        key = (css, *how.values(), *sheet._variables.items())
+        if key not in _PARSED_STYLES:
+            _PARSED_STYLES[key] = parse_rules(sheet, css, **how)
+        return _PARSED_STYLES[key]
+
+    async def no_wait(*_):
+        pass
+
+    monkeypatch.setattr(Stylesheet, "_parse_rules", parse_once)
+    monkeypatch.setattr("textual.app.wait_for_idle", no_wait)
+    monkeypatch.setattr("textual.constants.TEXTUAL_ANIMATIONS", "none")
+    # Each line drawn makes a dozen containers, which set the collector off again and again.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
+    yield
+    gc.set_threshold(*thresholds)
+
+
+@pytest.fixture
+def terminal(tmp_path, monkeypatch, quick_textual):
     monkeypatch.setattr("solrace_cli.embedded.server.EMBEDDED_POOL", 0)
     monkeypatch.setattr("solrace_cli.tui.coach.offer.TAUGHT_GAMES", ())  # nobody is a newcomer
 
     @asynccontextmanager
     async def open_terminal(destination, size=(80, 24), **invocation):
         app = Solrace(Invocation(destination, tmp_path / "client", **{"name": "Ann", **invocation}))
-        async with app.run_test(size=size) as pilot:
-            yield Terminal(pilot)
-        await eventually(
-            lambda: app._profile._claim is None
-        )  # its last act, after its server stops
+        async with app.run_test(size=size):
+            yield Terminal(app)
+        # Releasing the profile is the application's last act, after its server has stopped.
+        await eventually(lambda: app._profile._claim is None)
 
     return open_terminal
 
