@@ -122,7 +122,8 @@ class Terminal:
 
     async def last_words(self):
         """What is printed once the application has ended."""
-        return (await eventually(lambda: self.app._navigator.exit_message)).plain
+        await eventually(lambda: self.app.return_code is not None)
+        return self.app._navigator.exit_message.plain
 
     def where(self, place):
         table = self.room.table

@@ -21,9 +21,11 @@ _ANSWER_BYTES = 2**26
 
 
 class Api:
-    def __init__(self, server: str, token: str | None = None) -> None:
+    def __init__(self, server: str, token: str | None = None, *, prefix: str = "") -> None:
+        """`prefix` goes before the path of each call, as "/api/admin" does."""
         self.server = parse_server(server)
         self.token = token
+        self._prefix = prefix
 
     async def call(
         self,
@@ -40,7 +42,7 @@ class Api:
         `msgspec.Raw` for `answer`, the JSON comes back as it was sent.
         """
         try:
-            url = self.server + path + (f"?{urlencode(query)}" if query else "")
+            url = self.server + self._prefix + path + (f"?{urlencode(query)}" if query else "")
             data = None if body is None else msgspec.json.encode(body)
         except UnicodeError:  # A shell in another encoding gives such text.
             raise Refusal(Code.BAD_MESSAGE, "not_unicode") from None

@@ -86,9 +86,9 @@ def backup(
     redis: Redis = None,
     lang: Language = None,
 ) -> None:
-    from solrace_cli.commands import serving
+    from solrace_cli.commands import maintenance
 
-    contents = serving.back_up(data_folder(data), redis or None, file)
+    contents = maintenance.back_up(data_folder(data), redis or None, file)
     print(f"Saved to {file}. Rooms: {contents.rooms}. Other items: {contents.items}.")
     if contents.damaged:
         raise SolraceError(
@@ -102,16 +102,16 @@ def restore(
     redis: Redis = None,
     lang: Language = None,
 ) -> None:
-    from solrace_cli.commands import serving
+    from solrace_cli.commands import maintenance
 
-    contents = serving.restore(data_folder(data), redis or None, file)
+    contents = maintenance.restore(data_folder(data), redis or None, file)
     print(f"Restored. Rooms: {contents.rooms}. Other items: {contents.items}.")
 
 
 def check(data: Data = None, redis: Redis = None, lang: Language = None) -> None:
-    from solrace_cli.commands import serving
+    from solrace_cli.commands import maintenance
 
-    counts = serving.check(data_folder(data), redis or None, on_fault=print)
+    counts = maintenance.check(data_folder(data), redis or None, on_fault=print)
     old = f" Rooms still to migrate: {counts['old rooms']}." if counts["old rooms"] else ""
     print(f"Rooms: {counts['rooms']}.{old} Other items: {counts['items']}.")
     print(f"Faults: {counts['faults']}." if counts["faults"] else "Nothing is wrong.")

@@ -91,7 +91,12 @@ def open_link(
 
     parsed = parse_link(link, server or LOCAL_SERVER)
     destination = destination_of(parsed, watch=context.info_name == "watch")
-    _open(Invocation(destination, data_folder(data), None, name, lang, ascii))
+    try:
+        _open(Invocation(destination, data_folder(data), None, name, lang, ascii))
+    except Refusal as refusal:
+        if refusal.reason != "unreachable" or server or "/" in link:
+            raise
+        raise Refusal(refusal.code, "code_needs_server") from None
 
 
 def replay(

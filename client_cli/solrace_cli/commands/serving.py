@@ -1,4 +1,4 @@
-"""Runs, backs up, restores and checks a server, for the commands in `operating`."""
+"""Runs a server until it is stopped, and says where it is, for `solrace serve`."""
 
 import asyncio
 import gc
@@ -7,10 +7,8 @@ import signal
 import sys
 import threading
 import webbrowser
-from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
 from solrace_cli.open_files import raise_open_files_limit
 from solrace_cli.wording.command import command_name
@@ -19,10 +17,7 @@ from solrace_protocol.locales import Catalogue
 from solrace_server.app import Config, running, warm_up
 from solrace_server.config import parse_proxies, parse_webhook_allow
 from solrace_server.limits import Limits
-from solrace_server.maintenance import backup
-from solrace_server.maintenance.check import Check
 from solrace_server.net.addresses import Addresses
-from solrace_server.store.opening import opened
 
 __all__ = ["Addresses", "Config", "Limits", "parse_proxies", "parse_webhook_allow"]
 
@@ -59,36 +54,6 @@ def _tune_garbage_collector() -> None:
     gc.freeze()
     gc.enable()
     gc.set_threshold(5000, 10, 10)
-
-
-def back_up(data: Path, redis: str | None, file: Path) -> backup.Contents:
-    async def copy() -> backup.Contents:
-        async with opened(data, redis, only_reading=True) as store:
-            return await backup.back_up(store, file)
-
-    return asyncio.run(copy())
-
-
-def restore(data: Path, redis: str | None, file: Path) -> backup.Contents:
-    async def fill() -> backup.Contents:
-        async with opened(data, redis) as store:
-            return await backup.restore(store, file)
-
-    return asyncio.run(fill())
-
-
-def check(data: Path, redis: str | None, on_fault: Callable[[str], None]) -> Counter[str]:
-    """Returns how many rooms, old rooms, items and faults there are."""
-
-    async def read() -> Counter[str]:
-        async with opened(data, redis, only_reading=True) as store:
-            checking = Check(store)
-            async for fault in checking.faults():
-                checking.counts["faults"] += 1
-                on_fault(fault)
-            return checking.counts
-
-    return asyncio.run(read())
 
 
 def open_on_desktop(url: str) -> None:

@@ -14,7 +14,7 @@ from textual.widgets import Static
 
 from solrace_cli.files.profile import Profile
 from solrace_cli.tui.destinations import Invocation, Menu, UseServer
-from solrace_cli.tui.menu.screen import MenuScreen
+from solrace_cli.tui.menu.screen import MenuMemory, MenuScreen
 from solrace_cli.tui.navigator import Navigator
 from solrace_cli.tui.room.screen import RoomScreen
 from solrace_cli.tui.widgets.ascii import AsciiOnly
@@ -46,14 +46,14 @@ class Solrace(App[SolraceError | None]):
         self._profile = Profile(invocation.data)
         saved = self._profile.saved
         language = invocation.language or saved.language or system_language()
-        self._ui = UiStyle(catalogue(language), colour, saved.four_colours, unicode)
-        self._navigator = Navigator(self, self._ui, self._profile, invocation)
+        self.ui = UiStyle(catalogue(language), colour, saved.four_colours, unicode)
+        self._navigator = Navigator(self, self.ui, self._profile, invocation)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii]
 
     def compose(self) -> ComposeResult:
-        yield Static(self._ui.say("term.loading"), id="loading")
+        yield Static(self.ui.say("term.loading"), id="loading")
 
     def on_mount(self) -> None:
         self.run_worker(self._open_destination())
@@ -96,11 +96,11 @@ class Solrace(App[SolraceError | None]):
             self._profile.release()
 
     async def _offer_menu(self) -> None:
-        error_text = ""
+        memory = MenuMemory()
         while True:
             identities = self._navigator.identities
-            menu = MenuScreen(self._ui, self._invocation, self._profile, identities, error_text)
-            picked, error_text = await self.push_screen_wait(menu), ""
+            menu = MenuScreen(self.ui, self._invocation, self._profile, identities, memory)
+            picked, memory.error_text = await self.push_screen_wait(menu), ""
             if picked == "quit":
                 return
             try:
@@ -108,13 +108,13 @@ class Solrace(App[SolraceError | None]):
                     self._switch_language()
                 elif isinstance(picked, UseServer):
                     self._invocation = replace(self._invocation, server=picked.server)
-                    self._navigator.invocation = self._invocation
+                    self._navigator.invocation, memory.entry = self._invocation, 0
                 else:
                     await self._navigator.go(picked)
             except SolraceError as error:
-                error_text = self._ui.explain(error)
+                memory.error_text = self.ui.explain(error)
 
     def _switch_language(self) -> None:
-        self._ui.words = next_language(self._ui.words)
+        self.ui.words = next_language(self.ui.words)
         with self._profile.editing() as saved:
-            saved.language = self._ui.words.language
+            saved.language = self.ui.words.language

@@ -1,6 +1,5 @@
 """Opens a destination's screen, after finding or starting its server and entering its room."""
 
-import shlex
 from contextlib import AsyncExitStack
 from functools import partial
 from typing import Any
@@ -16,11 +15,10 @@ from solrace_cli.files.records import Source
 from solrace_cli.tui.account.menu import AccountMenu
 from solrace_cli.tui.challenge.making import make_challenge
 from solrace_cli.tui.challenge.screen import ChallengeScreen, fetch_challenge
-from solrace_cli.tui.challenge.visit import Visit
-from solrace_cli.tui.club.door import ClubDoor
+from solrace_cli.tui.club.entry import ClubEntry
 from solrace_cli.tui.club.lists import ClubLists
 from solrace_cli.tui.club.screen import ClubScreen
-from solrace_cli.tui.club.visit import ClubVisit
+from solrace_cli.tui.club.session import ClubSession
 from solrace_cli.tui.coach.lesson import LessonScreen
 from solrace_cli.tui.coach.offer import note_offered, offer_lesson
 from solrace_cli.tui.coach.puzzles import PuzzleScreen
@@ -51,22 +49,22 @@ from solrace_cli.tui.entry.identities import Identities
 from solrace_cli.tui.entry.passwords import ServerPassword
 from solrace_cli.tui.entry.put_down import keep_listed, unlist
 from solrace_cli.tui.entry.room_entry import RoomEntry
+from solrace_cli.tui.entry.session import ServerSession
 from solrace_cli.tui.lobby.bots import FIRST_RIVALS
 from solrace_cli.tui.people.reporting import SendReport
 from solrace_cli.tui.player.pages import PlayerPages
 from solrace_cli.tui.replay.playback import Playback
 from solrace_cli.tui.replay.screen import ReplayScreen
+from solrace_cli.tui.room.returning import how_to_return
 from solrace_cli.tui.room.screen import RoomScreen
 from solrace_cli.tui.tournament.final import FinalScreen
 from solrace_cli.tui.widgets.asking import Asker
 from solrace_cli.tui.widgets.dialogs import Choice
 from solrace_cli.tui.widgets.style import UiStyle
-from solrace_cli.wording.command import command_name
 from solrace_protocol.errors import Code, Refusal
-from solrace_protocol.links import ChallengeLink, RaceLink, RoomLink
+from solrace_protocol.links import RaceLink, RoomLink
 from solrace_protocol.messages.challenges import AskQuickRace, QuickRace
-from solrace_protocol.messages.clubs import ClubPage
-from solrace_protocol.messages.tables import FinalTable, PlayerState
+from solrace_protocol.messages.tables import FinalTable
 from solrace_protocol.messages.to_client import Pong
 from solrace_protocol.settings import parse_settings
 
@@ -157,15 +155,17 @@ class Navigator:
         return await (pages.open(wanted.page) if wanted.page else pages.browse(account.browse))
 
     async def _open_sealed(self, wanted: SealedDestination) -> Destination | None:
-        visit = Visit(self.identities, wanted.server)
+        session = ServerSession(self.identities, wanted.server)
         if isinstance(wanted, MakeChallenge):
-            link = await make_challenge(self._asker, visit, self._password(visit.target))
+            link = await make_challenge(self._asker, session, self._password(session.target))
             return OpenChallenge(link) if link else None
         if isinstance(wanted, FindRival):
-            return await self._find_rival(visit, wanted.game) if await visit.as_player() else None
-        await visit.as_viewer()
-        page = await fetch_challenge(visit, wanted.link)
-        screen = ChallengeScreen(self._ui, visit, page, self._reporter_at(wanted.server))
+            return (
+                await self._find_rival(session, wanted.game) if await session.as_player() else None
+            )
+        await session.as_viewer()
+        page = await fetch_challenge(session, wanted.link)
+        screen = ChallengeScreen(self._ui, session, page, self._reporter_at(wanted.server))
         return await self._app.push_screen_wait(screen)
 
     async def _open_clubs(self, wanted: ClubDestination) -> None:
@@ -173,8 +173,8 @@ class Navigator:
         if isinstance(wanted, OpenClub):
             await self._open_club(wanted)
             return
-        visit = Visit(self.identities, wanted.server)
-        lists = ClubLists(self._asker, visit, self._password(visit.target), self.go)
+        session = ServerSession(self.identities, wanted.server)
+        lists = ClubLists(self._asker, session, self._password(session.target), self.go)
         await (lists.browse_clubs() if isinstance(wanted, ListClubs) else lists.browse_schedule())
 
     async def _open_club(self, wanted: OpenClub) -> None:
@@ -182,23 +182,25 @@ class Navigator:
         beneath = (each.club for each in self._app.screen_stack if isinstance(each, ClubScreen))
         if any((club.server, club.id) == (link.server, link.club) for club in beneath):
             return  # One of its events has led back to it.
-        club = ClubVisit(Visit(self.identities, link.server), link.club, self.go)
-        if await ClubDoor(self._asker, self.identities, club).enter(link):
-            page = await club.call("GET", "", ClubPage)
-            if (link.season or 0) > page.season.season:
+        club = ClubSession(ServerSession(self.identities, link.server), link.club, self.go)
+        if await ClubEntry(self._asker, self.identities, club).enter(link):
+            await club.reload()
+            if (link.season or 0) > club.page.season.season:
                 raise Refusal(Code.NOT_FOUND, "no_such_season")
             await self._app.push_screen_wait(
-                ClubScreen(self._ui, club, page, wanted, self.identities)
+                ClubScreen(
+                    self._ui, club, wanted, self.identities, self._password(club.session.target)
+                )
             )
 
-    async def _find_rival(self, visit: Visit, game: str) -> Enter:
+    async def _find_rival(self, session: ServerSession, game: str) -> Enter:
         backdrop = self._app.screen_stack[0].query_one("#loading", Static)
         backdrop.update(self._ui.say("term.looking_for_rival"))
         try:
-            race = await visit.api.call("POST", "/api/quick", QuickRace, AskQuickRace(game))
+            race = await session.api.call("POST", "/api/quick", QuickRace, AskQuickRace(game))
         finally:
             backdrop.update(self._ui.say("term.loading"))
-        return Enter(RoomLink(visit.api.server, race.room))
+        return Enter(RoomLink(session.api.server, race.room))
 
     async def _resume(self, game: Resume, target: TargetServer) -> Destination | None:
         for player in self._profile.players(target.key):
@@ -304,32 +306,8 @@ class Navigator:
         if client.closed and client.trouble:
             raise client.trouble
         if outcome is True:
-            self.exit_message = Text(self._how_to_return(room, hosting=hosting))
+            name, player = self.invocation.name, self.identities.kept(target)
+            self.exit_message = Text(how_to_return(room, name, player, hosting=hosting))
         elif room.alone:
             self.exit_message = None  # it may have told of this very game
         return None if isinstance(outcome, bool) else outcome
-
-    def _how_to_return(self, room: RoomScreen, *, hosting: bool) -> str:
-        client, target, attempt = room.client, room.target, room.client.room.attempt
-        if room.alone and not attempt:
-            words = ["play", *([] if target.embedded else ["--server", target.url])]
-            if self.invocation.name:
-                words += ["--name", self.invocation.name]
-            return self._ui.say("term.put_down_told", command=shlex.join([command_name(), *words]))
-        if hosting:
-            words = ["host", *(["--lan"] if client.reachable else [])]
-        else:
-            how = "watch" if client.watching else "join"
-            page = attempt and ChallengeLink(client.public_server, attempt.challenge)
-            words = [how, str(page or client.invitation)]
-            if player := self.identities.kept(target):
-                # The invitation may name another address than the one that was used.
-                at_invitation = player.id in {
-                    p.id for p in self._profile.players(client.public_server)
-                }
-                server = client.public_server if at_invitation else target.key
-                words += ["--name", self._profile.label(server, player)]
-        is_out = client.situation.state in (PlayerState.ELIMINATED, PlayerState.DISQUALIFIED)
-        key = "term.come_back" if hosting or client.watching or is_out else "print.come_back"
-        key = "term.clock_runs_on" if attempt else key
-        return self._ui.say(key, command=shlex.join([command_name(), *words]))

@@ -1,6 +1,8 @@
 """Durations, clocks and dates as text."""
 
+import os
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from solrace_protocol.locales import Catalogue
 
@@ -60,3 +62,13 @@ def chat_pace(words: Catalogue, seconds: int) -> str:
     if not seconds:
         return words.say("term.chat_not_slow")
     return words.say("term.chat_slow", time=duration(words, seconds))
+
+
+def local_zone() -> str:
+    """This machine's zone by its name, such as Europe/Moscow, or UTC where that cannot be told."""
+    path = os.environ.get("TZ") or os.path.realpath("/etc/localtime")
+    name = path.removeprefix(":").rpartition("zoneinfo/")[2]
+    try:
+        return ZoneInfo(name).key
+    except (ValueError, LookupError, OSError):
+        return "UTC"

@@ -38,6 +38,8 @@ def test_all_that_a_server_may_answer_has_words():
 
 async def test_a_ban_is_shown_logged_and_ended(site, admin):
     troll = await person(site, "Troll")
+    with pytest.raises(Refusal, match="solrace admin players NAME"):
+        await admin("ban", "Troll", "a name is not an id")
     assert troll.player in await admin("players", "ROL")
     said = await admin("ban", f"{site.url}/player/{troll.player}", "спам", "--for", "2h")
     assert re.search(r"Troll #\w{4}\n  Banned until 20.*: спам", said)

@@ -9,7 +9,7 @@ import pytest
 import typer
 
 from solrace_cli.commands import app
-from solrace_cli.files.fetching import download, in_thread
+from solrace_cli.files.fetching import connection_refusal, download, in_thread
 from tests.support import processes
 from tests.support.cards import PYSOLFC
 from tests.support.commands import solrace
@@ -97,6 +97,15 @@ def test_games_are_listed_and_explained_in_the_locales_language():
 )
 def test_a_mistake_gets_one_line(arguments, cause):
     assert_one_clear_line(solrace(*arguments), cause)
+
+
+def test_a_code_without_its_server_is_told_to_name_one(monkeypatch):
+    def find_nobody(invocation):
+        raise connection_refusal(ConnectionRefusedError(), invocation.destination.link.server)
+
+    monkeypatch.setattr("solrace_cli.commands.playing._open", find_nobody)
+    assert_one_clear_line(solrace("join", "CFH234"), "--server")
+    assert_one_clear_line(solrace("watch", "CFH234", "--server", "box.test"), "box.test")
 
 
 def test_a_taken_port():

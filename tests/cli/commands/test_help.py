@@ -32,7 +32,7 @@ def test_every_command_flag_and_argument_is_explained_in_80_columns(commands, la
         done = solrace(*path, "--help", "--lang", language, COLUMNS="80")
         assert (done.returncode, done.stderr) == (0, ""), path
         assert max(map(len, done.stdout.splitlines())) <= 80
-        rows = set(re.findall(r"^  (\S+)(?: \S+)?  +\S", done.stdout, re.MULTILINE))
+        rows = set(re.findall(r"^  (\S+)(?: \S+)?\s\s+\S", done.stdout, re.MULTILINE))
         flags = {each.opts[0] for each in command.params if each.opts[0].startswith("--")}
         assert flags | set(getattr(command, "commands", ())) <= rows, path
 

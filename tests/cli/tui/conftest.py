@@ -8,6 +8,7 @@ from solrace_cli.files.profile import Player, Profile
 from solrace_cli.tui.app import Solrace
 from solrace_cli.tui.destinations import Invocation
 from solrace_protocol.rules.deals import deal
+from solrace_server.workers.worker import Worker
 from tests.support.cards import WINNABLE
 from tests.support.terminal import Terminal
 from tests.support.wire import eventually
@@ -40,7 +41,20 @@ def quick_textual(monkeypatch):
 
 
 @pytest.fixture
-def terminal(tmp_path, monkeypatch, quick_textual):
+def few_workers(monkeypatch):
+    """A worker's process takes a second to start, so only the solver's long searches get one."""
+    in_worker = Worker.run
+
+    async def run(worker, function, *arguments):
+        if function.__module__.startswith("solrace_server.solver"):
+            return await in_worker(worker, function, *arguments)
+        return function(*arguments)
+
+    monkeypatch.setattr(Worker, "run", run)
+
+
+@pytest.fixture
+def terminal(tmp_path, monkeypatch, quick_textual, few_workers):
     monkeypatch.setattr("solrace_cli.embedded.server.EMBEDDED_POOL", 0)
     monkeypatch.setattr("solrace_cli.tui.coach.offer.TAUGHT_GAMES", ())  # nobody is a newcomer
 

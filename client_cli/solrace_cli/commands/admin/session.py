@@ -3,7 +3,7 @@
 import asyncio
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Coroutine, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -37,37 +37,45 @@ class Session:
         self.server = parse_server(self.server)
 
     def show_role(self) -> None:
-        staff = self._call("GET", "me", moderation.Staff)
+        staff = self._wait(self._api.call("GET", "me", moderation.Staff))
         self._print(staff, [self.words.say(f"shell.you_are_{staff.role}", server=self.server)])
 
     def show_reports(self, skip: int) -> None:
-        reports = self._call("GET", "reports", moderation.Reports, query={"skip": skip})
+        reports = self._wait(
+            self._api.call("GET", "reports", moderation.Reports, query={"skip": skip})
+        )
         self._print(reports, printing.reports(self.words, reports, self.server))
 
     def resolve(self, report: str, reason: str) -> None:
-        done = self._call("POST", f"reports/{_typed_id(report)}/resolve", Empty, Reason(reason))
+        done = self._wait(
+            self._api.call("POST", f"reports/{_typed_id(report)}/resolve", Empty, Reason(reason))
+        )
         self._print(done, [self.words.say("shell.resolved")])
 
     def show_log(self, skip: int) -> None:
-        log = self._call("GET", "log", moderation.Actions, query={"skip": skip})
+        log = self._wait(self._api.call("GET", "log", moderation.Actions, query={"skip": skip}))
         self._print(log, printing.log(self.words, log, self.server))
 
     # Players.
 
     def find_players(self, name: str) -> None:
-        found = self._call("GET", "players", list[PlayerStanding], query={"name": name})
+        found = self._wait(
+            self._api.call("GET", "players", list[PlayerStanding], query={"name": name})
+        )
         self._print_players(found, or_else=self.words.say("shell.no_players"))
 
     def show_moderators(self) -> None:
-        found = self._call("GET", "moderators", list[PlayerStanding])
+        found = self._wait(self._api.call("GET", "moderators", list[PlayerStanding]))
         self._print_players(found, or_else=self.words.say("shell.no_moderators"))
 
     def show_player(self, player: str) -> None:
-        standing = self._call("GET", _player_path(player), PlayerStanding)
+        standing = self._wait(self._api.call("GET", _player_path(player), PlayerStanding))
         self._print(standing, printing.standing(self.words, standing))
 
     def change_player(self, player: str, action: str, body: object = None) -> None:
-        standing = self._call("POST", f"{_player_path(player)}/{action}", PlayerStanding, body)
+        standing = self._wait(
+            self._api.call("POST", f"{_player_path(player)}/{action}", PlayerStanding, body)
+        )
         self._print(standing, printing.standing(self.words, standing))
 
     def ban(self, player: str, reason: str, minutes: int | None) -> None:
@@ -80,22 +88,30 @@ class Session:
         self.change_player(player, "unrate", Reason(reason))
 
     def sign_in(self, player: str) -> None:
-        code = self._call("POST", f"{_player_path(player)}/sign-in", moderation.Transfer)
+        code = self._wait(
+            self._api.call("POST", f"{_player_path(player)}/sign-in", moderation.Transfer)
+        )
         self._print(code, printing.transfer(self.words, code))
 
     # Races and rooms.
 
     def show_evidence(self, race: str) -> None:
-        evidence = self._call("GET", f"{_race_path(race)}/evidence", moderation.Evidence)
+        evidence = self._wait(
+            self._api.call("GET", f"{_race_path(race)}/evidence", moderation.Evidence)
+        )
         self._print(evidence, printing.evidence(self.words, evidence))
 
     def unrate_race(self, race: str, reason: str) -> None:
-        done = self._call("POST", f"{_race_path(race)}/unrate", Empty, Reason(reason))
+        done = self._wait(
+            self._api.call("POST", f"{_race_path(race)}/unrate", Empty, Reason(reason))
+        )
         self._print(done, [self.words.say("shell.race_unrated")])
 
     def close_room(self, room: str, reason: str) -> None:
         code = RoomLink.parse(room, self.server).code
-        done = self._call("POST", f"rooms/{segment(code)}/close", Empty, Reason(reason))
+        done = self._wait(
+            self._api.call("POST", f"rooms/{segment(code)}/close", Empty, Reason(reason))
+        )
         self._print(done, [self.words.say("shell.room_closed", room=code)])
 
     # The server.
@@ -108,26 +124,25 @@ class Session:
         self._print(both, printing.server(self.words, info, key))
 
     def change_server(self, field: str, text: str) -> None:
-        info = self._call("PATCH", "server", ServerInfo, {field: text})
+        info = self._wait(self._api.call("PATCH", "server", ServerInfo, {field: text}))
         self._print(info, printing.server(self.words, info))
 
-    def _call(
-        self,
-        method: str,
-        path: str,
-        answer: type[_Answer],
-        body: object = None,
-        query: Mapping[str, object] | None = None,
-    ) -> _Answer:
+    @property
+    def _api(self) -> Api:
         """The token goes to `server` alone, whichever server a link in the arguments names."""
-        api = Api(self.server, self.admin_token or self._own_token())
+        return Api(self.server, self.admin_token or self._own_token(), prefix="/api/admin/")
+
+    def _wait(self, call: Coroutine[None, None, _Answer]) -> _Answer:
+        """A refusal is worded for someone at a command line."""
         try:
-            return asyncio.run(api.call(method, f"/api/admin/{path}", answer, body, query=query))
+            return asyncio.run(call)
         except Refusal as refusal:
             if self.admin_token and refusal.reason in ("bad_token", "not_moderator"):
                 raise Refusal(refusal.code, "admin_wrong_token", server=self.server) from None
             if refusal.reason == "bad_token":
                 raise Refusal(refusal.code, "admin_signed_out", server=self.server) from None
+            if refusal.reason == "unknown_player":
+                raise Refusal(refusal.code, "admin_no_such_player") from None
             raise
 
     def _own_token(self) -> str:

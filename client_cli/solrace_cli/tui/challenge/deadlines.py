@@ -1,6 +1,6 @@
 """The deadlines that are offered, and reading one that is typed."""
 
-from solrace_cli.tui.tournament.plan_form import parse_moment
+from solrace_cli.tui.widgets.moments import parse_moment
 from solrace_cli.wording.times import local_time
 from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal

@@ -11,8 +11,8 @@ from textual.widgets import Input, Label, Select
 from solrace_cli.client.api import Api, segment
 from solrace_cli.files.fetching import fetch
 from solrace_cli.tui.challenge.deadlines import DAY, SPANS, TYPED, parse_deadline
-from solrace_cli.tui.challenge.visit import Visit
 from solrace_cli.tui.entry.passwords import ServerPassword
+from solrace_cli.tui.entry.session import ServerSession
 from solrace_cli.tui.settings.form import SettingsForm
 from solrace_cli.tui.widgets import colours
 from solrace_cli.tui.widgets.asking import Asker
@@ -90,32 +90,32 @@ class ChallengeForm(SettingsForm):
 
 
 async def make_challenge(
-    asker: Asker, visit: Visit, password: ServerPassword
+    asker: Asker, session: ServerSession, password: ServerPassword
 ) -> ChallengeLink | None:
     async def create(password: str | None) -> ChallengeId:
-        request = draft.request(visit.now(), password)
-        return await visit.api.call("POST", "/api/challenges", ChallengeId, request)
+        request = draft.request(session.now(), password)
+        return await session.api.call("POST", "/api/challenges", ChallengeId, request)
 
-    if not await visit.as_player():
+    if not await session.as_player():
         return None
     draft = Draft()
-    while settings := await asker.ask(ChallengeForm(asker.ui, draft, visit.now)):
+    while settings := await asker.ask(ChallengeForm(asker.ui, draft, session.now)):
         draft.settings, draft.error_text = settings, ""
         try:
-            if draft.limited and not await _choose_people(asker, visit, draft):
+            if draft.limited and not await _choose_people(asker, session, draft):
                 continue
             made = await password.use(create)
         except Refusal as refusal:
             draft.error_text = asker.ui.explain(refusal)
         else:
-            return ChallengeLink(visit.api.server, made.challenge)
+            return ChallengeLink(session.api.server, made.challenge)
     return None
 
 
-async def _choose_people(asker: Asker, visit: Visit, draft: Draft) -> bool:
+async def _choose_people(asker: Asker, session: ServerSession, draft: Draft) -> bool:
     """False means that the person has gone back to the form."""
     say, place, error_text = asker.ui.say, 0, ""
-    rivals = await visit.api.call("GET", "/api/me/rivals", list[Named])
+    rivals = await session.api.call("GET", "/api/me/rivals", list[Named])
     draft.people |= {rival.player: rival.name for rival in rivals}
     while True:
         people = list(draft.people)
@@ -134,7 +134,7 @@ async def _choose_people(asker: Asker, visit: Visit, draft: Draft) -> bool:
             draft.invited ^= {people[chosen]}
         elif chosen == len(people):
             if found := await asker.until_accepted(
-                say("term.players_link"), lambda text: _player_at(visit.api, text, visit.player)
+                say("term.players_link"), lambda text: _player_at(session.api, text, session.player)
             ):
                 draft.people[found.player] = found.name
                 draft.invited.add(found.player)

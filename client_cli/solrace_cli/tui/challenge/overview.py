@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from solrace_cli.tui.challenge.histogram import histogram
-from solrace_cli.tui.challenge.visit import Visit
+from solrace_cli.tui.entry.session import ServerSession
 from solrace_cli.tui.widgets import colours
 from solrace_cli.tui.widgets.layout import grid, spread
 from solrace_cli.tui.widgets.shortening import ShortNames
@@ -27,13 +27,13 @@ _BESIDE_A_NAME = 36  # the place, the cards and the time
 _HISTOGRAM_ROWS = 3
 
 
-def takes_attempts(page: ChallengePage, visit: Visit) -> bool:
-    return not page.closed and (page.opens_at or 0) <= visit.now() < page.closes_at
+def takes_attempts(page: ChallengePage, session: ServerSession) -> bool:
+    return not page.closed and (page.opens_at or 0) <= session.now() < page.closes_at
 
 
-def _is_yet_to_open(page: ChallengePage, visit: Visit) -> bool:
+def _is_yet_to_open(page: ChallengePage, session: ServerSession) -> bool:
     is_early = page.own and page.own.refusal == "challenge_not_open"
-    return not page.closed and bool(is_early or visit.now() < (page.opens_at or 0))
+    return not page.closed and bool(is_early or session.now() < (page.opens_at or 0))
 
 
 def _is_stranger(page: ChallengePage) -> bool:
@@ -41,48 +41,50 @@ def _is_stranger(page: ChallengePage) -> bool:
     return page.club is not None and (page.own is None or page.own.refusal == "members_only")
 
 
-def may_play(page: ChallengePage, visit: Visit) -> bool:
+def may_play(page: ChallengePage, session: ServerSession) -> bool:
     if page.own and page.own.stage is not OwnStage.UNPLAYED:
         return page.own.stage is OwnStage.PLAYING
     is_refused = page.kind is Kind.QUICK or _is_stranger(page) or (page.own and page.own.refusal)
-    return takes_attempts(page, visit) and not is_refused
+    return takes_attempts(page, session) and not is_refused
 
 
-def headline(ui: UiStyle, page: ChallengePage, visit: Visit, width: int) -> Text:
-    left = Text(title_of(ui.words, page, visit.player), "bold")
+def headline(ui: UiStyle, page: ChallengePage, session: ServerSession, width: int) -> Text:
+    left = Text(title_of(ui.words, page, session.player), "bold")
     if page.closed:
         state = ui.say("term.closed")
-    elif _is_yet_to_open(page, visit):
+    elif _is_yet_to_open(page, session):
         state = ui.say("term.opens_at", at=zoned_time(page.opens_at or 0))
-    elif takes_attempts(page, visit):
+    elif takes_attempts(page, session):
         state = ui.say("term.open_until", at=zoned_time(page.closes_at))
     else:
         state = ui.say("term.closing")
     return spread(left, Text(state, colours.ACCENT), width)
 
 
-def overview(ui: UiStyle, page: ChallengePage, visit: Visit, width: int) -> RenderableType:
+def overview(
+    ui: UiStyle, page: ChallengePage, session: ServerSession, width: int
+) -> RenderableType:
     paragraphs: list[RenderableType] = [
-        _own_part(ui, page, visit),
-        Text("\n").join(filter(None, _terms(ui, page, visit))),
+        _own_part(ui, page, session),
+        Text("\n").join(filter(None, _terms(ui, page, session))),
     ]
     if page.kind is Kind.DAILY and page.finished and page.histogram:
         own = page.own.best if page.own else None
         paragraphs.append(
             histogram(page.histogram, own, width, _HISTOGRAM_ROWS, unicode=ui.unicode)
         )
-    table = [_standings(ui, page, visit.player, width)] if page.standings else []
+    table = [_standings(ui, page, session.player, width)] if page.standings else []
     paragraphs.append(Group(_turnout(ui, page), *table))
     return Group(*(part for paragraph in paragraphs if paragraph for part in ("", paragraph)))
 
 
-def _own_part(ui: UiStyle, page: ChallengePage, visit: Visit) -> Text:
+def _own_part(ui: UiStyle, page: ChallengePage, session: ServerSession) -> Text:
     own, say, strong = page.own, ui.say, f"bold {colours.ACCENT}"
     if own and own.stage is OwnStage.FINISHED:
         return _own_result(ui, page)
     if own and own.stage is OwnStage.PLAYING:
         return Text(say("term.attempt_under_way"), strong)
-    if may_play(page, visit):
+    if may_play(page, session):
         limit = duration(ui.words, page.settings.time_limit)
         invitation = Text(
             f"{say('term.one_attempt', time=limit)} {say('term.enter_plays')}", strong
@@ -95,7 +97,7 @@ def _own_part(ui: UiStyle, page: ChallengePage, visit: Visit) -> Text:
         return Text()
     if _is_stranger(page):
         return Text(say("refusal.members_only"), strong)
-    if _is_yet_to_open(page, visit):
+    if _is_yet_to_open(page, session):
         span = {"first": zoned_time(page.opens_at or 0), "last": zoned_time(page.closes_at)}
         return Text(say("term.open_between", **span), strong)
     is_outsider = own and own.refusal == "not_invited"
@@ -122,7 +124,7 @@ def _own_result(ui: UiStyle, page: ChallengePage) -> Text:
     return Text("\n").join(filter(None, lines))
 
 
-def _terms(ui: UiStyle, page: ChallengePage, visit: Visit) -> list[Text]:
+def _terms(ui: UiStyle, page: ChallengePage, session: ServerSession) -> list[Text]:
     say, lines = ui.say, [Text(sealed_rules(ui.words, page.settings))]
     if page.unproven:
         lines.append(Text(say("term.sealed_unproven"), colours.ACCENT))
@@ -130,10 +132,12 @@ def _terms(ui: UiStyle, page: ChallengePage, visit: Visit) -> list[Text]:
         names = ", ".join(plain_name(person.name) for person in page.invited)
         lines.append(Text(say("term.invited", names=names)))
     if page.kind is Kind.CHALLENGE:
-        link = printable(str(ChallengeLink(visit.public_server, page.challenge)))
-        key = "term.send_link" if takes_attempts(page, visit) and not page.club else "term.its_link"
+        link = printable(str(ChallengeLink(session.public_server, page.challenge)))
+        is_maker = page.maker is not None and page.maker.player == session.player
+        is_to_send = is_maker and takes_attempts(page, session) and not page.club
+        key = "term.send_link" if is_to_send else "term.its_link"
         lines.append(Text(say(key, link=link), colours.RIVAL))
-        if takes_attempts(page, visit) and is_loopback(urlsplit(visit.public_server).hostname):
+        if is_to_send and is_loopback(urlsplit(session.public_server).hostname):
             lines.append(Text(say("term.link_is_local"), colours.QUIET))
     return [*lines, _proof(ui, page)]
 

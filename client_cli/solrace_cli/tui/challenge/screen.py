@@ -16,7 +16,6 @@ from solrace_cli.files.records import load
 from solrace_cli.tui.challenge import deadlines
 from solrace_cli.tui.challenge.calendar import choose_day
 from solrace_cli.tui.challenge.overview import headline, may_play, overview, takes_attempts
-from solrace_cli.tui.challenge.visit import Visit
 from solrace_cli.tui.destinations import (
     Alone,
     Destination,
@@ -26,12 +25,14 @@ from solrace_cli.tui.destinations import (
     OpenClub,
     RaceGhosts,
 )
+from solrace_cli.tui.entry.session import ServerSession
 from solrace_cli.tui.lobby.invitation import qr_page
 from solrace_cli.tui.lobby.results import seed_page
 from solrace_cli.tui.people.reporting import SendReport
 from solrace_cli.tui.replay.playback import Playback
 from solrace_cli.tui.replay.screen import ReplayScreen
 from solrace_cli.tui.review.screen import ReviewScreen
+from solrace_cli.tui.table.pages import help_page
 from solrace_cli.tui.widgets import colours
 from solrace_cli.tui.widgets.dialogs import Choice, Page
 from solrace_cli.tui.widgets.keyed_screen import Control, KeyedScreen
@@ -56,17 +57,21 @@ _POLL_SECONDS = 5.0
 _SCROLL_LINES = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
 
 
-async def fetch_challenge(visit: Visit, link: ChallengeLink | DailyLink) -> ChallengePage:
+async def fetch_challenge(session: ServerSession, link: ChallengeLink | DailyLink) -> ChallengePage:
     if isinstance(link, DailyLink):
-        today = await visit.api.call("GET", f"/api/daily/{segment(link.game)}", ChallengeId)
+        today = await session.api.call("GET", f"/api/daily/{segment(link.game)}", ChallengeId)
         link = ChallengeLink(link.server, today.challenge)
-    return await visit.api.call("GET", f"/api/challenges/{segment(link.challenge)}", ChallengePage)
+    return await session.api.call(
+        "GET", f"/api/challenges/{segment(link.challenge)}", ChallengePage
+    )
 
 
 class ChallengeScreen(KeyedScreen[Destination | None]):
-    def __init__(self, ui: UiStyle, visit: Visit, page: ChallengePage, report: SendReport) -> None:
+    def __init__(
+        self, ui: UiStyle, session: ServerSession, page: ChallengePage, report: SendReport
+    ) -> None:
         super().__init__(ui)
-        self._visit, self._api, self._page, self._report = visit, visit.api, page, report
+        self._session, self._api, self._page, self._report = session, session.api, page, report
         self._path = f"/api/challenges/{segment(page.challenge)}"
         self._skips = [0]  # where each part of the table begins, up to the one on screen
         self._trouble: Refusal | None = None  # why the page may be out of date
@@ -80,16 +85,12 @@ class ChallengeScreen(KeyedScreen[Destination | None]):
 
     def on_mount(self) -> None:
         self.run_worker(self._follow_until_closed())
-        self.set_interval(1, self._draw_notice)
 
     def draw(self) -> None:
         ui, page, width = self.ui, self._page, self.size.width
-        self.fill("#headline", headline(ui, page, self._visit, width - 2))
-        self.fill("#overview", overview(ui, page, self._visit, width - 3))
+        self.fill("#headline", headline(ui, page, self._session, width - 2))
+        self.fill("#overview", overview(ui, page, self._session, width - 3))
         self.fill("#hints", self.hints())
-        self._draw_notice()
-
-    def _draw_notice(self) -> None:
         trouble = Text(self.ui.explain(self._trouble) if self._trouble else "", colours.BAD)
         self.fill("#notice", self.fresh_notice() or trouble)
 
@@ -100,7 +101,8 @@ class ChallengeScreen(KeyedScreen[Destination | None]):
                 await self._refresh()
             except Refusal as refusal:
                 self._trouble = refusal
-        if self._visit.player:
+                self.draw_soon()
+        if self._session.player:
             with suppress(Refusal):  # it then stays in the menu, which is no harm
                 await self._mark_seen()
 
@@ -146,29 +148,28 @@ class ChallengeScreen(KeyedScreen[Destination | None]):
             controls.append(Control("left", "term.previous_page", partial(self._turn_to, earlier)))
         return [
             *controls,
-            Control("q", "do.quit", partial(self._go, None)),
-            Control("escape", "do.menu", self.offer_menu),
+            *self.navigation(self._help),
         ]
 
     def _when_open(self) -> list[Control]:
-        page, visit, controls = self._page, self._visit, []
-        is_maker = page.maker is not None and page.maker.player == visit.player
-        if may_play(page, visit):
+        page, session, controls = self._page, self._session, []
+        is_maker = page.maker is not None and page.maker.player == session.player
+        if may_play(page, session):
             label = "term.resume" if self._stage is OwnStage.PLAYING else "term.play_it"
             controls.append(Control("enter", label, self._play))
         if page.kind is not Kind.CHALLENGE:
             return controls
         if is_maker and not page.club:  # a club's event is moved on the club's page
             controls.append(Control("o", "term.extend", self._extend))
-            if takes_attempts(page, visit):
+            if takes_attempts(page, session):
                 controls.append(Control("p", "term.close_now", self._close_now))
-        elif self._stage is OwnStage.UNPLAYED and may_play(page, visit):
+        elif self._stage is OwnStage.UNPLAYED and may_play(page, session):
             controls.append(Control(None, "term.decline", self._decline))
         return controls
 
     def _when_closed(self) -> list[Control]:
         page, controls = self._page, []
-        is_maker = page.maker is not None and page.maker.player == self._visit.player
+        is_maker = page.maker is not None and page.maker.player == self._session.player
         race = RaceLink(self._api.server, page.replay) if page.replay else None
         may_repeat = page.kind is Kind.CHALLENGE and not page.club
         if may_repeat and (page.again or is_maker or self._has_finished):
@@ -199,7 +200,10 @@ class ChallengeScreen(KeyedScreen[Destination | None]):
             self.query_one("#challenge").scroll_relative(y=lines, animate=False)
         return super().press(key)
 
-    def _go(self, destination: Destination | None) -> None:
+    async def _help(self) -> None:
+        await self.ask(help_page(self.ui, self._page.settings.variant, watching=False))
+
+    def _go(self, destination: Destination) -> None:
         if self.is_active:
             self.dismiss(destination)
 
@@ -215,13 +219,13 @@ class ChallengeScreen(KeyedScreen[Destination | None]):
     async def _play(self) -> None:
         is_restricted = self._page.invited is not None or self._page.club is not None
         is_theirs = self._stage is OwnStage.PLAYING or is_restricted
-        if await self.wait_for(self._visit.as_player(stay_viewer=is_theirs)):
+        if await self.wait_for(self._session.as_player(stay_viewer=is_theirs)):
             attempt = await self._api.call("POST", f"{self._path}/attempt", AttemptRoom)
             self._go(Enter(RoomLink(self._api.server, attempt.room)))
 
     async def _decline(self) -> None:
         await self.wait_for(self._mark_seen())
-        self._go(None)
+        self.close()
 
     async def _close_now(self) -> None:
         if await self.asker.agrees(self.ui.say("term.ask_close"), "term.close_yes"):
@@ -234,7 +238,7 @@ class ChallengeScreen(KeyedScreen[Destination | None]):
             said = say("term.extended", at=zoned_time(self._page.closes_at))
             self.show_notice(Text(said, colours.GOOD))
 
-        say, now = self.ui.say, self._visit.now
+        say, now = self.ui.say, self._session.now
         start = max(self._page.closes_at, now())
         options = [
             (f"+ {duration(self.ui.words, span)}", span)
@@ -265,9 +269,9 @@ class ChallengeScreen(KeyedScreen[Destination | None]):
         replay = ReplayScreen(
             self.ui,
             playback,
-            self._visit.player,
+            self._session.player,
             report=self._report,
-            server=self._visit.signed_in_api,
+            server=self._session.signed_in_api,
         )
         if self.is_active and (elsewhere := await self.ask(replay)):
             self._go(elsewhere)
@@ -280,7 +284,7 @@ class ChallengeScreen(KeyedScreen[Destination | None]):
         review = await self.wait_for(self._api.call("GET", f"{self._path}/review", Review))
         self.show_notice(Text(), seconds=0)
         if self.is_active:
-            settings, server = self._page.settings, self._visit.signed_in_api
+            settings, server = self._page.settings, self._session.signed_in_api
             await self.ask(ReviewScreen(self.ui, settings.game, settings.rules, review, server))
 
     async def _practise(self, race: RaceLink | None) -> None:
@@ -303,7 +307,7 @@ class ChallengeScreen(KeyedScreen[Destination | None]):
 
     @property
     def _link(self) -> str:
-        return printable(str(ChallengeLink(self._visit.public_server, self._page.challenge)))
+        return printable(str(ChallengeLink(self._session.public_server, self._page.challenge)))
 
     def _copy_link(self) -> None:
         self.app.copy_to_clipboard(self._link)
@@ -314,7 +318,7 @@ class ChallengeScreen(KeyedScreen[Destination | None]):
 
     async def _share(self) -> None:
         ui, page = self.ui, self._page
-        today = printable(str(DailyLink(self._visit.public_server, page.settings.game)))
+        today = printable(str(DailyLink(self._session.public_server, page.settings.game)))
         link = self._link if page.closed else today
         lines = lines_to_paste(ui.words, page, link, unicode=ui.unicode)
         self.app.copy_to_clipboard(lines)

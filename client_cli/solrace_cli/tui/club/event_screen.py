@@ -6,13 +6,14 @@ from typing import Any
 
 from rich.text import Text
 
+from solrace_cli.client.api import segment
 from solrace_cli.tui.club.links import calendar_file
+from solrace_cli.tui.club.session import ClubSession
 from solrace_cli.tui.club.tabbed_screen import TabbedScreen
+from solrace_cli.tui.club.tabs.event_controls import entry_controls, is_ahead, result_control
 from solrace_cli.tui.club.tabs.placings import PlacingsTab
 from solrace_cli.tui.club.tabs.tab import Tab
 from solrace_cli.tui.club.tabs.teams import TeamsTab, TeamTable
-from solrace_cli.tui.club.tabs.ways import is_ahead, way_to_result, ways_in
-from solrace_cli.tui.club.visit import ClubVisit
 from solrace_cli.tui.widgets import colours
 from solrace_cli.tui.widgets.keyed_screen import Control
 from solrace_cli.tui.widgets.layout import spread
@@ -20,12 +21,12 @@ from solrace_cli.tui.widgets.saving import save_as
 from solrace_cli.tui.widgets.style import UiStyle
 from solrace_cli.wording.clubs import event_state, event_time, event_title, kind_name
 from solrace_cli.wording.rules import room_rules, sealed_rules
-from solrace_protocol.messages.clubs import EventKind, EventPage, Stage, Visibility
+from solrace_protocol.messages.clubs import ChangeEvent, EventKind, EventPage, Stage, Visibility
 from solrace_protocol.text import printable
 
 
 class EventScreen(TabbedScreen):
-    def __init__(self, ui: UiStyle, club: ClubVisit, page: EventPage) -> None:
+    def __init__(self, ui: UiStyle, club: ClubSession, page: EventPage) -> None:
         super().__init__(ui, club)
         self._placings = PlacingsTab(self, club, page)
         self._teams = TeamsTab(self, club, self._team_table)
@@ -40,7 +41,7 @@ class EventScreen(TabbedScreen):
 
     async def _team_table(self) -> TeamTable:
         await self._placings.refresh()
-        page, viewer = self._page, self.club.visit.player
+        page, viewer = self._page, self.club.session.player
         own = next((row.team for row in page.placings if row.player == viewer), None)
         by_points = page.kind is EventKind.TOURNAMENT
         return TeamTable(page.teams, own, "club.points" if by_points else "column.cards")
@@ -48,7 +49,7 @@ class EventScreen(TabbedScreen):
     def headline(self, width: int) -> Text:
         words, page = self.ui.words, self._page
         left = Text.assemble((event_title(words, page), "bold"), f" · {printable(page.club.name)}")
-        state = event_state(words, page, self.club.visit.now())
+        state = event_state(words, page, self.club.session.now())
         return spread(left, Text(state, colours.ACCENT), width)
 
     def summary(self, width: int) -> list[Text]:
@@ -76,12 +77,20 @@ class EventScreen(TabbedScreen):
 
     def own_controls(self) -> list[Control]:
         page, server, go = self._page, self.club.server, partial(self.club.go, self)
-        controls = ways_in(server, page, go) if page.club.role else []
+        controls = entry_controls(server, page, go) if page.club.role else []
         if page.stage is Stage.FINISHED and page.path:
-            controls.append(way_to_result(server, page.kind, page.path, go))
+            controls.append(result_control(server, page.kind, page.path, go))
         if is_ahead(page):
             controls.append(Control("z", "term.to_calendar", self._save_calendar))
+        if self.club.is_organiser and page.stage in (Stage.PLANNED, Stage.UPCOMING):
+            controls.append(Control(None, "club.cancel", self._cancel))
         return [*controls, Control("c", "term.copy_link", self._copy_link)]
+
+    async def _cancel(self) -> None:
+        if await self.asker.agrees(f"{self.ui.say('club.cancel')}?", "club.cancel"):
+            path = f"/events/{segment(self._page.event)}"
+            await self.club.api.call("PATCH", path, EventPage, ChangeEvent(cancelled=True))
+            self.close()
 
     async def _save_calendar(self) -> None:
         file = calendar_file(self.club.server, self._page.calendar, self._page.starts_at)

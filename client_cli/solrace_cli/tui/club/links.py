@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from solrace_cli.files.fetching import download, in_thread
-from solrace_cli.tui.club.visit import address_of
+from solrace_cli.tui.club.session import address_of
 from solrace_cli.tui.widgets import colours
 from solrace_cli.tui.widgets.dialogs import Page
 from solrace_cli.tui.widgets.style import UiStyle

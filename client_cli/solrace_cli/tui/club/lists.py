@@ -6,11 +6,11 @@ from typing import TypeAlias, cast
 
 from rich.text import Text
 
-from solrace_cli.tui.challenge.visit import Visit
 from solrace_cli.tui.club.links import calendar_file
-from solrace_cli.tui.club.visit import Go, destination_at
+from solrace_cli.tui.club.session import Go, destination_at
 from solrace_cli.tui.destinations import OpenClub
 from solrace_cli.tui.entry.passwords import ServerPassword
+from solrace_cli.tui.entry.session import ServerSession
 from solrace_cli.tui.widgets import colours
 from solrace_cli.tui.widgets.asking import Asker
 from solrace_cli.tui.widgets.dialogs import Choice, ChoicePage
@@ -32,9 +32,11 @@ _EVENT_COLUMNS = (20, 23, 9, 20)
 
 
 class ClubLists:
-    def __init__(self, asker: Asker, visit: Visit, password: ServerPassword, go: Go) -> None:
+    def __init__(
+        self, asker: Asker, session: ServerSession, password: ServerPassword, go: Go
+    ) -> None:
         self._asker, self._ui, self._say = asker, asker.ui, asker.ui.say
-        self._visit, self._api, self._password, self._go = visit, visit.api, password, go
+        self._session, self._api, self._password, self._go = session, session.api, password, go
 
     async def browse_clubs(self) -> None:
         await self._browse(self._say("club.clubs"), self._clubs)
@@ -62,7 +64,7 @@ class ClubLists:
     # Clubs.
 
     async def _clubs(self) -> tuple[str, list[_Item]]:
-        await self._visit.as_viewer()
+        await self._session.as_viewer()
         clubs, say = await self._api.call("GET", "/api/clubs", Clubs), self._say
         own = {club.club for club in clubs.own}
         items: list[_Item] = [
@@ -77,7 +79,7 @@ class ClubLists:
         say, is_own = self._say, isinstance(club, OwnClub)
         note = say(f"club.visibility_{club.visibility}")
         if isinstance(club, OwnClub):
-            note = next_event(self._ui.words, club.next, self._visit.now())
+            note = next_event(self._ui.words, club.next, self._session.now())
         members = say("club.member_count", count=club.members)
         line = columns(_CLUB_COLUMNS, printable(club.name), members, note)
         line.stylize(colours.ACCENT * is_own)
@@ -92,7 +94,7 @@ class ClubLists:
             return await self._password.use(request)
 
         language = cast(Language, self._ui.words.language)
-        if not await self._visit.as_player(stay_viewer=True):
+        if not await self._session.as_player(stay_viewer=True):
             return
         if made := await self._asker.until_accepted(self._say("club.name"), found):
             await self._go(OpenClub(ClubLink(self._api.server, made.club), is_new=True))

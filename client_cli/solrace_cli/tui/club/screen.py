@@ -8,9 +8,11 @@ from urllib.parse import urlsplit
 from rich.text import Text
 
 from solrace_cli.client.api import segment
-from solrace_cli.tui.club.door import ClubDoor
+from solrace_cli.tui.club.entry import ClubEntry
 from solrace_cli.tui.club.event_screen import EventScreen
 from solrace_cli.tui.club.links import LinkPage
+from solrace_cli.tui.club.planning import plan_event
+from solrace_cli.tui.club.session import ClubSession, address_of
 from solrace_cli.tui.club.tabbed_screen import TabbedScreen
 from solrace_cli.tui.club.tabs.events import EventsTab
 from solrace_cli.tui.club.tabs.members import MembersTab
@@ -19,9 +21,9 @@ from solrace_cli.tui.club.tabs.season import SeasonTab
 from solrace_cli.tui.club.tabs.series import SeriesTab
 from solrace_cli.tui.club.tabs.tab import Tab
 from solrace_cli.tui.club.tabs.teams import TeamsTab, TeamTable
-from solrace_cli.tui.club.visit import ClubVisit, address_of
 from solrace_cli.tui.destinations import OpenClub
 from solrace_cli.tui.entry.identities import Identities
+from solrace_cli.tui.entry.passwords import ServerPassword
 from solrace_cli.tui.lobby.invitation import qr_page
 from solrace_cli.tui.widgets import colours
 from solrace_cli.tui.widgets.keyed_screen import Control
@@ -45,16 +47,21 @@ from solrace_protocol.text import printable
 
 class ClubScreen(TabbedScreen):
     def __init__(
-        self, ui: UiStyle, club: ClubVisit, page: ClubPage, wanted: OpenClub, identities: Identities
+        self,
+        ui: UiStyle,
+        club: ClubSession,
+        wanted: OpenClub,
+        identities: Identities,
+        password: ServerPassword,
     ) -> None:
         super().__init__(ui, club)
-        self._page, self._wanted = page, wanted
-        self._door = ClubDoor(self.asker, identities, club)
-        self._events = EventsTab(self, club, lambda: self._page, self._show_event)
-        self._season = SeasonTab(self, club, wanted.link.season or page.season.season)
+        self._wanted, self._password = wanted, password
+        self._entry = ClubEntry(self.asker, identities, club)
+        self._events = EventsTab(self, club, self._show_event)
+        self._season = SeasonTab(self, club, wanted.link.season or club.page.season.season)
         self._teams = TeamsTab(self, club, self._team_table)
-        self._series = SeriesTab(self, club, lambda: self._page, self._show_event)
-        self._members = MembersTab(self, club, lambda: self._page, self.reload_soon)
+        self._series = SeriesTab(self, club, self._show_event)
+        self._members = MembersTab(self, club, self.reload_soon)
         if wanted.link.season:
             self.open_tab(self._season)
 
@@ -66,17 +73,17 @@ class ClubScreen(TabbedScreen):
 
     def tabs(self) -> Sequence[Tab[Any, Any]]:
         public: list[Tab[Any, Any]] = [self._events, self._season, self._teams, self._series]
-        return [*public, self._members] if self._page.role else public
+        return [*public, self._members] if self.club.page.role else public
 
     async def reload(self) -> None:
-        self._page = await self.club.call("GET", "", ClubPage)
+        await self.club.reload()
         await super().reload()
 
     async def _team_table(self) -> TeamTable:
         """Of the season that the table's tab shows."""
-        shown: ClubPage | SeasonGrid = self._page
+        shown: ClubPage | SeasonGrid = self.club.page
         if self._season.season != shown.season.season:
-            shown = await self.club.call("GET", f"/seasons/{self._season.season}", SeasonGrid)
+            shown = await self.club.api.call("GET", f"/seasons/{self._season.season}", SeasonGrid)
         best = self.ui.say("term.team_best", count=shown.season.terms.team_best)
         about = f"{season_title(self.ui.words, shown.season)} · {best}"
         own = shown.own.team if shown.own else None
@@ -90,13 +97,13 @@ class ClubScreen(TabbedScreen):
     # What it says.
 
     def headline(self, width: int) -> Text:
-        facts = Text(club_facts(self.ui.words, self._page), colours.QUIET)
-        if self._organises:
-            facts.append(f" · {self.ui.say(f'club.role_{self._page.role}')}", colours.ACCENT)
-        return spread(Text(printable(self._page.name), "bold"), facts, width)
+        facts = Text(club_facts(self.ui.words, self.club.page), colours.QUIET)
+        if self.club.is_organiser:
+            facts.append(f" · {self.ui.say(f'club.role_{self.club.page.role}')}", colours.ACCENT)
+        return spread(Text(printable(self.club.page.name), "bold"), facts, width)
 
     def summary(self, width: int) -> list[Text]:
-        page, say = self._page, self.ui.say
+        page, say = self.club.page, self.ui.say
         standing = own_standing(self.ui.words, page.season, page.own)
         if page.role is None:
             standing = say("term.press_to_join" if self._may_join else "club.listed_about")
@@ -110,21 +117,18 @@ class ClubScreen(TabbedScreen):
     # What can be done.
 
     @property
-    def _organises(self) -> bool:
-        return self._page.role in (ClubRole.OWNER, ClubRole.ORGANISER)
-
-    @property
     def _may_join(self) -> bool:
-        return self._page.role is None and self._page.visibility is Visibility.OPEN
+        return self.club.page.role is None and self.club.page.visibility is Visibility.OPEN
 
     def own_controls(self) -> list[Control]:
-        page, is_member = self._page, self._page.role is not None
+        page, is_member = self.club.page, self.club.page.role is not None
         invites = page.invite is not None
         controls = [
             (self._may_join, Control("j", "term.join", self._join)),
+            (self.club.is_organiser, Control("n", "club.new_event", self._plan_event)),
             (invites, Control("c", "term.invitation", self._show_invitation)),
             (invites and self.ui.unicode, Control("#", "term.qr", self._show_qr, hinted=False)),
-            (self._organises, Control("o", "term.organise", self._point_to_browser)),
+            (self.club.is_organiser, Control("o", "term.organise", self._point_to_browser)),
             (True, Control("f", "term.feed", self._show_feed)),
             (True, Control("a", "term.about_club", self._show_about)),
             (page.role is ClubRole.MEMBER, Control(None, "club.new_link", self._replace_own_link)),
@@ -133,8 +137,12 @@ class ClubScreen(TabbedScreen):
         return [control for is_offered, control in controls if is_offered]
 
     async def _join(self) -> None:
-        if await self._door.offer_to_join(self._page, ClubKey()):
+        if await self._entry.offer_to_join(self.club.page, ClubKey()):
             self.reload_soon()
+
+    async def _plan_event(self) -> None:
+        if await plan_event(self.asker, self.club, self._password):
+            self.open_tab(self._events)
 
     async def _show_link(self, title: str, link: str, about: str) -> None:
         if is_loopback(urlsplit(link).hostname):
@@ -142,11 +150,11 @@ class ClubScreen(TabbedScreen):
         await self.ask(LinkPage(self.ui, title, link, about))
 
     async def _show_invitation(self) -> None:
-        say, link = self.ui.say, self.club.link(invite=self._page.invite)
+        say, link = self.ui.say, self.club.link(invite=self.club.page.invite)
         await self._show_link(say("club.invitation"), link, say("term.invitation_about"))
 
     async def _show_qr(self) -> None:
-        await self.ask(qr_page(self.ui, self.club.link(invite=self._page.invite)))
+        await self.ask(qr_page(self.ui, self.club.link(invite=self.club.page.invite)))
 
     async def _point_to_browser(self) -> None:
         say = self.ui.say
@@ -154,14 +162,14 @@ class ClubScreen(TabbedScreen):
         await self._show_link(say("club.for_organisers"), self.club.link(), about)
 
     async def _show_feed(self) -> None:
-        page, say = self._page, self.ui.say
-        link = printable(address_of(self.club.visit.public_server, page.calendar))
+        page, say = self.club.page, self.ui.say
+        link = printable(address_of(self.club.session.public_server, page.calendar))
         is_secret = "key=" in page.calendar
         about = f"{say('club.calendar_about')} {say('club.calendar_is_yours') * is_secret}"
         await self._show_link(say("club.calendar_address"), link, about)
 
     async def _show_about(self) -> None:
-        page = self._page
+        page = self.club.page
         names = ", ".join(plain_name(member.name) for member in page.organisers)
         paragraphs = [
             "\n".join(about_club(page)),
@@ -172,27 +180,27 @@ class ClubScreen(TabbedScreen):
 
     @property
     def _own_path(self) -> str:
-        return f"/members/{segment(self.club.visit.player or '')}"
+        return f"/members/{segment(self.club.session.player or '')}"
 
     async def _replace_own_link(self) -> None:
         say = self.ui.say
         if await self.asker.agrees(say("term.ask_new_own_link")):
-            given = await self.club.call("POST", f"{self._own_path}/link", PersonalLink)
+            given = await self.club.api.call("POST", f"{self._own_path}/link", PersonalLink)
             link = self.club.link(ticket=given.ticket)
             await self._show_link(say("term.own_link_title"), link, say("club.keep_link"))
 
     async def _leave(self) -> None:
-        say, is_owner = self.ui.say, self._page.role is ClubRole.OWNER
-        if is_owner and await self._has_heir():
+        say, is_owner = self.ui.say, self.club.page.role is ClubRole.OWNER
+        if is_owner and await self._has_successor():
             self.open_tab(self._members)
             self.show_notice(Text(say("term.hand_over_first"), colours.ACCENT), seconds=30)
             return
         about = say("club.leave_last" if is_owner else "club.leave_about")
         if await self.asker.agrees(f"{say('club.leave')}? {about}", "club.leave"):
-            await self.club.call("DELETE", self._own_path, Empty)
+            await self.club.api.call("DELETE", self._own_path, Empty)
             self.close()
 
-    async def _has_heir(self) -> bool:
+    async def _has_successor(self) -> bool:
         """A member who has not opened their link cannot take the club over."""
         members = (await self._members.fetch(0)).members
         return any(not (one.unclaimed or one.role is ClubRole.OWNER) for one in members)

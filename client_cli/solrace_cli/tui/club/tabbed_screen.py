@@ -13,8 +13,8 @@ from textual.containers import Vertical
 from textual.widget import Widget
 from textual.widgets import Static
 
+from solrace_cli.tui.club.session import ClubSession
 from solrace_cli.tui.club.tabs.tab import Sheet, Tab
-from solrace_cli.tui.club.visit import ClubVisit
 from solrace_cli.tui.widgets import colours
 from solrace_cli.tui.widgets.keyed_screen import Control, KeyedScreen
 from solrace_cli.tui.widgets.layout import spread
@@ -25,7 +25,7 @@ _POLL_SECONDS = 10.0
 
 
 class TabbedScreen(KeyedScreen[None]):
-    def __init__(self, ui: UiStyle, club: ClubVisit) -> None:
+    def __init__(self, ui: UiStyle, club: ClubSession) -> None:
         super().__init__(ui)
         self.club = club
         self._open_tab: Tab[Any, Any] | None = None
@@ -66,8 +66,7 @@ class TabbedScreen(KeyedScreen[None]):
         return [
             *self.tab.controls(),
             *self.own_controls(),
-            Control("q", "term.close", self.close),
-            Control("escape", "do.menu", self.offer_menu),
+            *self.navigation(),
         ]
 
     def press(self, key: str) -> bool:
@@ -80,10 +79,6 @@ class TabbedScreen(KeyedScreen[None]):
             self.perform(move)
             return True
         return super().press(key)
-
-    def close(self) -> None:
-        if self.is_active:
-            self.dismiss(None)
 
     def on_click(self, event: events.Click) -> None:
         """A click chooses a row, and a double click opens it."""
@@ -103,7 +98,6 @@ class TabbedScreen(KeyedScreen[None]):
 
     def on_mount(self) -> None:
         self.run_worker(self._follow())
-        self.set_interval(1, self._draw_notice)
 
     def on_screen_resume(self) -> None:
         self.reload_soon()
@@ -140,9 +134,6 @@ class TabbedScreen(KeyedScreen[None]):
         self.fill("#headline", self.headline(width))
         self.fill("#summary", Text("\n").join(filter(None, self.summary(width))))
         self.query_one(_Sheets).refresh()
-        self._draw_notice()
-
-    def _draw_notice(self) -> None:
         lasting = Text(self.ui.explain(self._trouble) if self._trouble else "", colours.BAD)
         if self.club.is_away:
             lasting = Text(self.ui.say("term.loading"), colours.QUIET)
@@ -150,10 +141,8 @@ class TabbedScreen(KeyedScreen[None]):
         self.fill("#hints", self.hints() or Text(" "))
 
     def _lines(self, width: int, height: int) -> list[Text]:
-        tab, sheet = (
-            self.tab,
-            Sheet([], [], empty="" if self._trouble else self.ui.say("term.loading")),
-        )
+        tab = self.tab
+        sheet = Sheet([], [], empty="" if self._trouble else self.ui.say("term.loading"))
         if tab.part is not None:
             sheet = tab.sheet(tab.part, width)
         room = max(1, height - 1 - len(sheet.above) - len(sheet.below))

@@ -5,7 +5,7 @@ from functools import partial
 from rich.text import Text
 
 from solrace_cli.tui.coach.local_table import STRONG, LocalTable
-from solrace_cli.tui.coach.walk import Walk
+from solrace_cli.tui.coach.stepper import Stepper
 from solrace_cli.tui.widgets import colours
 from solrace_cli.tui.widgets.keyed_screen import Control
 from solrace_cli.tui.widgets.style import UiStyle
@@ -23,7 +23,7 @@ class LessonScreen(LocalTable):
         lesson = lesson_for(game_id)
         self._steps, self._index = lesson.steps, 0
         self._line = Line(self.game, UndoRule.UNLIMITED, lesson.dealt)
-        self._stretch: Walk | None = None  # what the coach is playing
+        self._stretch: Stepper | None = None  # what the coach is playing
 
     def on_mount(self) -> None:
         self._begin_step()
@@ -63,7 +63,7 @@ class LessonScreen(LocalTable):
 
     def _begin_step(self) -> None:
         if self._step.first:
-            self._stretch = Walk(self._line, self._step.first)
+            self._stretch = Stepper(self._line, self._step.first)
             self.show_moves(self._stretch, then=self._end_stretch)
 
     def _end_stretch(self) -> None:

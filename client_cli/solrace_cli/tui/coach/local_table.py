@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.timer import Timer
 from textual.widgets import Static
 
-from solrace_cli.tui.coach.walk import Walk
+from solrace_cli.tui.coach.stepper import Stepper
 from solrace_cli.tui.table.pages import help_page, waste_page
 from solrace_cli.tui.table.selection import COLUMN_KEYS
 from solrace_cli.tui.table.widget import Table
@@ -80,7 +80,6 @@ class LocalTable(KeyedScreen[None]):
 
     def on_mount(self) -> None:
         self.query_one("#caption").styles.min_height = self.CAPTION_ROWS
-        self.set_interval(0.5, self._draw_notice)
         self.draw()
 
     # From the player.
@@ -89,20 +88,14 @@ class LocalTable(KeyedScreen[None]):
         has_waste = bool(self.board and self.board.waste)
         return [
             *self.own_controls(),
-            Control("q", "term.close", self.close),
             *[Control("v", "do.waste", self._show_waste)] * has_waste,
-            Control("?", "do.help", self._help, hinted=self.is_playable),
-            Control("escape", "do.menu", self.offer_menu),
+            *self.navigation(self._help),
         ]
 
     def press(self, key: str) -> bool:
         pressed = self.table.take_key(key) or super().press(key)
         self._update_table()
         return pressed
-
-    def close(self) -> None:
-        if self.is_active:
-            self.dismiss(None)
 
     def _take_move(self, move: Move) -> None:
         self._notice = None
@@ -118,18 +111,18 @@ class LocalTable(KeyedScreen[None]):
 
     # Moves that play themselves.
 
-    def show_moves(self, walk: Walk, then: Callable[[], None] = lambda: None) -> None:
+    def show_moves(self, stepper: Stepper, then: Callable[[], None] = lambda: None) -> None:
         def step() -> None:
             if self._showing is not timer or not self.is_active:
                 return
-            walk.step(1)
-            if walk.next_move is None:
+            stepper.step(1)
+            if stepper.next_move is None:
                 self.stop_showing()
                 then()
             self.draw_soon()
 
         self.stop_showing()
-        seconds = _LONGEST_SHOWING_SECONDS / max(1, len(walk.moves))
+        seconds = _LONGEST_SHOWING_SECONDS / max(1, len(stepper.moves))
         pace = max(_FASTEST_MOVE_SECONDS, min(seconds, _SLOWEST_MOVE_SECONDS))
         self._showing = timer = self.set_interval(pace, step)
 
@@ -166,7 +159,4 @@ class LocalTable(KeyedScreen[None]):
         self.fill("#headline", spread(*self.headline(), self.size.width - 2))
         self.fill("#caption", self.caption())
         self.fill("#hints", self.hints())
-        self._draw_notice()
-
-    def _draw_notice(self) -> None:
         self.fill("#notice", self.fresh_notice() or self.footnote())

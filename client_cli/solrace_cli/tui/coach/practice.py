@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeAlias
 from rich.text import Text
 
 from solrace_cli.client.api import Api, SignedInApi
+from solrace_cli.tui.coach.known_positions import KnownPositions
 from solrace_cli.tui.coach.local_table import STRONG, LocalTable
-from solrace_cli.tui.coach.outlooks import Outlooks
 from solrace_cli.tui.widgets import colours
 from solrace_cli.tui.widgets.keyed_screen import Control, KeyedScreen
 from solrace_cli.tui.widgets.style import UiStyle
@@ -41,7 +41,7 @@ class Position(NamedTuple):
 
 
 async def play_from_here(
-    screen: KeyedScreen[Any], server: SignedInApi | None, start: Position, known: Outlooks
+    screen: KeyedScreen[Any], server: SignedInApi | None, start: Position, known: KnownPositions
 ) -> None:
     """Without a server, the solver on this machine is the coach."""
     coach: Coach
@@ -65,7 +65,7 @@ async def _ask_server(api: Api, question: AskOutlook) -> Outlook:
 class PracticeScreen(LocalTable):
     CAPTION_ROWS = 2
 
-    def __init__(self, ui: UiStyle, coach: Coach, start: Position, known: Outlooks) -> None:
+    def __init__(self, ui: UiStyle, coach: Coach, start: Position, known: KnownPositions) -> None:
         super().__init__(ui, start.line.game)
         self._coach, self._start, self._known = coach, start, known
         self._line = start.line

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from solrace_cli.client.api import Api, segment
 from solrace_cli.tui.coach.local_table import STRONG, LocalTable
-from solrace_cli.tui.coach.walk import Walk
+from solrace_cli.tui.coach.stepper import Stepper
 from solrace_cli.tui.widgets import colours
 from solrace_cli.tui.widgets.keyed_screen import Control
 from solrace_cli.tui.widgets.style import UiStyle
@@ -34,8 +34,8 @@ class _Answered(NamedTuple):
     solved: bool
     change: int
     keeps: list[Move]
-    win: Walk
-    failing: Walk
+    win: Stepper
+    failing: Stepper
 
 
 class PuzzleScreen(LocalTable):
@@ -45,7 +45,9 @@ class PuzzleScreen(LocalTable):
         self._puzzle: Puzzle | None = None
         self._own: PuzzleScore | None = None
         self._answered: _Answered | None = None
-        self._walk: Walk | None = None  # what is shown of the answer, from the moment it is given
+        self._stepper: Stepper | None = (
+            None  # what is shown of the answer, from the moment it is given
+        )
         self._refusal: Refusal | None = None  # the server's, to the latest request
 
     def on_mount(self) -> None:
@@ -53,26 +55,26 @@ class PuzzleScreen(LocalTable):
 
     @property
     def board(self) -> Board | None:
-        if self._walk:
-            return self._walk.line.board
+        if self._stepper:
+            return self._stepper.line.board
         return self._puzzle.board if self._puzzle else None
 
     @property
     def is_playable(self) -> bool:
-        return self._puzzle is not None and self._walk is None
+        return self._puzzle is not None and self._stepper is None
 
     @property
     def marked(self) -> Move | None:
-        return self._walk.next_move if self._walk else None
+        return self._stepper.next_move if self._stepper else None
 
     @property
     def _shows_failure(self) -> bool:
-        return self._answered is not None and self._walk is self._answered.failing
+        return self._answered is not None and self._stepper is self._answered.failing
 
     def play(self, move: Move) -> None:
         assert self._puzzle is not None
-        self._walk = Walk(Line(self.game, UndoRule.OFF, self._puzzle.board), [str(move)])
-        self._request(partial(self._answer, self._puzzle, self._walk.line, move))
+        self._stepper = Stepper(Line(self.game, UndoRule.OFF, self._puzzle.board), [str(move)])
+        self._request(partial(self._answer, self._puzzle, self._stepper.line, move))
 
     def own_controls(self) -> list[Control]:
         if self._answered is None:
@@ -96,27 +98,27 @@ class PuzzleScreen(LocalTable):
         ]
 
     def _step(self, moves: int) -> None:
-        assert self._walk is not None
+        assert self._stepper is not None
         self.stop_showing()
-        self._walk.step(moves)
+        self._stepper.step(moves)
 
     def _show_win(self) -> None:
         assert self._answered is not None
         self.stop_showing()
-        self._walk = self._answered.win
-        self._walk.go_to(0)
+        self._stepper = self._answered.win
+        self._stepper.go_to(0)
 
     def _show_failure(self) -> None:
         assert self._answered is not None
-        self._walk = self._answered.failing
-        self._walk.go_to(0)
-        self.show_moves(self._walk)
+        self._stepper = self._answered.failing
+        self._stepper.go_to(0)
+        self.show_moves(self._stepper)
 
     # The server.
 
     def _next(self) -> None:
         self.stop_showing()
-        self._puzzle = self._answered = self._walk = None
+        self._puzzle = self._answered = self._stepper = None
         self._request(self._fetch)
 
     def _request(self, request: Callable[[], Awaitable[None]]) -> None:
@@ -124,7 +126,7 @@ class PuzzleScreen(LocalTable):
             try:
                 await request()
             except Refusal as refusal:
-                self._refusal, self._walk = refusal, None
+                self._refusal, self._stepper = refusal, None
             self.draw_soon()
 
         self._refusal = None
@@ -143,8 +145,8 @@ class PuzzleScreen(LocalTable):
     async def _answer(self, puzzle: Puzzle, start: Line, move: Move) -> None:
         path = f"/api/puzzles/{segment(puzzle.puzzle)}/answer"
         solution = await self._api.call("POST", path, Solution, Answer(str(move)))
-        keeps = [Walk(start, [kept]).moves[0] for kept in solution.keeps]
-        win, failing = Walk(start, solution.line), Walk(start, solution.failing)
+        keeps = [Stepper(start, [kept]).moves[0] for kept in solution.keeps]
+        win, failing = Stepper(start, solution.line), Stepper(start, solution.failing)
         self._answered = _Answered(solution.solved, solution.change, keeps, win, failing)
         self._own = solution.own
         if solution.solved:
@@ -188,7 +190,7 @@ class PuzzleScreen(LocalTable):
             return Text(say("puzzle.making" if self._own else "term.loading"), colours.QUIET)
         if answered:
             return Text("\n").join(self._about_answer(puzzle, answered))
-        if self._walk:
+        if self._stepper:
             return Text(say("practice.thinking"), colours.QUIET)
         note = say("puzzle.from_own_game") + ". " if puzzle.replay else ""
         return Text.assemble(
@@ -211,11 +213,11 @@ class PuzzleScreen(LocalTable):
         step = self._about_step(answered.win, "review.step", "review.end")
         return [Text(said, f"bold {colours.GOOD}"), step]
 
-    def _about_step(self, walk: Walk, of_move: str, of_end: str) -> Text:
-        if walk.next_move is None:
+    def _about_step(self, stepper: Stepper, of_move: str, of_end: str) -> Text:
+        if stepper.next_move is None:
             return Text(self.ui.say(of_end), STRONG)
-        move = self.describe(walk.line.board, walk.next_move)
-        said = self.ui.say(of_move, step=walk.played + 1, steps=len(walk.moves), move=move)
+        move = self.describe(stepper.line.board, stepper.next_move)
+        said = self.ui.say(of_move, step=stepper.played + 1, steps=len(stepper.moves), move=move)
         return Text(said, STRONG)
 
     def footnote(self) -> Text:

@@ -129,13 +129,13 @@ def _people_tools(ui: UiStyle, client: Client) -> list[Tool]:
         for player, seat in machines.items()
         if not (seat.ghost and room.phase is Phase.RACING)
     }
-    heirs = set() if room.club else {seat.player for seat in room.players}
+    # A club's room has no host, so it cannot be handed to anyone.
+    seated = set() if room.club else {seat.player for seat in room.players}
 
     def tool(label: str, request: str, player: str, **fields: bool) -> Tool:
         return Tool(ui.say(label, name=removable[player]), request, {"player": player, **fields})
 
     return [
-        *(tool("host.hand_over", "hand_over", player) for player in people if player in heirs),
         *(
             tool("organiser.unmute", "mute", player, muted=False)
             if is_muted(room, player)
@@ -143,4 +143,5 @@ def _people_tools(ui: UiStyle, client: Client) -> list[Tool]:
             for player in people
         ),
         *(tool("host.remove", "remove", player) for player in removable),
+        *(tool("host.hand_over", "hand_over", player) for player in people if player in seated),
     ]

@@ -11,9 +11,9 @@ from textual.widgets import Static
 
 from solrace_cli.client.api import SignedInApi
 from solrace_cli.files.records import find_solution
-from solrace_cli.tui.coach.outlooks import Outlooks
+from solrace_cli.tui.coach.known_positions import KnownPositions
 from solrace_cli.tui.coach.practice import Position, play_from_here
-from solrace_cli.tui.coach.walk import Walk
+from solrace_cli.tui.coach.stepper import Stepper
 from solrace_cli.tui.destinations import Alone, Destination, RaceGhosts
 from solrace_cli.tui.people.reporting import SendReport, report_race
 from solrace_cli.tui.replay.playback import Playback
@@ -53,7 +53,7 @@ class ReplayScreen(KeyedScreen[Destination | None]):
         self.playback = playback
         self.wall = Wall(ui, self.draw_soon)
         self._me, self._may_race, self._report = me, may_race, report
-        self._server, self._known = server, Outlooks()
+        self._server, self._known = server, KnownPositions()
         self._scrubber = Scrubber(lambda share: self._seek(share * playback.end))
         self._speed: float = next(
             (s for s in _SPEEDS[1:] if playback.end / s <= _LONGEST_VIEWING_MS), _SPEEDS[-1]
@@ -96,9 +96,7 @@ class ReplayScreen(KeyedScreen[Destination | None]):
             *self.wall.controls(sideways=False),
             Control("z", "term.save", partial(save_record, self, playback.record), has_server),
             *self._reporting(),
-            Control("q", "term.close", self._close, hinted=False),
-            Control("?", "term.all_keys", self.offer_menu),
-            Control("escape", "term.close", self._close),
+            *self.navigation(),
         ]
 
     def _reporting(self) -> list[Control]:
@@ -140,7 +138,8 @@ class ReplayScreen(KeyedScreen[Destination | None]):
         record, source = self.playback.record, self.playback.source
         terms = {"game": record.game, "deal": record.seed, "undo": record.undo.value}
         alone = Alone({**terms, "rules": msgspec.to_builtins(record.rules)})
-        self._close(RaceGhosts(source) if isinstance(source, RaceLink) else alone)
+        if self.is_active:
+            self.dismiss(RaceGhosts(source) if isinstance(source, RaceLink) else alone)
 
     async def _practise(self) -> None:
         """From the chosen board. The chart has none, so there it is one's own or the first."""
@@ -155,13 +154,9 @@ class ReplayScreen(KeyedScreen[Destination | None]):
             self._known.learn_win(winner.line_at(playback.end))
         # The race may have restricted undo, which practice never does.
         dealt = Line(playback.game, UndoRule.UNLIMITED, line.start().board)
-        line = Walk(dealt, map(str, line.moves())).lines[-1]
+        line = Stepper(dealt, map(str, line.moves())).lines[-1]
         start = Position(record.rules, record.seed, line)
         await play_from_here(self, self._server, start, self._known)
-
-    def _close(self, destination: Destination | None = None) -> None:
-        if self.is_active:
-            self.dismiss(destination)
 
     async def _find_solution(self) -> None:
         try:

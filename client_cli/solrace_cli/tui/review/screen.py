@@ -7,9 +7,9 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from solrace_cli.client.api import SignedInApi
-from solrace_cli.tui.coach.outlooks import Outlooks
+from solrace_cli.tui.coach.known_positions import KnownPositions
 from solrace_cli.tui.coach.practice import Position, play_from_here
-from solrace_cli.tui.coach.walk import Walk
+from solrace_cli.tui.coach.stepper import Stepper
 from solrace_cli.tui.review.timeline import MARKS, Timeline, legend, prospect_at
 from solrace_cli.tui.table.pages import waste_page
 from solrace_cli.tui.table.widget import Table
@@ -39,12 +39,12 @@ class ReviewScreen(KeyedScreen[None]):
         self._game, self._rules, self._review, self._server = game, rules, review, server
         foundations = (0,) * 4 * game.decks
         dealt = Board(tuple(review.columns), tuple(review.face_down), review.stock, (), foundations)
-        self._played = Walk(Line(game, UndoRule.UNLIMITED, dealt), review.moves)
+        self._played = Stepper(Line(game, UndoRule.UNLIMITED, dealt), review.moves)
         self._played.go_to(review.winnable_at or 0)
-        self._win = Walk(self._played.line, review.line)
-        self._walk = self._played  # the one on the table
+        self._win = Stepper(self._played.line, review.line)
+        self._stepper = self._played  # the one on the table
 
-        self._known = Outlooks()
+        self._known = KnownPositions()
         self._known.learn_win(self._win.lines[-1])
         if review.lost_at is not None:
             self._known.learn_loss(self._played.lines[review.lost_at])
@@ -62,89 +62,79 @@ class ReviewScreen(KeyedScreen[None]):
         yield Static(id="hints")
 
     def on_mount(self) -> None:
-        self.set_interval(0.5, self._draw_notice)
         self.draw()
 
     def controls(self) -> list[Control]:
-        walk, board = self._walk, self._walk.line.board
-        other = "term.my_game" if walk is self._win else "term.winning_line"
+        stepper, board = self._stepper, self._stepper.line.board
+        other = "term.my_game" if stepper is self._win else "term.winning_line"
         may_play = bool(self._review.seed) and not board.won  # An older server has no coach.
         return [
-            Control("left", "term.back", partial(walk.step, -1)),
-            Control("right", "term.forward", partial(walk.step, 1)),
-            *[Control("s", other, self._switch_walk)] * bool(self._win.moves),
+            Control("left", "term.back", partial(stepper.step, -1)),
+            Control("right", "term.forward", partial(stepper.step, 1)),
+            *[Control("s", other, self._switch_line)] * bool(self._win.moves),
             *[Control("p", "practice.start", self._practise)] * may_play,
-            Control("pageup", "term.ten_back", partial(walk.step, -_STRIDE), hinted=False),
-            Control("pagedown", "term.ten_on", partial(walk.step, _STRIDE), hinted=False),
+            Control("pageup", "term.ten_back", partial(stepper.step, -_STRIDE), hinted=False),
+            Control("pagedown", "term.ten_on", partial(stepper.step, _STRIDE), hinted=False),
             Control("home", "term.to_start", partial(self._choose, 0), hinted=False),
-            Control("end", "term.to_end", partial(walk.go_to, len(walk.moves)), hinted=False),
+            Control("end", "term.to_end", partial(stepper.go_to, len(stepper.moves)), hinted=False),
             *[Control("x", "term.last_winnable", self._to_last_winnable, hinted=False)]
             * (self._review.winnable_at is not None),
             *[Control("v", "do.waste", self._show_waste, hinted=False)] * bool(board.waste),
-            Control("q", "term.close", self._close, hinted=False),
-            Control("?", "term.all_keys", self.offer_menu),
-            Control("escape", "term.close", self._close),
+            *self.navigation(),
         ]
 
     def press(self, key: str) -> bool:
         return super().press("right" if key in ("space", "enter") else key)
 
     def _choose(self, played: int) -> None:
-        self._walk = self._played
+        self._stepper = self._played
         self._played.go_to(played)
         self.draw_soon()
 
     def _to_last_winnable(self) -> None:
         self._choose(self._review.winnable_at or 0)
 
-    def _switch_walk(self) -> None:
+    def _switch_line(self) -> None:
         """The two part at the last winnable position."""
-        was_on_win = self._walk is self._win
+        was_on_win = self._stepper is self._win
         self._to_last_winnable()
         self._win.go_to(0)
-        self._walk = self._played if was_on_win else self._win
+        self._stepper = self._played if was_on_win else self._win
 
     async def _practise(self) -> None:
-        start = Position(self._rules, self._review.seed, self._walk.line)
+        start = Position(self._rules, self._review.seed, self._stepper.line)
         await play_from_here(self, self._server, start, self._known)
 
     async def _show_waste(self) -> None:
-        await self.ask(waste_page(self.ui, self._walk.line.board.waste))
-
-    def _close(self) -> None:
-        if self.is_active:
-            self.dismiss(None)
+        await self.ask(waste_page(self.ui, self._stepper.line.board.waste))
 
     # Drawing.
 
     def draw(self) -> None:
         width, height = self.size
-        self.table.show(self._game, self._walk.line.board, playable=False)
-        self.table.mark(self._walk.next_move)
+        self.table.show(self._game, self._stepper.line.board, playable=False)
+        self.table.mark(self._stepper.next_move)
         self._timeline.show(self._played.played, max(_FEWEST_TIMELINE_ROWS, height - _OTHER_ROWS))
         title = Text(self.ui.say("review.title"), f"bold {colours.ACCENT}")
         self.fill("#headline", spread(title, legend(self.ui), width - 2))
         self.fill("#hints", self.hints())
-        self._draw_notice()
-
-    def _draw_notice(self) -> None:
         self.fill("#notice", self.fresh_notice() or self._caption())
 
     def _caption(self) -> Text:
-        walk, review, say = self._walk, self._review, self.ui.say
-        on_win = walk is self._win
-        if walk.next_move is None:
+        stepper, review, say = self._stepper, self._review, self.ui.say
+        on_win = stepper is self._win
+        if stepper.next_move is None:
             said = say("review.end" if on_win else "term.you_stopped")
         else:
-            move = describe_move(self.ui.words, walk.line.board, walk.next_move)
+            move = describe_move(self.ui.words, stepper.line.board, stepper.next_move)
             key = "review.step" if on_win else "term.your_move"
-            said = say(key, step=walk.played + 1, steps=len(walk.moves), move=move)
+            said = say(key, step=stepper.played + 1, steps=len(stepper.moves), move=move)
         left = Text(said, f"bold {colours.ACCENT}")
         if on_win:
             return left
-        sign, colour, word = MARKS[prospect_at(review, walk.played)]
+        sign, colour, word = MARKS[prospect_at(review, stepper.played)]
         times = [0, *review.times]
-        clock = f"{clock_face(times[walk.played])}  " if walk.played < len(times) else ""
+        clock = f"{clock_face(times[stepper.played])}  " if stepper.played < len(times) else ""
         right = Text.assemble((clock, colours.QUIET), (f"{sign} {say(word)}", colour))
         return spread(left, right, self.size.width - 2)
 

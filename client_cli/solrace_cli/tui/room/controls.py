@@ -11,8 +11,8 @@ from rich.text import Text
 
 from solrace_cli.files.fetching import in_thread
 from solrace_cli.files.records import load
-from solrace_cli.tui.destinations import OpenChallenge, OpenClub
-from solrace_cli.tui.host.tools import offer_host_tools, warnings
+from solrace_cli.tui.destinations import OpenClub
+from solrace_cli.tui.host.tools import offer_host_tools
 from solrace_cli.tui.lobby.bots import add_bot, next_bot_controls
 from solrace_cli.tui.lobby.invitation import invitation, qr_page
 from solrace_cli.tui.lobby.results import seed_page
@@ -20,18 +20,19 @@ from solrace_cli.tui.people.menu import offer_people
 from solrace_cli.tui.people.reporting import report_race, through
 from solrace_cli.tui.replay.from_room import show_replay
 from solrace_cli.tui.room import sealed
-from solrace_cli.tui.room.chatting import ChatBox
+from solrace_cli.tui.room.chat_box import ChatBox
+from solrace_cli.tui.room.leaving import Leaving
 from solrace_cli.tui.room.own_account import OwnAccount
 from solrace_cli.tui.settings.form import SettingsForm
 from solrace_cli.tui.table.pages import help_page, waste_page
 from solrace_cli.tui.tournament.pane import TournamentPane
 from solrace_cli.tui.widgets.connected_screen import ConnectedScreen
-from solrace_cli.tui.widgets.dialogs import Choice, Page
+from solrace_cli.tui.widgets.dialogs import Page
 from solrace_cli.tui.widgets.keyed_screen import Control
 from solrace_cli.tui.widgets.saving import save_record
-from solrace_protocol.links import ChallengeLink, ClubLink, RaceLink
+from solrace_protocol.links import ClubLink, RaceLink
 from solrace_protocol.messages.tables import Status
-from solrace_protocol.messages.to_client import AttemptStage, AttemptState, Phase, Results
+from solrace_protocol.messages.to_client import Results
 from solrace_protocol.own_board import OwnBoard
 from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.line import UndoRule
@@ -49,7 +50,7 @@ class Controls:
         account: OwnAccount,
     ) -> None:
         self._tournament_pane, self._chat, self._account = tournament, chat, account
-        self._screen = screen
+        self._screen, self._leaving = screen, Leaving(screen, tournament)
         self._client = screen.client
         self._ui = screen.ui
         self._hints_agreed = False
@@ -88,7 +89,7 @@ class Controls:
             tools = Control("p", "term.organiser", offer, hinted=page != "table")
             controls.insert(0 if page == "tournament" else len(controls), tools)
         elif client.runs_room and not sealed.is_hostless(client.room):
-            key, offer = None if self._may_pause else "p", partial(offer_host_tools, screen)
+            key, offer = None if self._screen.may_pause else "p", partial(offer_host_tools, screen)
             label = "term.organiser" if client.room.club else "do.host"
             controls.append(Control(key, label, offer, hinted=not client.racing))
         colours_label = "do.two_colours" if self._ui.four_colours else "do.four_colours"
@@ -96,7 +97,7 @@ class Controls:
             *controls,
             Control(None, colours_label, self._switch_colours),
             Control("?", "do.help", partial(self._help, watching=page == "wall")),
-            Control("q", "do.quit", self.quit, hinted=page != "table"),
+            Control("q", "do.quit", self._leaving.quit, hinted=page != "table"),
             Control("escape", "do.menu", screen.offer_menu),
         ]
 
@@ -110,14 +111,14 @@ class Controls:
         leave = partial(self._screen.close, OpenClub(ClubLink(client.server, club.club)))
         return [Control(None, "term.to_club", leave)]
 
-    @property
-    def _may_pause(self) -> bool:
-        return self._client.access.pauses and self._client.racing
-
     def _pausing(self) -> list[Control]:
         label = "term.play_on_key" if self._client.paused else "term.pause"
         pause = Control("p", label, self._switch_pause)
-        return [pause, Control(None, "term.put_down", self._put_down)] if self._may_pause else []
+        return (
+            [pause, Control(None, "term.put_down", self._leaving.put_down)]
+            if self._screen.may_pause
+            else []
+        )
 
     def _for_racer(self) -> list[Control]:
         client, own = self._client, self._client.own_board
@@ -184,79 +185,21 @@ class Controls:
     def _switch_pause(self) -> None:
         self._client.send("pause", paused=not self._client.paused)
 
-    async def _put_down(self) -> None:
-        """Leave only once the server has stopped the clock."""
-        client = self._client
-        if not client.paused:
-            client.send("pause")
-        await self._screen.wait_for(
-            client.until(lambda: client.paused or client.trouble or not self._may_pause)
-        )
-        if client.paused:
-            self._screen.close(True)
-
     async def _restart(self) -> None:
         own = self._client.own_board
         assert own is not None
         own.line.check(Action.RESTART)
-        if await self._confirm("restart") and own is self._client.own_board:
+        if await self._screen.confirm("restart") and own is self._client.own_board:
             self._screen.play(Action.RESTART)
 
     async def _done(self) -> None:
         own = self._client.own_board
-        if await self._confirm("done") and own is self._client.own_board:
+        if await self._screen.confirm("done") and own is self._client.own_board:
             self._client.done()
-
-    async def quit(self) -> None:
-        client, screen, say = self._client, self._screen, self._ui.say
-        leave: bool | None  # False keeps the seat, and None stays in the room
-        if client.trouble and client.has_unsent:
-            leave = False if await self._confirm("drop_unsent") else None
-        elif client.room.attempt:
-            await self._quit_attempt(client.room.attempt)
-            return
-        elif client.room.tournament and client.room.tournament.status is not Status.OVER:
-            leave = await self._tournament_pane.ask_to_quit()
-        elif screen.embedded and not screen.alone:
-            leave = await self._confirm("stop_server", *warnings(self._ui, client)) or None
-            if leave and client.room.phase is Phase.RACING and client.is_host and client.online:
-                client.send("end")  # so that the others are left with results
-                await client.until(lambda: client.results or not client.is_host or client.trouble)
-        elif self._may_pause and client.online:
-            ways = [("ask.stay", None), ("term.put_down_yes", False), ("ask.give_up_yes", True)]
-            answers = [(say(key), gives_up) for key, gives_up in ways]
-            if (leave := await screen.ask(Choice(say("term.ask_leave_game"), answers))) is False:
-                await self._put_down()
-                return
-        elif client.racing and screen.alone:
-            leave = await self._confirm("give_up") or None
-        elif client.racing:
-            options = [
-                (say("ask.stay"), None),
-                (say("ask.keep_seat"), False),
-                *([(say("ask.leave"), True)] if client.online else []),
-            ]
-            leave = await self._screen.ask(Choice(say("ask.quit"), options))
-        else:
-            leave = True
-        if leave and client.online:
-            client.send("leave")
-        if leave is not None:
-            screen.close(not leave)
-
-    async def _quit_attempt(self, attempt: AttemptState) -> None:
-        """Nothing stops an attempt's clock but saying that one is done."""
-        screen, client = self._screen, self._client
-        if attempt.stage is AttemptStage.WAITING:
-            screen.close(OpenChallenge(ChallengeLink(client.server, attempt.challenge)))
-        elif client.results or attempt.stage in (AttemptStage.COUNTED, AttemptStage.LATE):
-            screen.close()
-        elif await screen.asker.agrees(self._ui.say("term.ask_quit_attempt"), "term.quit_attempt"):
-            screen.close(True)
 
     async def _hint(self) -> None:
         own = self._client.own_board
-        if self._hints_agreed or await self._confirm("hint"):
+        if self._hints_agreed or await self._screen.confirm("hint"):
             self._hints_agreed = True
             if own is self._client.own_board:
                 self._client.send("hint")
@@ -303,8 +246,3 @@ class Controls:
     def _switch_colours(self) -> None:
         with self._screen.profile.editing() as saved:
             saved.four_colours = self._ui.four_colours = not self._ui.four_colours
-
-    async def _confirm(self, what: str, *notes: str) -> bool:
-        say = self._ui.say
-        options = [(say("ask.stay"), False), (say(f"ask.{what}_yes"), True)]
-        return bool(await self._screen.ask(Choice(" ".join([say(f"ask.{what}"), *notes]), options)))

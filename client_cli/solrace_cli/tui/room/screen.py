@@ -15,7 +15,7 @@ from solrace_cli.tui.lobby.bots import next_bot_offer
 from solrace_cli.tui.lobby.chat import remarks
 from solrace_cli.tui.lobby.overview import between_races, lobby_notice
 from solrace_cli.tui.room import sealed, status
-from solrace_cli.tui.room.chatting import ChatBox
+from solrace_cli.tui.room.chat_box import ChatBox
 from solrace_cli.tui.room.controls import Controls, PageId
 from solrace_cli.tui.room.notices import Notices
 from solrace_cli.tui.room.own_account import OwnAccount

@@ -84,8 +84,7 @@ class FinalScreen(KeyedScreen[Destination | None]):
             Control("y", "term.replay", self._replay),
             Control("z", "term.save", partial(save_table, self, self._link)),
             *self._tabs.controls(),
-            Control("q", "term.close", self._close),
-            Control("escape", "do.menu", self.offer_menu),
+            *self.navigation(),
         ]
 
     async def _replay(self) -> None:
@@ -94,9 +93,6 @@ class FinalScreen(KeyedScreen[Destination | None]):
             replay = ReplayScreen(self.ui, playback, server=self._server)
             if self.is_active and (elsewhere := await self.ask(replay)):
                 self.dismiss(elsewhere)
-
-    def _close(self) -> None:
-        self.dismiss(None)
 
     def draw(self) -> None:
         self._tabs.show(self._view)

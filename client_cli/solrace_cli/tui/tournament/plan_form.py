@@ -1,7 +1,6 @@
 """The form in which an organiser plans a tournament. The server says how the plan would go."""
 
 import asyncio
-from datetime import datetime, timedelta
 from typing import Any
 
 import msgspec
@@ -16,6 +15,7 @@ from solrace_cli.tui.tournament.phrases import hours, moment
 from solrace_cli.tui.widgets import colours
 from solrace_cli.tui.widgets.dialogs import Choice
 from solrace_cli.tui.widgets.form import Form, number_in
+from solrace_cli.tui.widgets.moments import parse_moment
 from solrace_cli.tui.widgets.style import UiStyle
 from solrace_cli.wording.rules import game_and_changes
 from solrace_cli.wording.times import duration, local_time
@@ -27,7 +27,6 @@ from solrace_protocol.settings import Plan, RoundGame, Settings, parse_settings
 
 _USUAL_FIELD = 8
 _TYPING_SECONDS = 0.2
-_MOMENTS = ("%Y-%m-%d %H:%M", "%d.%m.%Y %H:%M")
 
 
 class PlanForm(Form):
@@ -116,9 +115,7 @@ class PlanForm(Form):
         self._forecast_line.update(Text(text, colours.BAD))
 
     def _start(self) -> float | None:
-        """If the box is unchanged, return the plan's own start, so that the server keeps any added
-        time.
-        """
+        """An unchanged box gives the plan's own start, so that the server keeps any added time."""
         typed = self.query_one("#start", Input).value
         if self._of_club or (self._next_at and typed == self._shown_start):
             return self._plan.starts_at
@@ -201,23 +198,3 @@ class PlanForm(Form):
 
 def _round_game(settings: Settings) -> RoundGame:
     return RoundGame(game=settings.game, rules=settings.rules, time_limit=settings.time_limit)
-
-
-def parse_moment(typed: str, now: int) -> int | None:
-    """Local time, as seconds since the epoch. A time without a date is the next such time."""
-    if not (typed := " ".join(typed.split())):
-        return None
-    present = datetime.fromtimestamp(now / 1000)
-    dated = typed if " " in typed else f"{present:%Y-%m-%d} {typed.replace('.', ':')}"
-    for shape in _MOMENTS:
-        try:
-            at = datetime.strptime(dated, shape)
-        except ValueError:
-            continue
-        if at <= present and dated != typed:
-            at += timedelta(days=1)
-        if present < at < datetime(2100, 1, 1):
-            return round(at.timestamp())
-    raise Refusal(
-        Code.BAD_SETTINGS, "bad_moment", example=f"{present + timedelta(days=1):%Y-%m-%d}"
-    )

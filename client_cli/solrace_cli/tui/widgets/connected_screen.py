@@ -4,6 +4,7 @@ from solrace_cli.client import Client
 from solrace_cli.client.api import Api
 from solrace_cli.files.profile import Profile
 from solrace_cli.tui.destinations import Destination, TargetServer
+from solrace_cli.tui.widgets.dialogs import Choice
 from solrace_cli.tui.widgets.keyed_screen import KeyedScreen
 from solrace_cli.tui.widgets.style import UiStyle
 from solrace_protocol.rules.notation import Move
@@ -27,6 +28,15 @@ class ConnectedScreen(KeyedScreen[Destination | bool]):
 
     async def signed_in_api(self) -> Api:
         return Api(self.client.server, self.client.token)
+
+    @property
+    def may_pause(self) -> bool:
+        return self.client.access.pauses and self.client.racing
+
+    async def confirm(self, what: str, *notes: str) -> bool:
+        say = self.ui.say
+        options = [(say("ask.stay"), False), (say(f"ask.{what}_yes"), True)]
+        return bool(await self.ask(Choice(" ".join([say(f"ask.{what}"), *notes]), options)))
 
     def stand_up(self) -> None:
         self.client.send("leave")

@@ -1,4 +1,7 @@
-"""The small windows: a choice, a question, a page to read, and the chat. Escape closes each."""
+"""The small windows: a choice, a question, a page to read, and the chat.
+
+Esc closes each, and so does q unless it is being typed into a box.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar, TypeVar
@@ -14,16 +17,20 @@ from textual.suggester import Suggester
 from textual.widgets import Input, OptionList, Static
 
 from solrace_cli.tui.widgets.keys import key_of
+from solrace_cli.tui.widgets.style import style_of
 from solrace_protocol import limits
 
 _T = TypeVar("_T")
 
 
 class Dialog(ModalScreen[_T | None]):
-    BINDINGS: ClassVar[list[BindingType]] = [("escape", "close")]
+    BINDINGS: ClassVar[list[BindingType]] = [("escape,q,й", "close")]  # й is q on a Russian layout
+    KEYS = ""  # the catalogue entry that names its keys, on the window's lower edge
 
     def on_mount(self) -> None:
-        """Textual would give the focus a moment later, too late for keys that are on their way."""
+        if self.KEYS:
+            self.query_one(".window").border_subtitle = style_of(self).say(self.KEYS)
+        # Textual would give the focus a moment later, too late for keys that are on their way.
         widgets = self.query(self.AUTO_FOCUS or "*")
         self.set_focus(next((widget for widget in widgets if widget.focusable), None))
 
@@ -41,6 +48,8 @@ class Dialog(ModalScreen[_T | None]):
 
 
 class Choice(Dialog[_T]):
+    KEYS = "term.choice_keys"
+
     def __init__(self, question: str | Text, options: Sequence[tuple[str | Text, _T]]) -> None:
         super().__init__()
         self._question = question
@@ -127,6 +136,8 @@ class Options(OptionList):
 
 
 class Question(Dialog[str]):
+    KEYS = "term.question_keys"
+
     def __init__(
         self,
         question: str,
@@ -160,12 +171,13 @@ class Page(Dialog[None]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="window wide"):
             yield Static(self._title, classes="title", markup=False)
-            with VerticalScroll():
-                yield Static(self._body)
+            if self._body:
+                with VerticalScroll():
+                    yield Static(self._body)
             yield Static(self._footer, classes="footer", markup=False)
 
     def on_key(self, event: events.Key) -> None:
-        if key_of(event) in ("enter", "space", "q", "v", "?"):
+        if key_of(event) in ("enter", "space", "v", "?"):
             event.stop()
             self.answer(None)
 

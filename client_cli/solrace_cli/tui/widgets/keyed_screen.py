@@ -1,9 +1,12 @@
-"""A screen whose keys, line of hints and menu are all drawn from one list of controls."""
+"""A screen whose keys, line of hints and menu are all drawn from one list of controls.
+
+Three keys mean the same on every screen: q leaves it, ? explains it, and Esc takes back the last
+step or, with none to take back, opens the menu of all keys.
+"""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -15,15 +18,16 @@ from solrace_cli.tui.widgets import colours
 from solrace_cli.tui.widgets.asking import Asker
 from solrace_cli.tui.widgets.dialogs import Dialog, KeyedChoice
 from solrace_cli.tui.widgets.keys import key_of
+from solrace_cli.tui.widgets.layout import key_hint
 from solrace_cli.tui.widgets.style import UiStyle
-from solrace_cli.wording.language import capital, uncapital
+from solrace_cli.wording.language import capital
 from solrace_protocol.errors import Refusal
 
 _T = TypeVar("_T")
 _Result = TypeVar("_Result")
+Action: TypeAlias = Callable[[], Awaitable[None] | None]
 
 _NOTICE_SECONDS = 6
-_ALWAYS_HINTED = ("?", "escape")  # they lead to everything else
 _KEY_NAMES = {"escape": "Esc", "right": "→", "left": "←", "up": "↑", "down": "↓"}
 _KEY_NAMES |= {"pageup": "PgUp", "pagedown": "PgDn"}
 
@@ -31,7 +35,7 @@ _KEY_NAMES |= {"pageup": "PgUp", "pagedown": "PgDn"}
 class Control(NamedTuple):
     key: str | None  # None for those that are only in the menu
     label: str  # a catalogue entry
-    action: Callable[[], Awaitable[None] | None]
+    action: Action
     hinted: bool = True
 
 
@@ -42,7 +46,7 @@ class KeyedScreen(Screen[_Result]):
         super().__init__()
         self.ui = ui
         self.asker = Asker(ui, self.ask)
-        self._notice: tuple[Text, float] | None = None
+        self._notice: Text | None = None
         self._redraw_is_due = False
         self._ready_for_keys = asyncio.Event()
         self._ready_for_keys.set()
@@ -53,6 +57,18 @@ class KeyedScreen(Screen[_Result]):
 
     def draw(self) -> None:
         raise NotImplementedError
+
+    def navigation(self, help: Action | None = None) -> list[Control]:
+        """The end of each screen's controls. With no `help`, ? lists the keys, as Esc does."""
+        return [
+            Control("?", "do.help", help or self.offer_menu, hinted=help is not None),
+            Control("q", "term.close", self.close),
+            Control("escape", "do.menu", self.offer_menu),
+        ]
+
+    def close(self) -> None:
+        if self.is_active:
+            self.dismiss(None)
 
     # From the person.
 
@@ -107,14 +123,20 @@ class KeyedScreen(Screen[_Result]):
         return await self.asker.agrees(question)
 
     def show_notice(self, text: Text, seconds: float = _NOTICE_SECONDS) -> None:
-        self._notice = (text, time.monotonic() + seconds)
+        def expire() -> None:
+            if self._notice is text:
+                self._notice = None
+                self.draw_soon()
+
+        self._notice = text
+        asyncio.get_running_loop().call_later(seconds, expire)
         self.draw_soon()
 
     def show_refusal(self, refusal: Refusal) -> None:
         self.show_notice(Text(self.ui.explain(refusal), colours.BAD))
 
     def fresh_notice(self) -> Text | None:
-        return self._notice[0] if self._notice and self._notice[1] > time.monotonic() else None
+        return self._notice
 
     def close_dialogs(self, keep: tuple[type, ...] = ()) -> None:
         while self in self.app.screen_stack[:-1] and not isinstance(self.app.screen, keep):
@@ -125,7 +147,7 @@ class KeyedScreen(Screen[_Result]):
             key, label = self.key_name(control.key or ""), self.ui.say(control.label)
             return Text.assemble((f"{key:7}", f"bold {colours.ACCENT}"), capital(label))
 
-        options = [(line(c), c) for c in self.controls() if c.key != "escape"]
+        options = [(line(c), c) for c in self.controls() if c.action != self.offer_menu]
         keys = {control.key or "": control for _, control in reversed(options)}
         if chosen := await self.ask(KeyedChoice(capital(self.ui.say("do.menu")), options, keys)):
             self.perform(chosen)
@@ -139,10 +161,11 @@ class KeyedScreen(Screen[_Result]):
         hints: dict[str, Text] = {}
         for key, label, _, hinted in self.controls():
             if key and hinted and key not in hints:
-                name = (self.key_name(key), f"bold {colours.ACCENT}")
-                meaning = uncapital(self.ui.say(label))
-                hints[key] = Text.assemble(name, " ", meaning, meta={"press": key})
-        spare = [key for key in hints if key not in _ALWAYS_HINTED]
+                hints[key] = key_hint(self.key_name(key), self.ui.say(label))
+                hints[key].apply_meta({"press": key})
+        # The way out and the menu always fit. In a race, where q is not hinted, help stays instead.
+        kept = ("q" if "q" in hints else "?", "escape")
+        spare = [key for key in hints if key not in kept]
         while spare and Text("  ").join(hints.values()).cell_len > self.size.width - 2:
             del hints[spare.pop()]
         return Text("  ", no_wrap=True).join(hints.values())

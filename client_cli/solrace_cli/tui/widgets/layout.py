@@ -9,6 +9,7 @@ from rich.text import Text
 from solrace_cli.tui.widgets import colours
 from solrace_cli.tui.widgets.shortening import cut
 from solrace_cli.tui.widgets.style import UiStyle
+from solrace_cli.wording.language import uncapital
 
 
 def grid(ui: UiStyle, *headings: str, gap: int = 3) -> Table:
@@ -27,3 +28,7 @@ def spread(left: Text, right: Text, width: int) -> Text:
     """Put one text at each end of a line. If both do not fit, the left one is cut."""
     left.truncate(max(0, width - right.cell_len - 1), overflow="ellipsis", pad=True)
     return Text.assemble(left, " ", right, no_wrap=True)
+
+
+def key_hint(key: str, label: str) -> Text:
+    return Text.assemble((key, f"bold {colours.ACCENT}"), " ", uncapital(label))

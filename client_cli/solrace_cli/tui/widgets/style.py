@@ -1,6 +1,9 @@
 """The language, colours and characters with which this terminal draws."""
 
 from dataclasses import dataclass
+from typing import Any, cast
+
+from textual.dom import DOMNode
 
 from solrace_cli.tui.widgets.colours import PAPER
 from solrace_cli.wording.language import explain
@@ -37,3 +40,8 @@ class UiStyle:
     def paper(self, mark: str | None) -> str:
         """The background of a card, which `mark` lights up."""
         return "reverse" if mark and not self.colour else f"on {mark or PAPER}"
+
+
+def style_of(node: DOMNode) -> UiStyle:
+    """For a widget that is too small to be handed the application's."""
+    return cast(UiStyle, cast(Any, node.app).ui)

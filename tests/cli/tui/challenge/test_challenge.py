@@ -136,7 +136,7 @@ async def test_the_maker_extends_and_closes_it_and_then_all_is_open(
         await ann.shows("race this deal", "Ann", "Bob")
         await ann.press("q", "x")
         await ann.shows("s winning line", "p play from here", "Bob _")
-        await ann.press("escape", "n")
+        await ann.press("q", "n")
         await ann.click("Yes")
         await ann.says("You have one attempt", "No results yet")
     assert len((await sealed.call(bob, "GET", "/home"))["waiting"]) == 1
@@ -163,7 +163,7 @@ async def test_a_link_that_leads_nowhere_is_explained_in_the_menu(terminal, site
     async with terminal(Menu(), language="ru") as ann:
         await ann.click("Войти в комнату")
         await ann.enter(f"{site.url}/challenge/nothing")
-        await ann.says(ann.app._ui.say("refusal.no_such_challenge"))
+        await ann.says(ann.app.ui.say("refusal.no_such_challenge"))
 
 
 async def test_a_servers_password_is_asked_for_until_it_is_right(terminal, serve):

@@ -8,7 +8,10 @@ from tests.support.wire import api
 GAME = {"game": WINNABLE["game"]}
 
 
-async def test_one_sets_the_pace_and_the_next_races_the_recording(terminal, site, sealed):
+async def test_one_sets_the_pace_and_the_next_races_the_recording(
+    terminal, site, sealed, monkeypatch
+):
+    monkeypatch.setattr("solrace_server.challenges.matchmaking.WAIT_SECONDS", 0.01)
     async with terminal(Menu(), server=site.url) as ann:
         await ann.click("Quick race")
         await ann.shows("Which game?")

@@ -3,7 +3,7 @@
 import re
 
 from solrace_cli.tui.destinations import Enter
-from solrace_cli.wording.times import zoned_time
+from solrace_cli.wording.times import local_time, zoned_time
 from solrace_protocol.links import WatchLink
 from tests.support.cards import moves_to
 from tests.support.terminal import entering, finish
@@ -107,3 +107,50 @@ async def test_a_challenge_says_when_it_opens_and_leads_back_to_its_club(termina
         assert "Enter play" not in screen.text()
         await screen.press("g")
         await screen.shows("1 Events", "Enter play")
+
+
+async def test_an_organiser_plans_a_swiss_and_starts_it(terminal, club, keep):
+    keep(club.site, club.owner)
+    async with terminal(club.link(), name=None) as olga:
+        await olga.shows("n new event", "q close")
+        await olga.press("n")
+        await olga.click("Several rounds")
+        await olga.shows("Swiss")
+        await olga.choose("deal", "random")
+        await olga.click("when you say")
+        await olga.enter("soon")
+        await olga.says(olga.app.ui.say("refusal.bad_moment", example="")[:20])
+        await olga.enter("")
+        await olga.shows("Tournament", "Enter play")
+        [event] = (await club.call("GET"))["events"]
+        assert event["settings"]["tournament"]["format"] == "swiss"
+        for name in ("Bob", "Cat"):
+            await club.site.enter(event["room"], token=(await club.member(name)).token)
+        await olga.press("w")
+        await olga.shows("Bob", "Cat", "s start")
+        await olga.press("s")
+        await olga.click("Yes")
+        await olga.shows("Round 1")
+
+
+async def test_a_planned_challenge_has_its_times_and_can_be_cancelled(terminal, club, keep):
+    keep(club.site, club.owner)
+    start = club.in_hours(30) // 60_000 * 60_000
+    async with terminal(club.link(), name=None) as olga:
+        await olga.click("n new event")
+        await olga.click("each in their own time")
+        await olga.shows("Open for")
+        await olga.choose("deal", "random")
+        await olga.choose("title", "Weekend")
+        await olga.click("YYYY")
+        await olga.enter(local_time(start))
+        await olga.shows("Weekend", "i details")
+        [event] = (await club.call("GET"))["events"]
+        assert (event["starts_at"], event["ends_at"]) == (start, start + 24 * 3_600_000)
+        await olga.press("i")
+        await olga.shows("Weekend · Riverside")
+        await olga.press("escape")
+        await olga.click("Cancel the event")
+        await olga.shows("Cancel the event?")
+        await olga.press("down", "enter")
+        await club.when(f"GET /events/{event['event']}", lambda it: it["stage"] == "cancelled")

@@ -108,10 +108,10 @@ async def test_founding_asks_for_the_servers_password_and_shows_the_invitation(t
         await screen.shows("one link for everyone")
         assert re.fullmatch(r".*/club/\w+/join/\w+", await eventually(lambda: screen.app.clipboard))
         await screen.press("escape")
-        await screen.shows("[b]Aces[/b]", "owner", "planned in a browser")
+        await screen.shows("[b]Aces[/b]", "owner", "Press n to plan")
         await screen.press("q")
         await screen.shows("Found a club", "[b]Aces[/b]")
-        await screen.press("escape")
+        await screen.press("q")
         await screen.shows("Your clubs", "[b]Aces[/b]")
 
 

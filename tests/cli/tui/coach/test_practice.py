@@ -3,7 +3,7 @@
 import asyncio
 
 from solrace_cli.files.fetching import download, in_thread
-from solrace_cli.tui.coach.outlooks import Outlooks
+from solrace_cli.tui.coach.known_positions import KnownPositions
 from solrace_cli.tui.coach.practice import Position, PracticeScreen
 from solrace_cli.tui.coach.reasons import reason_for_hint
 from solrace_cli.tui.destinations import Learn, Replay
@@ -71,7 +71,7 @@ async def test_the_coach_has_one_question_at_a_time_and_none_twice(terminal):
     start = Position(Overrides(), FRAGILE["deal"], dealt(FRAGILE))
     async with terminal(Learn("sixty-thieves")) as ann:
         await ann.shows("Step 1")
-        await ann.app.push_screen(PracticeScreen(ann.app.screen.ui, coach, start, Outlooks()))
+        await ann.app.push_screen(PracticeScreen(ann.app.screen.ui, coach, start, KnownPositions()))
         assert await questions.get() == []
         await ann.press("a", "g", "u", "y", "h", "m")
         answers.put_nowait(Outlook(Prospect.UNKNOWN, []))

@@ -4,16 +4,16 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any, TypeAlias
 
+from solrace_cli.tui.club.session import ClubSession
+from solrace_cli.tui.club.tabs.event_controls import entry_controls
 from solrace_cli.tui.club.tabs.lines import lay_out
 from solrace_cli.tui.club.tabs.tab import Sheet, Tab
-from solrace_cli.tui.club.tabs.ways import ways_in
-from solrace_cli.tui.club.visit import ClubVisit
 from solrace_cli.tui.widgets import colours
 from solrace_cli.tui.widgets.keyed_screen import Control, KeyedScreen
 from solrace_cli.wording.clubs import event_state, event_time, event_title, is_on, kind_name
 from solrace_cli.wording.rules import game_and_changes
 from solrace_cli.wording.times import day_and_time
-from solrace_protocol.messages.clubs import ClubEvent, ClubPage, ClubRole, Events, Stage
+from solrace_protocol.messages.clubs import ClubEvent, Events, Stage
 
 ShowEvent: TypeAlias = Callable[[str], Awaitable[None]]  # opens the screen of the one with this id
 
@@ -28,24 +28,18 @@ _STYLES = {
 class EventsTab(Tab[Events, ClubEvent]):
     LABEL = "club.tab_overview"
 
-    def __init__(
-        self,
-        screen: KeyedScreen[Any],
-        club: ClubVisit,
-        page: Callable[[], ClubPage],
-        show: ShowEvent,
-    ) -> None:
+    def __init__(self, screen: KeyedScreen[Any], club: ClubSession, show: ShowEvent) -> None:
         super().__init__(screen, club)
-        self._page, self._show_event = page, show
+        self._show_event = show
         self.part = self._first_part()
 
     def _first_part(self) -> Events:
-        return Events(self._page().events, self._page().more_events)
+        return Events(self._club.page.events, self._club.page.more_events)
 
     async def fetch(self, skip: int) -> Events:
         if not skip:
             return self._first_part()
-        return await self._club.call("GET", "/events", Events, query={"skip": skip})
+        return await self._club.api.call("GET", "/events", Events, query={"skip": skip})
 
     def rows_of(self, part: Events) -> Sequence[ClubEvent]:
         return part.events
@@ -60,13 +54,13 @@ class EventsTab(Tab[Events, ClubEvent]):
         if row is None:
             return []
         show = partial(self._show_event, row.event)
-        if self._page().role and (ways := ways_in(self._club.server, row, self._go)):
-            return [*ways, Control("i", "term.details", show)]
+        if self._club.page.role and (entering := entry_controls(self._club.server, row, self._go)):
+            return [*entering, Control("i", "term.details", show)]
         label = "term.results" if row.stage is Stage.FINISHED else "term.details"
         return [Control("enter", label, show), Control("i", "term.details", show, hinted=False)]
 
     def sheet(self, part: Events, width: int) -> Sheet:
-        words, say, now = self._ui.words, self._say, self._club.visit.now()
+        words, say, now = self._ui.words, self._say, self._club.session.now()
         cells = [
             (
                 day_and_time(words, event.starts_at),
@@ -85,6 +79,7 @@ class EventsTab(Tab[Events, ClubEvent]):
         if chosen := self.chosen:
             game = game_and_changes(words, chosen.settings, chosen.settings)
             below = [f"{event_time(words, chosen)} · {game}"]
-        organises = self._page().role in (ClubRole.OWNER, ClubRole.ORGANISER)
-        empty = say("term.plan_in_browser" if organises else "club.nothing_planned_about")
+        empty = say(
+            "term.plan_first_event" if self._club.is_organiser else "club.nothing_planned_about"
+        )
         return Sheet(heading, lines, below, empty)

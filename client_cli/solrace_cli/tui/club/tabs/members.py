@@ -7,9 +7,9 @@ from typing import Any
 from rich.text import Text
 
 from solrace_cli.client.api import segment
+from solrace_cli.tui.club.session import ClubSession
 from solrace_cli.tui.club.tabs.lines import OWN, lay_out
 from solrace_cli.tui.club.tabs.tab import Sheet, Tab
-from solrace_cli.tui.club.visit import ClubVisit
 from solrace_cli.tui.destinations import OpenPlayerPages
 from solrace_cli.tui.widgets import colours
 from solrace_cli.tui.widgets.keyed_screen import Control, KeyedScreen
@@ -17,7 +17,7 @@ from solrace_cli.wording.names import plain_name
 from solrace_cli.wording.times import local_time
 from solrace_protocol.links import PlayerLink
 from solrace_protocol.messages.accounts import Empty
-from solrace_protocol.messages.clubs import ChangeMember, ClubPage, ClubRole, Member, Members
+from solrace_protocol.messages.clubs import ChangeMember, ClubRole, Member, Members
 from solrace_protocol.text import printable
 
 
@@ -27,15 +27,14 @@ class MembersTab(Tab[Members, Member]):
     def __init__(
         self,
         screen: KeyedScreen[Any],
-        club: ClubVisit,
-        page: Callable[[], ClubPage],
+        club: ClubSession,
         on_change: Callable[[], None],
     ) -> None:
         super().__init__(screen, club)
-        self._page, self._on_change = page, on_change
+        self._on_change = on_change
 
     async def fetch(self, skip: int) -> Members:
-        return await self._club.call("GET", "/members", Members, query={"skip": skip})
+        return await self._club.api.call("GET", "/members", Members, query={"skip": skip})
 
     def rows_of(self, part: Members) -> Sequence[Member]:
         return part.members
@@ -52,7 +51,7 @@ class MembersTab(Tab[Members, Member]):
         server = self._club.server
         races = OpenPlayerPages(server, page=PlayerLink(server, row.player))
         controls = [Control("enter", "term.their_races", partial(self._go, races))]
-        if self._page().role is ClubRole.OWNER and row.player != self._club.visit.player:
+        if self._club.page.role is ClubRole.OWNER and row.player != self._club.session.player:
             controls.append(Control("h", "term.hand_club_over", partial(self._hand_over, row)))
         return controls
 
@@ -60,7 +59,7 @@ class MembersTab(Tab[Members, Member]):
         name, path = plain_name(member.name), f"/members/{segment(member.player)}"
         question = self._say("club.hand_over_about", name=name)
         if await self._screen.asker.agrees(question, "club.hand_over"):
-            await self._club.call("PATCH", path, Empty, ChangeMember(ClubRole.OWNER))
+            await self._club.api.call("PATCH", path, Empty, ChangeMember(ClubRole.OWNER))
             self._screen.show_notice(Text(self._say("term.new_owner", name=name), colours.GOOD))
             self._on_change()
 
@@ -73,7 +72,7 @@ class MembersTab(Tab[Members, Member]):
         headings = (say("column.player"), say("term.column_team") * bool(part.teams), "")
         heading, lines = lay_out(headings, cells, width, stretch=0)
         for line, member in zip(lines, part.members, strict=True):
-            is_viewer = member.player == self._club.visit.player
+            is_viewer = member.player == self._club.session.player
             line.style = OWN if is_viewer else colours.QUIET * member.unclaimed
         notes = []
         if chosen := self.chosen:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from solrace_cli.client.api import segment
+from solrace_cli.tui.club.session import ClubSession
+from solrace_cli.tui.club.tabs.event_controls import is_ahead
 from solrace_cli.tui.club.tabs.lines import OWN, lay_out
 from solrace_cli.tui.club.tabs.tab import Sheet, Tab
-from solrace_cli.tui.club.tabs.ways import is_ahead
-from solrace_cli.tui.club.visit import ClubVisit
 from solrace_cli.tui.widgets import colours
 from solrace_cli.tui.widgets.keyed_screen import KeyedScreen
 from solrace_cli.wording.names import plain_name
@@ -16,14 +16,14 @@ from solrace_protocol.messages.clubs import EventPage, Placing
 from solrace_protocol.text import printable
 
 
-async def fetch_event(club: ClubVisit, event: str, skip: int = 0) -> EventPage:
-    return await club.call("GET", f"/events/{segment(event)}", EventPage, query={"skip": skip})
+async def fetch_event(club: ClubSession, event: str, skip: int = 0) -> EventPage:
+    return await club.api.call("GET", f"/events/{segment(event)}", EventPage, query={"skip": skip})
 
 
 class PlacingsTab(Tab[EventPage, Placing]):
     LABEL = "club.results"
 
-    def __init__(self, screen: KeyedScreen[Any], club: ClubVisit, page: EventPage) -> None:
+    def __init__(self, screen: KeyedScreen[Any], club: ClubSession, page: EventPage) -> None:
         super().__init__(screen, club)
         self.part, self._event = page, page.event
 
@@ -55,7 +55,7 @@ class PlacingsTab(Tab[EventPage, Placing]):
         headings = ("#", say("column.player"), say("column.cards"), say("club.points"), team)
         heading, lines = lay_out(headings, cells, width, stretch=1, right=(0, 2, 3))
         for line, row in zip(lines, part.placings, strict=True):
-            is_viewer = row.player == self._club.visit.player
+            is_viewer = row.player == self._club.session.player
             line.style = OWN if is_viewer else colours.QUIET * (row.rank is None)
         below = [f"× {say('club.struck')}"] * any(row.rank is None for row in part.placings)
         return Sheet(heading, lines, below, say("term.no_placings") * is_ahead(part))

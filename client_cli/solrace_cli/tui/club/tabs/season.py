@@ -8,10 +8,10 @@ from typing import Any
 from rich.cells import cell_len
 from rich.text import Text
 
+from solrace_cli.tui.club.session import ClubSession
+from solrace_cli.tui.club.tabs.event_controls import result_control
 from solrace_cli.tui.club.tabs.lines import OWN, lay_out, padded
 from solrace_cli.tui.club.tabs.tab import Sheet, Tab
-from solrace_cli.tui.club.tabs.ways import way_to_result
-from solrace_cli.tui.club.visit import ClubVisit
 from solrace_cli.tui.widgets import colours
 from solrace_cli.tui.widgets.dialogs import Choice
 from solrace_cli.tui.widgets.keyed_screen import Control, KeyedScreen
@@ -32,7 +32,7 @@ _ARROWS_WIDTH = 4
 class SeasonTab(Tab[SeasonGrid, GridRow]):
     LABEL = "club.tab_season"
 
-    def __init__(self, screen: KeyedScreen[Any], club: ClubVisit, season: int) -> None:
+    def __init__(self, screen: KeyedScreen[Any], club: ClubSession, season: int) -> None:
         super().__init__(screen, club)
         self.season = season
         self._backs = [0]  # where each run of columns ends, from the latest to the one on screen
@@ -44,7 +44,7 @@ class SeasonTab(Tab[SeasonGrid, GridRow]):
 
     async def _fetch(self, season: int, skip: int, back: int) -> SeasonGrid:
         query = {"skip": skip, "back": back}
-        return await self._club.call("GET", f"/seasons/{season}", SeasonGrid, query=query)
+        return await self._club.api.call("GET", f"/seasons/{season}", SeasonGrid, query=query)
 
     def rows_of(self, part: SeasonGrid) -> Sequence[GridRow]:
         return part.rows
@@ -65,7 +65,7 @@ class SeasonTab(Tab[SeasonGrid, GridRow]):
         controls = []
         if part.columns:
             column = part.columns[self._column(part)]
-            controls.append(way_to_result(self._club.server, column.kind, column.path, self._go))
+            controls.append(result_control(self._club.server, column.kind, column.path, self._go))
         if part.seasons > 1:
             controls.append(Control("s", "term.seasons", partial(self._choose, part.seasons)))
         return [*controls, Control("z", "term.save_csv", self._save)]
@@ -108,7 +108,7 @@ class SeasonTab(Tab[SeasonGrid, GridRow]):
 
     async def _save(self) -> None:
         path, query = f"/seasons/{self.season}/csv", {"language": self._ui.words.language}
-        file = await self._screen.wait_for(self._club.call("GET", path, CsvFile, query=query))
+        file = await self._screen.wait_for(self._club.api.call("GET", path, CsvFile, query=query))
         # The server only suggests a name, and has no say in the folder.
         name = printable(PurePath(file.filename).name).lstrip(".~")
         await save_as(self._screen, name, file.text.encode())
@@ -128,7 +128,7 @@ class SeasonTab(Tab[SeasonGrid, GridRow]):
         headings = ("#", say("column.player"), say("club.points"))
         above, lines = lay_out(headings, standing, width - dates.cell_len, stretch=1, right=(0, 2))
         for line, row, its_cells in zip(lines, part.rows, cells, strict=True):
-            line.stylize(OWN if row.player == self._club.visit.player else "")
+            line.stylize(OWN if row.player == self._club.session.player else "")
             line.append(its_cells)
         empty = say("club.season_empty" if season.ended_at is None else "club.season_unplayed")
         below = [self._about_cell(part, width), self._legend(part)]

@@ -1,20 +1,20 @@
 """A club's recurring events, each above its planned dates."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from rich.text import Text
 
+from solrace_cli.tui.club.session import ClubSession
 from solrace_cli.tui.club.tabs.events import ShowEvent
 from solrace_cli.tui.club.tabs.tab import Sheet, Tab
-from solrace_cli.tui.club.visit import ClubVisit
 from solrace_cli.tui.widgets import colours
 from solrace_cli.tui.widgets.keyed_screen import Control, KeyedScreen
 from solrace_cli.tui.widgets.shortening import cut
 from solrace_cli.wording.clubs import event_state, event_time, event_title, kind_name, recurrence
 from solrace_cli.wording.rules import game_and_changes
-from solrace_protocol.messages.clubs import ClubEvent, ClubPage, Series, Stage
+from solrace_protocol.messages.clubs import ClubEvent, Series, Stage
 
 _NARROWEST_TITLE = 20
 
@@ -22,19 +22,13 @@ _NARROWEST_TITLE = 20
 class SeriesTab(Tab[list[Series], Series | ClubEvent]):
     LABEL = "term.tab_series"
 
-    def __init__(
-        self,
-        screen: KeyedScreen[Any],
-        club: ClubVisit,
-        page: Callable[[], ClubPage],
-        show: ShowEvent,
-    ) -> None:
+    def __init__(self, screen: KeyedScreen[Any], club: ClubSession, show: ShowEvent) -> None:
         super().__init__(screen, club)
-        self._page, self._show_event = page, show
-        self.part = page().series
+        self._show_event = show
+        self.part = club.page.series
 
     async def fetch(self, skip: int) -> list[Series]:
-        return self._page().series
+        return self._club.page.series
 
     def rows_of(self, part: list[Series]) -> Sequence[Series | ClubEvent]:
         rows: list[Series | ClubEvent] = []
@@ -69,7 +63,7 @@ class SeriesTab(Tab[list[Series], Series | ClubEvent]):
         if isinstance(row, ClubEvent):
             if row.stage is Stage.PLANNED:
                 return Text(f"  {event_time(words, row)}")
-            state = event_state(words, row, self._club.visit.now())
+            state = event_state(words, row, self._club.session.now())
             return Text(f"  {event_time(words, row)}  {state}", colours.QUIET)
         rest = Text(f" · {self._say('term.series_paused')}" if row.paused else "", colours.ACCENT)
         rest = Text.assemble(rest, f" · {recurrence(words, row)}")

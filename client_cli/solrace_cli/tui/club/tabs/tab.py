@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from rich.text import Text
 
-from solrace_cli.tui.club.visit import ClubVisit
+from solrace_cli.tui.club.session import ClubSession
 from solrace_cli.tui.destinations import Destination
 from solrace_cli.tui.widgets.keyed_screen import Control, KeyedScreen
 
@@ -28,7 +28,7 @@ class Sheet(NamedTuple):
 class Tab(Generic[_Part, _Row]):
     LABEL: str  # a catalogue entry
 
-    def __init__(self, screen: KeyedScreen[Any], club: ClubVisit) -> None:
+    def __init__(self, screen: KeyedScreen[Any], club: ClubSession) -> None:
         self.part: _Part | None = None
         self.cursor = 0
         self.top = 0  # the first row on screen

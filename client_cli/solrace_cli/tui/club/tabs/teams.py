@@ -3,9 +3,9 @@
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, NamedTuple
 
+from solrace_cli.tui.club.session import ClubSession
 from solrace_cli.tui.club.tabs.lines import OWN, lay_out
 from solrace_cli.tui.club.tabs.tab import Sheet, Tab
-from solrace_cli.tui.club.visit import ClubVisit
 from solrace_cli.tui.widgets.keyed_screen import KeyedScreen
 from solrace_cli.wording.numbers import points
 from solrace_protocol.messages.to_client import TeamRow
@@ -23,7 +23,10 @@ class TeamsTab(Tab[TeamTable, TeamRow]):
     LABEL = "term.tab_teams"
 
     def __init__(
-        self, screen: KeyedScreen[Any], club: ClubVisit, source: Callable[[], Awaitable[TeamTable]]
+        self,
+        screen: KeyedScreen[Any],
+        club: ClubSession,
+        source: Callable[[], Awaitable[TeamTable]],
     ) -> None:
         super().__init__(screen, club)
         self._source = source

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from solrace_cli.tui.coach.walk import Walk
+from solrace_cli.tui.coach.stepper import Stepper
 from solrace_protocol.messages.coach import Outlook, Prospect
 from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.line import Line
 from solrace_protocol.rules.notation import Move
 
 
-class Outlooks:
+class KnownPositions:
     """Every position before a winnable one is winnable, and every one after a lost one is lost."""
 
     def __init__(self) -> None:
@@ -33,7 +33,7 @@ class Outlooks:
         if outlook.prospect is Prospect.LOST:
             self.learn_loss(line)
             return
-        self.learn_win(Walk(line, outlook.line).lines[-1])
+        self.learn_win(Stepper(line, outlook.line).lines[-1])
         self._unknown.add(line.board)  # A win, now or later, comes before this.
 
     def learn_loss(self, line: Line) -> None:

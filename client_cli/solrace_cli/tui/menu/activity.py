@@ -4,6 +4,7 @@ import time
 from typing import NamedTuple
 
 from solrace_cli.client.api import Api
+from solrace_cli.files.fetching import fetch
 from solrace_cli.files.profile import PutDown
 from solrace_cli.tui.destinations import Destination, Enter, OpenChallenge, OpenClub, Resume
 from solrace_cli.tui.widgets.shortening import cut
@@ -28,6 +29,10 @@ class Entry(NamedTuple):
     title: str
     detail: str
     destination: Destination
+
+
+async def fetch_rooms(server: str) -> list[Listing]:
+    return await fetch(f"{server}/rooms.json", list[Listing])
 
 
 async def fetch_home(server: str, token: str | None) -> Home:

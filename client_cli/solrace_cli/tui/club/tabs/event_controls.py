@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from solrace_cli.tui.club.visit import destination_at
+from solrace_cli.tui.club.session import destination_at
 from solrace_cli.tui.destinations import Destination, Enter, OpenChallenge
 from solrace_cli.tui.widgets.keyed_screen import Control
 from solrace_protocol.links import ChallengeLink, RoomLink
@@ -22,7 +22,7 @@ def is_ahead(event: ClubEvent) -> bool:
     return event.stage in (Stage.PLANNED, Stage.UPCOMING, Stage.UNDER_WAY)
 
 
-def ways_in(server: str, event: ClubEvent, go: _Go) -> list[Control]:
+def entry_controls(server: str, event: ClubEvent, go: _Go) -> list[Control]:
     """For a member. An event that is over or only planned has none."""
     if not is_ahead(event):
         return []
@@ -38,5 +38,5 @@ def ways_in(server: str, event: ClubEvent, go: _Go) -> list[Control]:
     return []
 
 
-def way_to_result(server: str, kind: EventKind, path: str, go: _Go) -> Control:
+def result_control(server: str, kind: EventKind, path: str, go: _Go) -> Control:
     return Control("enter", _RESULTS[kind], lambda: go(destination_at(server, path)))

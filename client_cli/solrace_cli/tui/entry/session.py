@@ -1,4 +1,4 @@
-"""Who looks at a server's sealed deals, and how they come to play one."""
+"""Who this terminal is on a server outside its rooms: a viewer, or a player with a name."""
 
 import time
 
@@ -11,7 +11,7 @@ from solrace_protocol.links import lobby_socket
 from solrace_protocol.messages.to_server import Hello
 
 
-class Visit:
+class ServerSession:
     def __init__(self, identities: Identities, server: str) -> None:
         self.api = Api(server)
         self.player: str | None = None

@@ -7,7 +7,7 @@ from solrace_protocol.rules.line import Line
 from solrace_protocol.rules.notation import Move, parse_move
 
 
-class Walk:
+class Stepper:
     def __init__(self, start: Line, moves: Iterable[str]) -> None:
         """Raises `Refusal` if the moves cannot be played."""
         self.moves = list(map(parse_move, moves))
