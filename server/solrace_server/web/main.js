@@ -4,7 +4,7 @@ import { syncCookies } from "./client/api.js";
 import { keysFrom, knownPlayers, tabPlayer } from "./client/storage.js";
 import { loadGames } from "./rules/games.js";
 import { closeDialogs } from "./ui/dialogs.js";
-import { pause, put } from "./ui/dom.js";
+import { pause } from "./ui/dom.js";
 import {
   reloadSoon,
   withAccount,
@@ -16,6 +16,7 @@ import {
 } from "./ui/lazy.js";
 import { pageOrRefusal } from "./ui/message-page.js";
 import { applyPreferences } from "./ui/preferences.js";
+import { setTitle, showScreen } from "./ui/screens.js";
 import { loadWords } from "./ui/words.js";
 
 const importRoom = () => import("./room/page.js");
@@ -84,6 +85,7 @@ const IMPERSONAL = /\/overlay|[?&]projector|^\/(admin|learn|privacy|ratings|tour
 /** A player who is known from storage waits no longer than this for news of their cookie. */
 const COOKIE_WAIT_MS = 1500;
 
+const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 /** @type {Page | undefined} */
 let page;
 let opened = 0;
@@ -134,12 +136,12 @@ async function open() {
   page?.close?.();
   page = undefined;
   closeDialogs();
-  document.title = "solrace";
+  setTitle();
+  app.setAttribute("aria-busy", "true");
   const next = await pageOrRefusal(pageAt);
   if (turn !== opened) return next.close?.(); // the visitor went on while it was loading
   page = next;
-  put(/** @type {HTMLElement} */ (document.getElementById("app")), page.element);
-  scrollTo(0, 0);
+  showScreen(app, page.element);
 }
 
 // client/offline-files.js learns from this list what the tab has loaded, and it holds 250 by default.

@@ -25,7 +25,7 @@ async def confirm(tab):
 async def on_account(site, visit, name="Ann", url=None):
     tab = await newcomer(site, visit, name, url)
     await tab.page.get_by_role("link", name="Your account").click()
-    return await tab.has(".destructive")
+    return await tab.has(".danger")
 
 
 async def test_a_new_key_replaces_the_old_and_a_wrong_one_stays_typed(site, visit):

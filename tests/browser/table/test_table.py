@@ -1,5 +1,6 @@
 """Playing cards: by finger, by mouse and by keyboard."""
 
+import re
 import time
 
 import pytest
@@ -43,33 +44,62 @@ async def test_a_whole_big_bakers_dozen_by_taps_on_a_phone(racing):
     await ann.shows("You won the race!")
 
 
-async def test_a_game_by_keyboard_alone_from_the_front_page(site, visit):
+async def has_focus(tab, text):
+    """The focus is in sight, and a control shows it by a ring."""
+    focused = tab.page.locator(":focus")
+    await expect(focused).to_have_accessible_name(re.compile(f"^{text}"))
+    await expect(focused).to_be_in_viewport()
+    if not await tab.page.locator("h1:focus").count():
+        await expect(focused).to_have_css("outline-style", "solid")
+
+
+async def tab_to(tab, text, key="Tab"):
+    name = "document.activeElement.closest('label, summary, button')?.textContent ?? ''"
+    for _ in range(30):
+        await tab.page.keyboard.press(key)
+        if (await tab.page.evaluate(name)).startswith(text):
+            return await has_focus(tab, text)
+    pytest.fail(f"{key} never reaches {text}")
+
+
+async def test_a_race_and_its_rematch_by_keyboard_alone_from_the_front_page(site, visit):
     ann = await visit(site.url)
-    press = ann.page.keyboard.press
-
-    async def tab_to(text):
-        focused = "document.activeElement.closest('label, summary, button')?.textContent ?? ''"
-        for _ in range(30):
-            await press("Tab")
-            if (await ann.page.evaluate(focused)).startswith(text):
-                return
-        pytest.fail(f"Tab never reaches {text}")
-
+    press, write = ann.page.keyboard.press, ann.page.keyboard.type
     await ann.shows("Choose a game")
-    await tab_to("Sixty Thieves")
+    await tab_to(ann, "Sixty Thieves")
     for _ in range(4):
         await press("ArrowRight")
-    await tab_to("Rules and time")
+    await tab_to(ann, "Rules and time")
     await press("Enter")
-    await tab_to("Deal number")
-    await ann.page.keyboard.type(WINNABLE["deal"])
-    await tab_to("Play alone")
+    await tab_to(ann, "Deal number")
+    await write(WINNABLE["deal"])
+    await tab_to(ann, "Race friends")
+    await press("Enter")
+    await has_focus(ann, "What")
+    await write("Ann\n")
+
+    await has_focus(ann, "Baker's Dozen")
+    await tab_to(ann, "The host's tools")
+    await press("Enter")
+    await ann.has("dialog")
+    bob = await site.enter(ann.page.url.rpartition("/")[2], name="Bob")
+    await ann.shows("0 of 2 ready")  # the button that opened the dialog has been drawn anew
+    await press("Escape")
+    await has_focus(ann, "The host's tools")
+    await bob.send("ready", ready=True)
+    await ann.shows("1 of 2 ready")
+    await has_focus(ann, "The host's tools")
+    await tab_to(ann, "I'm ready", "Shift+Tab")
     await press("Enter")
     await ann.is_dealt()
+    await has_focus(ann, "Baker's Dozen")
+    await bob.take_board()
+    await bob.send("done")
 
     for key in ("ArrowRight", "Enter", "ArrowLeft", "Enter"):  # walk from column 1 to a foundation
         await press(key)
     await ann.shows("1/52")
+    await has_focus(ann, "Foundation")
     await press("Control+z")
     game = GAMES[WINNABLE["game"]]
     line, moves = Line(game, "off", deal(game, WINNABLE["deal"])), map(parse_move, WIN)
@@ -79,7 +109,14 @@ async def test_a_game_by_keyboard_alone_from_the_front_page(site, visit):
         await press("Enter" if move.target == "f" else KEYS[move.target])
     await ann.shows("Every card can go up now.")
     await press("x")
-    await ann.shows("52/52", "Play again")
+
+    await has_focus(ann, "You won the race!")
+    await press("Tab")
+    await has_focus(ann, "Rematch")
+    await press("Enter")
+    await has_focus(ann, "Not ready")
+    await bob.send("ready", ready=True)
+    await has_focus(ann, "Baker's Dozen")
 
 
 async def test_tap_drag_undo_redo_and_restart(racing):

@@ -16,7 +16,7 @@ async def is_in(tab, section):
 async def test_every_section_is_one_press_away_on_a_phone_and_marked_when_open(site, visit):
     ann = await visit(site.url, **SMALL_PHONE, locale="ru-RU")
     await ann.in_view(ann.page.locator(".launch .primary"))
-    for section in ("Задачи", "Клубы", "Рейтинги", "Войти", "Играть"):
+    for section in ("Задачи", "Клубы", "Рейтинги", "Вход", "Играть"):
         await go(ann, section)
         await is_in(ann, section)
     for control in await ann.page.locator(".masthead :is(a, button)").all():

@@ -145,7 +145,7 @@ function dataPanel(me) {
       "div",
       { class: "row" },
       actionButton(say("account.export"), errorLine, () => download(me)),
-      button(say("account.erase"), () => openErase(me), "destructive"),
+      button(say("account.erase"), () => openErase(me), "danger"),
     ),
     errorLine,
   );

@@ -7,9 +7,10 @@ import { playWithFriends } from "../setup/create-room.js";
 import { defaultSettings, settingsFields } from "../setup/settings.js";
 import { latestTime, lengthText } from "../tournament/words.js";
 import { openDialog } from "../ui/dialogs.js";
-import { debounced, h, setText } from "../ui/dom.js";
+import { debounced, h, panel, setText } from "../ui/dom.js";
 import { alertLine, form, labelled, submitTo, toggle } from "../ui/fields.js";
-import { framed } from "../ui/frame.js";
+import { framed, hero } from "../ui/frame.js";
+import { setTitle } from "../ui/screens.js";
 import { explain, inALine, say } from "../ui/words.js";
 import { defaultPlan, input, laterGamesFields, planFields, withPlan } from "./plan-fields.js";
 
@@ -115,10 +116,9 @@ export function newTournamentPage() {
       }),
     },
   );
-  const heading = [h("h1", {}, say("tournament.create")), h("p", {}, say("web.tournament_about"))];
-  const hero = h("div", { class: "hero" }, h("div", {}, ...heading));
-  const card = h("section", { class: "panel stack" }, h("h2", {}, say("web.the_plan")), fields);
-  return { element: framed("stack narrow", hero, card) };
+  setTitle(say("tournament.create"));
+  const head = hero(say("tournament.create"), say("web.tournament_about"));
+  return { element: framed("stack narrow", head, panel(say("web.the_plan"), fields)) };
 }
 
 /** Before the start it changes the plan; after the end it begins another. @param {RoomContext} page */

@@ -9,10 +9,11 @@ import { openNameReport } from "../moderation/outside-rooms.js";
 import { Refusal } from "../rules/refusal.js";
 import { button, h, panel, put } from "../ui/dom.js";
 import { alertLine, submitTo } from "../ui/fields.js";
-import { framed } from "../ui/frame.js";
-import { cardsOutOf, listing } from "../ui/listing.js";
+import { framed, hero } from "../ui/frame.js";
+import { cardsOutOf, listing, nothingYet } from "../ui/listing.js";
 import { pageOrRefusal } from "../ui/message-page.js";
 import { link } from "../ui/navigation.js";
+import { setTitle } from "../ui/screens.js";
 import { dateAndTime, inALine, practiceMark, say, splitTime } from "../ui/words.js";
 import { RecoveryOffer } from "../widgets/account-links.js";
 import { ratingChart } from "./rating-chart.js";
@@ -42,7 +43,7 @@ export const playerPage = (id) =>
     const { games, best = [], ratings = {}, versus } = page;
     if (location.pathname === `/player/${OWN_PAGE}`)
       history.replaceState(null, "", `/player/${page.player}`);
-    document.title = `${page.name} · solrace`;
+    setTitle(page.name);
     const isOwn = page.player === tabPlayer()?.player;
     const charts = Object.entries(ratings).map(([game, points]) => ratingChart(game, points));
     const element = framed(
@@ -82,10 +83,9 @@ function heading(page, isOwn) {
       button(say(tabPlayer()?.named ? "account.rename" : "web.choose_name"), openRename),
       link("/me", say("web.account"), { class: "button" }),
     );
-  return h(
-    "div",
-    { class: "hero" },
-    h("div", {}, h("h1", {}, tagged(page)), h("p", {}, about)),
+  return hero(
+    tagged(page),
+    about,
     tools || button(say("web.report_name"), () => openNameReport(page), "link"),
   );
 }
@@ -102,8 +102,10 @@ const tallies = (games) =>
       kind: "name",
       cell: ({ game }) => link(`/ratings/${game}`, say(`game.${game}`)),
     },
-    { title: say("player.races"), cell: (tally) => tally.races },
-    { title: say("column.wins"), cell: (tally) => tally.wins },
+    {
+      title: say("column.wins"),
+      cell: ({ wins, races }) => say("web.place_of", { place: wins, of: races }),
+    },
     { title: say("player.solved"), kind: "minor", cell: (tally) => tally.solved },
     { title: say("player.best"), cell: cardsAndTime },
     { title: say("player.rating"), cell: (tally) => tally.rating ?? "–" },
@@ -124,7 +126,7 @@ function latestRaces({ player, races, more, private: hidden = 0 }) {
       element,
       shown.length > 0 && pastRaces(shown),
       count > 0 && h("p", { class: "muted" }, say("player.private_races", { count })),
-      !shown.length && !count && h("p", { class: "muted" }, say("player.no_races")),
+      !shown.length && !count && nothingYet(say("player.no_races")),
       skip !== undefined && button(say("player.older"), () => submitTo(errorLine, older)),
       errorLine,
     );

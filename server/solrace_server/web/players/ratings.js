@@ -5,10 +5,11 @@ import { fetchDocument } from "../client/documents.js";
 import { tabPlayer } from "../client/storage.js";
 import { GAMES } from "../rules/games.js";
 import { h, panel } from "../ui/dom.js";
-import { framed } from "../ui/frame.js";
-import { listing, personLink } from "../ui/listing.js";
+import { framed, hero } from "../ui/frame.js";
+import { listing, nothingYet, personLink } from "../ui/listing.js";
 import { pageOrRefusal } from "../ui/message-page.js";
 import { link } from "../ui/navigation.js";
+import { setTitle } from "../ui/screens.js";
 import { say } from "../ui/words.js";
 
 /** @param {string} wanted a game's id, or nothing for the first game */
@@ -20,15 +21,16 @@ export const ratingsPage = (wanted) =>
     const games = Object.keys(GAMES).map((id) =>
       link(`/ratings/${id}`, say(`game.${id}`), { "aria-current": id === game && "page" }),
     );
-    const title = h("h1", {}, say("player.ratings"));
-    document.title = `${say("player.ratings")}: ${say(`game.${game}`)} · solrace`;
+    setTitle(say("player.ratings"), say(`game.${game}`));
     const element = framed(
       "stack narrow",
-      h("div", { class: "hero" }, h("div", {}, title, h("p", {}, say("web.ratings_about")))),
+      hero(say("player.ratings"), say("web.ratings_about")),
       h("nav", { class: "tabs", "aria-label": say("form.game") }, ...games),
       panel(
         say(`game.${game}`),
-        rows.length ? leaderboard(rows) : h("p", { class: "muted" }, say("player.no_ratings")),
+        rows.length
+          ? leaderboard(rows)
+          : nothingYet(say("player.no_ratings"), say("web.get_rated")),
       ),
     );
     return { element };

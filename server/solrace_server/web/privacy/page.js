@@ -2,9 +2,10 @@
 
 import { fetchDocument } from "../client/documents.js";
 import { h, panel, person } from "../ui/dom.js";
-import { framed } from "../ui/frame.js";
+import { framed, hero } from "../ui/frame.js";
 import { pageOrRefusal } from "../ui/message-page.js";
 import { link } from "../ui/navigation.js";
+import { setTitle } from "../ui/screens.js";
 import { canSay, say } from "../ui/words.js";
 
 /** These are other people's too, so they outlive a player who is erased. */
@@ -28,11 +29,10 @@ export const privacyPage = () =>
         ),
       );
     });
-    document.title = `${say("privacy.title")} · solrace`;
-    const title = [h("h1", {}, say("privacy.title")), h("p", {}, person(name || location.host))];
+    setTitle(say("privacy.title"));
     const element = framed(
       "stack narrow",
-      h("div", { class: "hero" }, h("div", {}, ...title)),
+      hero(say("privacy.title"), person(name || location.host)),
       h("div", { class: "panel" }, h("ul", { class: "listed" }, ...items)),
       panel(
         say("privacy.yours"),

@@ -8,12 +8,13 @@ import { ranksLast } from "../rules/ranking.js";
 import { Refusal } from "../rules/refusal.js";
 import { playAlone } from "../setup/create-room.js";
 import { openChoices, openHowToPlay } from "../ui/dialogs.js";
-import { button, h, pause, put, setText } from "../ui/dom.js";
+import { button, h, pause, setText } from "../ui/dom.js";
 import { alertLine, labelled, submitTo } from "../ui/fields.js";
 import { withCoach } from "../ui/lazy.js";
 import { messagePage, pageOrRefusal } from "../ui/message-page.js";
 import { goTo } from "../ui/navigation.js";
 import { openPreferences } from "../ui/preferences.js";
+import { setTitle, showScreen } from "../ui/screens.js";
 import { Toasts } from "../ui/toasts.js";
 import { isShortcut, Toolbar } from "../ui/toolbar.js";
 import {
@@ -60,6 +61,8 @@ export function savedReplayPage() {
   const field = labelled(say("web.which_file"), input);
   const element = h("div", {}, messagePage(say("web.open_file"), field, errorLine));
 
+  setTitle(say("web.open_file"));
+
   async function open() {
     const [file] = input.files ?? [];
     if (!file) return;
@@ -68,7 +71,7 @@ export function savedReplayPage() {
     checkMoves(record, dealt);
     if (!element.isConnected) return; // the visitor went on while it was loading
     replay = new Replay(record, dealt);
-    put(element, replay.element);
+    showScreen(element, replay.element);
   }
 
   return { element, close: () => replay?.close() };
@@ -134,7 +137,7 @@ class Replay {
     this.screen.surface.append(this.#toasts.element);
     this.element = this.screen.element;
     this.element.classList.add("replay");
-    document.title = `${say("replay.title")}: ${say(`game.${game.id}`)} · solrace`;
+    setTitle(say("replay.title"), say(`game.${game.id}`));
     addEventListener("keydown", (event) => this.#takeKey(event), { signal: this.#lifetime.signal });
   }
 

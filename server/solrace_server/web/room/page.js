@@ -12,10 +12,11 @@ import {
 import { STRENGTHS, variantOf } from "../rules/games.js";
 import { Refusal, refusalOf } from "../rules/refusal.js";
 import { closeDialogs, openHowToPlay } from "../ui/dialogs.js";
-import { announce, h, put } from "../ui/dom.js";
+import { announce, h } from "../ui/dom.js";
 import { whenNeeded, withClub, withCoach, withStyles, withWords } from "../ui/lazy.js";
 import { askName } from "../ui/name-form.js";
 import { NEW_TAB, reopen } from "../ui/navigation.js";
+import { showScreen } from "../ui/screens.js";
 import { Toasts } from "../ui/toasts.js";
 import { isShortcut } from "../ui/toolbar.js";
 import { clipped, explain, noticeLine, say } from "../ui/words.js";
@@ -335,9 +336,8 @@ export class RoomPage {
     if (view && view !== this.#view) {
       this.#view = view;
       client.follow([]); // the wall asks again for the boards that it shows
-      put(this.#frame, view.element);
+      showScreen(this.#frame, view.element);
       (view.surface ?? this.element).append(this.toasts.element);
-      scrollTo(0, 0);
     }
     view?.update();
     const awaitsRace = client.me && client.isBetweenRaces && !this.#madeToPlayAlone;

@@ -18,7 +18,7 @@ const explained = ({ reason, details }) => explain(new Refusal(reason, details))
  */
 export function previewOf(draft, action, adopt) {
   const choices = h("div", { class: "roster-choices" });
-  const title = h("h3", { role: "status" });
+  const title = h("h3", { "aria-live": "polite" });
   const notes = h("div", { class: "stack" });
   const list = h("ul", { class: "roster" });
   const errorLine = alertLine();

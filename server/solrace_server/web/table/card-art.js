@@ -82,7 +82,7 @@ function court(card) {
       svg("path", { class: "eyes", d: "M46 53.5v.5M54 53.5v.5" }),
     );
   return [
-    svg("rect", { class: "panel", x: 9, y: 33, width: 82, height: 102, rx: 4 }),
+    svg("rect", { class: "ground", x: 9, y: 33, width: 82, height: 102, rx: 4 }),
     half(0),
     half(180),
     pip(suit(card), 20, 45, 14),

@@ -2,9 +2,10 @@
 
 import { fetchDocument } from "../client/documents.js";
 import { h, panel } from "../ui/dom.js";
-import { framed } from "../ui/frame.js";
+import { framed, hero } from "../ui/frame.js";
 import { pageOrRefusal } from "../ui/message-page.js";
 import { link } from "../ui/navigation.js";
+import { setTitle } from "../ui/screens.js";
 import { linkField } from "../ui/sharing.js";
 import { dateAndTime, inALine, say } from "../ui/words.js";
 import { TournamentResults } from "./results.js";
@@ -46,10 +47,10 @@ export const finalPage = (id) =>
         h("div", { class: "row" }, ...exportLinks(id)),
       ),
     ];
-    document.title = `${titleOf(plan)} · solrace`;
+    setTitle(titleOf(plan));
     const element = framed(
-      "tournament",
-      h("div", { class: "hero" }, h("div", {}, h("h1", {}, titleOf(plan)), h("p", {}, about))),
+      "stack tournament",
+      hero(titleOf(plan), about),
       h("h2", { class: "announcement" }, winnerLine(winners)),
       h("div", { class: "split" }, tabs.element, h("div", { class: "stack" }, ...side)),
     );

@@ -87,7 +87,7 @@ export function winnerLine(winners) {
 }
 
 /** Why it cannot start, or go on. @param {TournamentState} state */
-export const problemOf = ({ problem }) =>
+const problemOf = ({ problem }) =>
   problem
     ? explain(new Refusal(problem.reason, { message: problem.message, ...problem.details }))
     : "";

@@ -90,7 +90,7 @@ export class TournamentView {
     ];
     this.element = roomFrame(
       page,
-      "tournament",
+      "stack tournament",
       h("div", { class: "hero" }, h("div", {}, this.#title, this.#plan)),
       page.clubPanels.heading,
       this.#notice,

@@ -1,6 +1,6 @@
 // Modal windows, on the browser's own <dialog>: it traps the focus and closes on Escape.
 
-import { button, h } from "./dom.js";
+import { button, focusOn, h, twinOf } from "./dom.js";
 import { alertLine, form, nameFilter, submitTo } from "./fields.js";
 import { link, NEW_TAB } from "./navigation.js";
 import { howToPlay, say } from "./words.js";
@@ -40,7 +40,13 @@ export function openDialog(title, ...content) {
     { "aria-labelledby": id },
     h("div", { class: "stack" }, h("h2", { id }, title), ...content, close),
   );
-  dialog.addEventListener("close", () => dialog.remove());
+  const opener = document.querySelector(":focus-visible");
+  dialog.addEventListener("close", () => {
+    dialog.remove();
+    // The browser gives the focus back to the opener, unless that has been redrawn meanwhile.
+    if (opener && !opener.isConnected && document.activeElement === document.body)
+      focusOn(twinOf(opener, document.body));
+  });
   dialog.addEventListener("pointerdown", (event) => {
     if (isOnBackdrop(event, dialog) && !dialog.querySelector("[data-unsaved]")) dialog.close();
   });

@@ -62,18 +62,32 @@ export function setText(element, text) {
 const drawnFrom = new WeakMap();
 
 /**
- * Rebuild an element's children, but only when `facts` have changed: that keeps focus and clicks.
- * A control with a `data-id` gets the focus back if it had it.
+ * Rebuild an element's children, but only when `facts` have changed: that keeps clicks.
+ * The focus stays on its control, or inside the element if that control is gone.
  * @param {Element} element @param {unknown} facts @param {() => Child[]} build
  */
 export function redraw(element, facts, build) {
   const signature = JSON.stringify(facts);
   if (drawnFrom.get(element) === signature) return;
   drawnFrom.set(element, signature);
-  const focused = element.querySelector(":focus")?.getAttribute("data-id");
+  // A button that was clicked lets the focus go, or the table's Space would press it again.
+  const focused = element.querySelector("[data-id]:focus, :focus-visible");
   put(element, ...build());
-  const replacement = focused && element.querySelector(`[data-id="${CSS.escape(focused)}"]`);
-  if (replacement instanceof HTMLElement) replacement.focus();
+  if (focused) focusOn(twinOf(focused, element) ?? element);
+}
+
+/** The control that took the place of one that was redrawn. @param {Element} old @param {Element} within */
+export function twinOf(old, within) {
+  /** @param {Element} control */
+  const nameOf = (control) => control.getAttribute("data-id") ?? control.textContent;
+  return [...within.querySelectorAll(old.tagName)].find((one) => nameOf(one) === nameOf(old));
+}
+
+/** It need not be a control. @param {Element | null | undefined} element */
+export function focusOn(element) {
+  if (!(element instanceof HTMLElement)) return;
+  if (element.tabIndex < 0) element.tabIndex = -1;
+  element.focus({ preventScroll: true });
 }
 
 export const motionIsReduced = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

@@ -6,11 +6,22 @@ import { link } from "./navigation.js";
 import { openPreferences, switchLanguage } from "./preferences.js";
 import { LANGUAGES, say } from "./words.js";
 
+/** @typedef {import("./dom.js").Child} Child */
+
 const SLIDERS_ICON = "M3 7h10m4 0h4M3 17h4m4 0h10M13 4h4v6h-4zM7 14h4v6H7z";
 
-/** Any page but the table: `content` under the masthead. @param {string} kind @param {import("./dom.js").Child[]} content */
+/** Any page but the table: `content` under the masthead. @param {string} kind @param {Child[]} content */
 export const framed = (kind, ...content) =>
   h("div", { class: "page" }, masthead(), h("main", { class: kind }, ...content));
+
+/**
+ * The head of a page: its title, a line about it, and beside them what can be done.
+ * @param {Child} title @param {Child} about @param {Child} [actions]
+ */
+export function hero(title, about, actions) {
+  const words = h("div", {}, h("h1", {}, title), h("p", {}, about));
+  return h("div", { class: "hero" }, words, actions);
+}
 
 function masthead() {
   const logo = h("img", { src: "/static/icon.svg", alt: "" });

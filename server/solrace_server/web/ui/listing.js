@@ -3,7 +3,7 @@
 import { cardsIn, GAMES, isPerson } from "../rules/games.js";
 import { h, person } from "./dom.js";
 import { link } from "./navigation.js";
-import { say } from "./words.js";
+import { say, sentences } from "./words.js";
 
 /**
  * The `name` column heads each row. A `minor` one is left out on a narrow screen.
@@ -29,6 +29,15 @@ export function listing(rows, viewer, wanted) {
   const thead = h("thead", {}, h("tr", {}, ...head));
   return h("table", { class: "standings" }, thead, h("tbody", {}, ...body));
 }
+
+/** In place of a list of results: why it is empty, and the way to a race. @param {string[]} lines */
+export const nothingYet = (...lines) =>
+  h(
+    "div",
+    { class: "stack" },
+    h("p", { class: "muted" }, sentences(...lines)),
+    h("p", {}, link("/", say("web.go_play"), { class: "button primary" })),
+  );
 
 /**
  * A name, which leads to the player's page if it is a person's.

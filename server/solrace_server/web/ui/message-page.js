@@ -12,7 +12,7 @@ export const messagePage = (title, ...body) =>
 
 /** @param {string} title @param {Refusal} cause @param {import("./dom.js").Child} entryButton */
 export function refusalPage(title, cause, entryButton) {
-  const homeButton = button(say("web.front_page"), () => goTo("/"));
+  const homeButton = button(say("web.front_page"), () => goTo("/"), entryButton ? "" : "primary");
   const ways = h("div", { class: "row" }, entryButton, homeButton);
   return messagePage(title, h("p", { role: "alert" }, explain(cause)), ways);
 }

@@ -33,9 +33,9 @@ export class RecoveryOffer {
     };
     this.element = h(
       "div",
-      { class: "panel row small recovery-offer", hidden: true },
+      { class: "panel row recovery-offer", hidden: true },
       h("p", {}, say("web.recovery_offer")),
-      link("/me#recovery", h("strong", {}, say("web.recovery_get")), linkAttributes),
+      link("/me#recovery", say("web.recovery_get"), { class: "button", ...linkAttributes }),
       button(say("web.no_thanks"), decline, "link"),
     );
   }

@@ -19,6 +19,7 @@ export class Chat {
     class: "remarks",
     role: "group",
     tabindex: 0,
+    "data-empty": say("web.chat_empty"),
     "aria-label": say("web.chat_history"),
   });
   #hint = h("p", { class: "muted small" });
