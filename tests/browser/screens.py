@@ -55,9 +55,9 @@ async def playing(site, visit, device):
     await ann.is_dealt()
     await ann.tap("stock", 12, 1)
     yield "table", await ann.has(".toast:not(:empty)")
-    for key in "?ot":
+    for key, name in [("?", "how to play"), ("o", "question"), ("t", "chat")]:
         await page.keyboard.press(key)
-        yield f"table after {key}", ann
+        yield name, ann
         await page.keyboard.press("Escape")
     await page.locator("[data-id=menu]").click()
     yield "menu", await ann.has("dialog")
@@ -151,7 +151,7 @@ async def keeping_an_account(site, visit, device):
     await page.locator("#recovery .primary").click()
     yield "recovery key", await ann.has(".recovery-key")
     await page.keyboard.press("Escape")
-    await page.locator(".destructive").click()
+    await page.locator(".danger").click()
     yield "erase", await ann.has("dialog [type=checkbox]")
     await ann.context.clear_cookies()
     await page.goto(site.url)
@@ -256,3 +256,24 @@ async def practising(site, visit, device):
     yield "practice on a player's page", await ann.has(".standings")
     await page.goto(site.url + replay)
     yield "replay of practice", await ann.has(".board")
+
+
+async def finding_nothing(site, visit, device):
+    """A server on which nobody has played, links that lead nowhere, and a server in trouble."""
+    ann = await visit(f"{site.url}/ratings", **device, reduced_motion="reduce")
+    page = ann.page
+    yield "no ratings", await ann.has(".panel .primary")
+    await page.locator(".sections [href='/clubs']").click()
+    yield "no clubs", await ann.has(".club")
+    for kind in ("race", "watch"):
+        await page.goto(f"{site.url}/{kind}/nothing")
+        yield f"no such {kind}", await ann.has(".message-page [role=alert]")
+
+    asked = asyncio.Queue()
+    await page.route("**/ratings/*.json", lambda route: asked.put_nowait(route))
+    await page.locator(".sections [href='/ratings']").click()
+    yield "slow server", await ann.has("#app[aria-busy]")
+    await (await asked.get()).fulfill(status=503)
+    yield "server in trouble", await ann.has("#app:not([aria-busy]) .message-page")
+    for status in (404, 503):
+        ann.was_refused(status)

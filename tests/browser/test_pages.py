@@ -1,53 +1,33 @@
 """What holds for every screen: accessible, and no wider than the window."""
 
+import re
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
-from tests.browser import moderating, screens, situations
-from tests.browser.challenge import walks as challenges
-from tests.browser.club import walks as clubs
-from tests.browser.coach import walks as coach
-from tests.support.browser import DESKTOP, SIDEWAYS, SMALL_PHONE
+import solrace_server
+from tests.browser import screens
+from tests.browser.moderating import ADMIN_TOKEN
+from tests.browser.walks import WALKS, show_as
+from tests.support.browser import SMALL_PHONE
 
 AXE = Path(__file__).parent / "node_modules" / "axe-core" / "axe.min.js"
+MAIN = (Path(solrace_server.__file__).parent / "web" / "main.js").read_text()
+ROUTES = re.findall(r"\[\s*/(\^.+?)/,\s", MAIN)
 
-DEVICES = {
-    "phone-ru": {**SMALL_PHONE, "locale": "ru-RU"},
-    "sideways-dark-ru": {**SIDEWAYS, "color_scheme": "dark", "locale": "ru-RU"},
-    "desktop": DESKTOP,
-    "desktop-dark": {**DESKTOP, "color_scheme": "dark"},
-}
-WALKS = [
-    (screens.playing, "phone-ru"),
-    (screens.playing, "sideways-dark-ru"),
-    (screens.playing, "desktop"),
-    (screens.watching, "phone-ru"),
-    (screens.watching, "desktop-dark"),
-    (screens.rating, "sideways-dark-ru"),
-    (screens.practising, "phone-ru"),
-    (screens.practising, "desktop-dark"),
-    (challenges.challenging, "phone-ru"),
-    (challenges.challenging, "desktop-dark"),
-    (challenges.playing_the_daily_deal, "phone-ru"),
-    (challenges.playing_the_daily_deal, "desktop-dark"),
-    (challenges.racing_quickly, "phone-ru"),
-    (clubs.running_a_club, "phone-ru"),
-    (clubs.running_a_club, "desktop-dark"),
-    (coach.being_coached, "phone-ru"),
-    (screens.organising, "phone-ru"),
-    (screens.competing, "desktop"),
-    (screens.rating, "phone-ru"),
-    (screens.keeping_an_account, "phone-ru"),
-    (screens.keeping_an_account, "desktop-dark"),
-    (situations.swiss, "phone-ru"),
-    (situations.knockout, "phone-ru"),
-    (moderating.hosting, "phone-ru"),
-    (moderating.hosting, "desktop"),
-    (moderating.administering, "phone-ru"),
-    (moderating.administering, "desktop-dark"),
-]
+# Russian has the longer words, so nearly every walk is taken in it.
+IN_ENGLISH = [screens.competing]
 
+VIOLATIONS = """async (options) => {
+    const { violations } = await axe.run({ ...options, resultTypes: ["violations"] });
+    return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+}"""
+
+# A phone's `innerWidth` grows with a page that is too wide for it, so it cannot be the measure.
+TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll(".panel")]
+    .filter((box) => box.scrollWidth > box.clientWidth + 1)
+    .map((box) => box.innerText)"""
 
 # A name may be any string, so it may break anywhere; but no ordinary word should have to.
 BROKEN_WORDS = """() => {
@@ -68,26 +48,47 @@ BROKEN_WORDS = """() => {
 }"""
 
 
+def route_of(address):
+    return next((route for route in ROUTES if re.match(route, urlsplit(address).path)), None)
+
+
+def test_a_walk_answers_for_every_route():
+    assert len(ROUTES) > 15
+    assert {route_of(address) for addresses in WALKS.values() for address in addresses} == {*ROUTES}
+
+
+async def misfits(tab):
+    return await tab.page.evaluate(f"[...({TOO_WIDE})(), ...({BROKEN_WORDS})()]")
+
+
+async def faults(tab):
+    """Every rule on a phone. Elsewhere, those that depend on colours or on what has to scroll."""
+    page = tab.page
+    if not await page.evaluate("'axe' in window"):
+        await page.evaluate(AXE.read_text() + "; null")
+    found = {"phone": await misfits(tab) + await page.evaluate(VIOLATIONS, {})}
+    await show_as(tab, "sideways", "dark")
+    found["sideways"] = await misfits(tab)
+    await show_as(tab, "desktop", "dark")
+    rules = {"runOnly": ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]}
+    found["desktop"] = await misfits(tab) + await page.evaluate(VIOLATIONS, rules)
+    await show_as(tab, "phone", "light")
+    return [f"{size}: {fault}" for size, some in found.items() for fault in some]
+
+
 @pytest.mark.usefixtures("fixed_secret_deal", "fixed_sealed_deal")
-@pytest.mark.parametrize(("walk", "device"), WALKS)
-async def test_axe_finds_nothing_serious_and_everything_fits(serve, visit, walk, device):
+@pytest.mark.parametrize("walk", WALKS)
+async def test_axe_finds_nothing_and_everything_fits(serve, visit, walk):
     if not AXE.exists():
         pytest.skip("axe-core is not installed")
-    site = await serve(admin_token=moderating.ADMIN_TOKEN)
-    check = """async () => [
-        (await axe.run()).violations
-            .filter(({ impact }) => impact === "serious" || impact === "critical")
-            .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
-        document.documentElement.scrollWidth - innerWidth,
-        [...document.querySelectorAll(".panel")]
-            .filter((panel) => panel.scrollWidth > panel.clientWidth + 1)
-            .map((panel) => panel.innerText),
-    ]"""
-    async for name, tab in walk(site, visit, DEVICES[device]):
-        if not await tab.page.evaluate("'axe' in window"):
-            await tab.page.evaluate(AXE.read_text() + "; null")
-        assert await tab.page.evaluate(check) == [[], 0, []], name
-        assert await tab.page.evaluate(BROKEN_WORDS) == [], name
+    site = await serve(admin_token=ADMIN_TOKEN)
+    device = {**SMALL_PHONE, "locale": "en-GB" if walk in IN_ENGLISH else "ru-RU"}
+    found, visited = [], set()
+    async for name, tab in walk(site, visit, device):
+        visited.add(route_of(tab.page.url))
+        found += [f"{name}, {fault}" for fault in await faults(tab)]
+    assert not found, "\n".join(found)
+    assert visited >= set(map(route_of, WALKS[walk]))
 
 
 async def test_every_card_and_pile_has_a_name(racing):
