@@ -28,9 +28,8 @@ _TEMPORARY = (Code.UNAVAILABLE, Code.RATE_LIMITED)
 # The server closes the connection after an error with one of these reasons.
 _FINAL_REASONS = ("banned", "banned_until", "signed_out", "room_closed")
 _LONGEST_PAUSE_SECONDS = 3.0  # between two tries to reconnect
-_FOLLOW_INTERVAL_SECONDS = (
-    0.25  # a wall whose places keep changing must stay under the server's rate
-)
+# A wall whose places keep changing must stay under the server's rate of requests.
+_FOLLOW_INTERVAL_SECONDS = 0.25
 
 
 class Client(ClientState):

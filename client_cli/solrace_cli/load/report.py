@@ -6,7 +6,7 @@ from solrace_cli.load.crowd import Crowd, Load, Window, for_each
 from solrace_cli.load.process import without_pauses
 from solrace_cli.load.solrace import Solrace
 
-_BUSY_GENERATOR = 0.9  # of a core
+_BUSY_GENERATOR = 0.9  # above this share of a core, the generator limits what is measured
 
 
 @dataclass(frozen=True)

@@ -309,5 +309,5 @@ class Navigator:
             name, player = self.invocation.name, self.identities.kept(target)
             self.exit_message = Text(how_to_return(room, name, player, hosting=hosting))
         elif room.alone:
-            self.exit_message = None  # it may have told of this very game
+            self.exit_message = None  # an earlier one may lead back to this game, which has ended
         return None if isinstance(outcome, bool) else outcome

@@ -20,7 +20,7 @@ from solrace_protocol.messages.clubs import (
 from solrace_protocol.messages.to_client import TeamRow
 from solrace_protocol.text import printable
 
-_PLACES_NAMED = 5  # of a scale
+_PLACES_NAMED = 5  # a longer scale of points is told by its first places only
 
 
 def about_club(club: ClubCard) -> list[str]:

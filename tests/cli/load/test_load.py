@@ -82,7 +82,7 @@ async def test_a_rate_limit_is_one_line_that_names_the_flag_which_lifts_it():
 
 
 async def test_a_server_that_hangs_up_ends_the_load():
-    async with serve(lambda socket: socket.close(), "127.0.0.1", 0) as mock:
+    async with serve(lambda socket: socket.close(), "127.0.0.1", 0, close_timeout=0) as mock:
         with pytest.raises(LoadError, match="dropped a connection"):
             await offer(address_of(mock), Load(rooms=1, players=1), seconds=1)
 

@@ -23,7 +23,7 @@ from solrace_protocol.messages.challenges import ChallengePage, Kind, OwnStage
 from solrace_protocol.rules.deals import commitment
 from solrace_protocol.text import printable
 
-_BESIDE_A_NAME = 36  # the place, the cards and the time
+_BESIDE_A_NAME = 36  # the width that the place, the cards and the time take together
 _HISTOGRAM_ROWS = 3
 
 

@@ -25,7 +25,7 @@ from solrace_protocol.settings import Overrides
 
 Coach: TypeAlias = Callable[[AskOutlook], Awaitable[Outlook]]
 
-_QUEUED_SECONDS = 1.0  # a question from an earlier practice, or another window, is still open
+_QUEUED_SECONDS = 1.0  # the wait before asking again while the coach has one of our questions
 _REFUSED_SECONDS = 15.0
 _VERDICTS = {
     Prospect.WINNABLE: ("✓", colours.GOOD),

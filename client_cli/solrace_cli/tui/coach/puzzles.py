@@ -45,9 +45,7 @@ class PuzzleScreen(LocalTable):
         self._puzzle: Puzzle | None = None
         self._own: PuzzleScore | None = None
         self._answered: _Answered | None = None
-        self._stepper: Stepper | None = (
-            None  # what is shown of the answer, from the moment it is given
-        )
+        self._stepper: Stepper | None = None  # the line on the table, once there is an answer
         self._refusal: Refusal | None = None  # the server's, to the latest request
 
     def on_mount(self) -> None:

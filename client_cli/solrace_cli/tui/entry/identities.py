@@ -16,7 +16,7 @@ class Identities:
     def __init__(self, asker: Asker, profile: Profile, flagged: str | None) -> None:
         """`flagged` is the value of --name."""
         self._asker, self._profile, self._flagged = asker, profile, flagged
-        self._own_name = flagged  # or else the one that was typed in a second terminal
+        self._own_name = flagged  # --name, or a name typed because the usual player is in use
         self._in_use: dict[str, str] = {}  # by server, a player's id
 
     def sign_in(self, target: TargetServer) -> SignIn:

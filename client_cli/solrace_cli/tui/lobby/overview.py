@@ -20,9 +20,9 @@ from solrace_cli.wording.rules import room_rules
 from solrace_protocol.messages.to_client import Seated
 from solrace_protocol.text import printable
 
-_BESIDE_A_NAME = 30  # the wins, and the state
+_BESIDE_A_NAME = 30  # the width that a player's wins and state take together
 _AWAITED_NAMED = 3
-_AWAITED_WIDTH = 48  # of their names together
+_AWAITED_WIDTH = 48  # for the names of all those whom the race waits for
 
 
 def between_races(

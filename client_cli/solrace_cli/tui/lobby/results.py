@@ -21,7 +21,7 @@ from solrace_protocol.ranking import people_present, ranks_last
 from solrace_protocol.rules.deals import commitment
 from solrace_protocol.text import printable
 
-_FEW = 10  # below more rows than this, text would be out of view
+_FEW = 10  # with more results than this, any text under them would scroll out of view
 _GAP = 2
 _NARROWEST_NAME = 10
 

@@ -53,7 +53,8 @@ LINES = {
 class Entries:
     def __init__(self, asker: Asker, profile: Profile, given_server: str | None) -> None:
         """`given_server` is the one on which rooms are made. Without it they are made here."""
-        self.server = given_server  # or else one that has answered: it has the challenges and clubs
+        # Challenges and clubs are on this one. With none given, it is any that has answered.
+        self.server = given_server
         self._asker, self._ui, self._profile = asker, asker.ui, profile
         self._given_server = given_server
 

@@ -36,7 +36,7 @@ from solrace_protocol.rules.cards import Card
 _LOGO: tuple[Card, ...] = ("AS", "AH", "AC", "AD")
 _LIVE_RACES = 4  # the rest are among the listed rooms
 _POLL_SECONDS = 5
-_LABEL_WIDTH = 26  # app.tcss puts the second list under the lines, just to the right of this
+_LABEL_WIDTH = 26  # app.tcss starts the second list in the same column as the entries' lines
 
 
 @dataclass
@@ -100,12 +100,16 @@ class MenuScreen(Screen[Picked]):
 
     def on_screen_resume(self) -> None:
         self.remove_class("covered")
+        if self.focused is None:  # Hiding the lists has taken the focus from them.
+            self.action_turn("always")
 
     def _line(self, key: str) -> Text:
         label = self._ui.say(key)
         if key not in LINES:
             return Text(label)
-        return Text.assemble(f"{label:{_LABEL_WIDTH}}", (self._ui.say(LINES[key]), "dim not bold"))
+        return Text.assemble(
+            f"{label:{_LABEL_WIDTH}}", (self._ui.say(LINES[key]), f"{colours.FELT_INK} not bold")
+        )
 
     def _fill(self) -> None:
         say = self._ui.say
@@ -123,10 +127,10 @@ class MenuScreen(Screen[Picked]):
             options.append(Option(Text(say(heading), colours.ACCENT), disabled=True))
             for entry in entries:
                 self._now[id := f"{heading} {entry.id}"] = entry
-                lines = Text.assemble(f" {entry.title}\n", (f"   {entry.detail}", colours.QUIET))
+                lines = Text.assemble(f" {entry.title}\n", (f"   {entry.detail}", colours.FELT_INK))
                 options.append(Option(lines, id))
         if not self._entries.server:
-            about = Text(say("term.no_server"), colours.QUIET)
+            about = Text("\n" * bool(options) + say("term.no_server"), colours.QUIET)
             options += [Option(line, disabled=True) for line in about.split()]
         self._refill(options)
         footer = Text(self._trouble, colours.BAD) if self._trouble else self._hints()
@@ -181,9 +185,8 @@ class MenuScreen(Screen[Picked]):
         before = self._shown()
         self._trouble, has_answered = "", False
         try:
-            racing = {
-                r.room: r for r in await activity.fetch_rooms(server) if r.phase is Phase.RACING
-            }
+            rooms = await activity.fetch_rooms(server)
+            racing = {room.room: room for room in rooms if room.phase is Phase.RACING}
             self._entries.server, self._live = server, list(racing.values())[:_LIVE_RACES]
             has_answered = True
             viewer = self._identities.kept(TargetServer(server, server))
@@ -191,17 +194,12 @@ class MenuScreen(Screen[Picked]):
             self._home = await activity.fetch_home(server, viewer.token if viewer else None)
             self._clubs = await activity.fetch_clubs(server, viewer.token) if viewer else []
         except Refusal as refusal:
-            if has_answered or server != self._invocation.nearby or self._invocation.server:
+            # Nobody asked for the nearby server, so its absence is no error.
+            if has_answered or self._invocation.server or server != self._invocation.nearby:
                 self._trouble = self._ui.explain(refusal)
-            elif (
-                self._entries.server == server
-            ):  # Nobody asked for the nearby one, so it may well go.
-                self._entries.server, self._live, self._home, self._clubs = (
-                    None,
-                    [],
-                    activity.NOTHING,
-                    [],
-                )
+            elif self._entries.server == server:
+                self._entries.server = None
+                self._live, self._home, self._clubs = [], activity.NOTHING, []
         if before != self._shown():
             self._fill()
 
@@ -235,4 +233,4 @@ class MenuScreen(Screen[Picked]):
 
     def _show_error(self, text: str) -> None:
         self.query_one(".error", Static).update(text)
-        self.set_class(bool(text), "with-error")  # the lists give up rows for a long one
+        self.query_one(".error").display = bool(text)

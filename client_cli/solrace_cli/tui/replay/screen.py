@@ -32,7 +32,7 @@ from solrace_protocol.rules.line import Line, UndoRule
 
 _SPEEDS = (0.5, 1, 2, 4, 8, 16, 32, 64, 128)
 _LONGEST_VIEWING_MS = 240_000  # a replay starts at the lowest speed that ends within this
-_SCRUBS = 40  # presses from the deal to the end
+_SCRUBS = 40  # how many presses of → lead from the deal to the end
 
 
 class ReplayScreen(KeyedScreen[Destination | None]):

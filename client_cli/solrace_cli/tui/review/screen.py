@@ -27,7 +27,7 @@ from solrace_protocol.settings import Overrides
 
 _STRIDE = 10  # moves, for PgUp and PgDn
 _FEWEST_TIMELINE_ROWS = 5  # the line, the player and three rivals
-_OTHER_ROWS = 21  # a higher window has room for more rivals
+_OTHER_ROWS = 21  # what is not the timeline. Rows beyond these go to more rivals
 
 
 class ReviewScreen(KeyedScreen[None]):
@@ -42,7 +42,7 @@ class ReviewScreen(KeyedScreen[None]):
         self._played = Stepper(Line(game, UndoRule.UNLIMITED, dealt), review.moves)
         self._played.go_to(review.winnable_at or 0)
         self._win = Stepper(self._played.line, review.line)
-        self._stepper = self._played  # the one on the table
+        self._stepper = self._played  # whichever of the two lines is on the table
 
         self._known = KnownPositions()
         self._known.learn_win(self._win.lines[-1])

@@ -57,6 +57,6 @@ class OwnAccount:
         player = Player(client.player, client.token or "", old)
         SignIn(screen.asker, screen.profile, screen.target).renamed(player, renamed.name)
         if client.online and client.room.phase in (Phase.LOBBY, Phase.FINISHED):
-            client.send("watch" if client.watching else "join")  # the room hears a name on entry
+            client.send("watch" if client.watching else "join")  # a room reads names only on entry
         said = self._say("term.you_are", name=plain_name(renamed.name))
         screen.show_notice(Text(said, colours.GOOD))

@@ -28,7 +28,7 @@ from solrace_protocol.text import printable
 _LAST_MINUTE_MS = 60_000
 # The other reasons for closed boards have a page of their own, or last only a moment.
 _SAID_REASONS = ("sitting_out", "casters_only", "boards_closed")
-_NARROWEST_TITLE = 24  # every game's name fits
+_NARROWEST_TITLE = 24  # wide enough for the name of every game
 
 
 def headline(ui: UiStyle, client: Client, width: int, *, alone: bool, watching: bool) -> Text:

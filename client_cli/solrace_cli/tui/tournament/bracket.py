@@ -16,7 +16,7 @@ from solrace_cli.tui.widgets.style import UiStyle
 from solrace_protocol.messages.tables import Verdict
 from solrace_protocol.ranking import ResultState
 
-_BESIDE_A_NAME = 7  # the score and the line to the next round
+_BESIDE_A_NAME = 7  # the width of a score and of the line to the next round
 
 
 def bracket(ui: UiStyle, view: TournamentView, width: int, shift: int) -> Lines:

@@ -11,7 +11,7 @@ from solrace_protocol.ranking import ResultState
 from solrace_protocol.settings import Plan
 from solrace_protocol.text import printable
 
-NAME_WIDTH = 32  # in a sentence
+NAME_WIDTH = 32  # a longer name is cut where it stands in a sentence
 _DECIDERS = {Verdict.TIME: "term.on_time", Verdict.SEED: "web.decided_by_seed"}
 
 

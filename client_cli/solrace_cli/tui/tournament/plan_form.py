@@ -33,7 +33,7 @@ class PlanForm(Form):
     def __init__(self, ui: UiStyle, client: Client) -> None:
         super().__init__(ui, ui.say("form.save"))
         self._client = client
-        self._of_club = client.room.club is not None  # which then gives its title and its start
+        self._of_club = client.room.club is not None  # a club's event has its title and start
         self._settings = client.room.settings.for_round(0)
         self._plan = self._settings.tournament or Plan(format=Format.SWISS)
         self._later = list(self._plan.games[1:])

@@ -68,7 +68,7 @@ class TournamentView:
     def finished(cls, table: FinalTable) -> Self:
         plan = table.settings.tournament or Plan(format=Format.SERIES)
         bracket, winners = table.matches, table.winners
-        if bracket is None and table.bracket:  # the first release filed neither
+        if bracket is None and table.bracket:  # the first release filed no matches or winners
             bracket = [list(map(Match, slots)) for slots in table.bracket]
         if winners is None:
             winners = [row.player for row in table.rows if row.rank == 1 and table.rounds]

@@ -12,6 +12,8 @@ async def test_each_way_to_play_stands_whole_beside_its_line(terminal, site, lan
         await ann.shows(say("term.daily_deal"), say("menu.quit"))
         rows = [" ".join(row.strip("│").split()) for row in ann.text().splitlines()]
         assert {f"{say(label)} {say(line)}" for label, line in LINES.items()} <= set(rows)
+        # A light terminal's own background shows nowhere.
+        assert not any(part.style.bgcolor.is_default for row in ann.strips() for part in row)
 
 
 async def test_an_entry_that_needs_a_server_asks_for_one_once(terminal, site):

@@ -33,7 +33,9 @@ async def test_a_host_mutes_slows_locks_and_removes_with_the_chat(terminal, site
         troll = await site.enter(code, name="Troll")
         await troll.send("chat", text="rubbish")
         await ann.shows("Troll: rubbish")
-        await choose(ann, "p", "Mute Troll")
+        await ann.press("p")
+        await ann.shows("Mute Troll")
+        await ann.press("enter")  # The first tool is the mildest, and not handing the room over.
         await ann.shows("Troll (muted)")
         await choose(ann, "p", "pace of the chat", "one line each in 30 s")
         await choose(ann, "p", "Lock the room")
