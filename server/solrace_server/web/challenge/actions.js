@@ -1,13 +1,13 @@
 // What the buttons on a challenge's page do. All but the dialogs may reject with a `Refusal`.
 
-import { playAlone } from "../setup/create-room.js";
+import { ensurePlayer } from "../client/greeting.js";
+import { enterRoom, playAlone } from "../setup/create-room.js";
 import { openForm } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { withCoach } from "../ui/lazy.js";
 import { goTo } from "../ui/navigation.js";
 import { say } from "../ui/words.js";
 import { deadlineField } from "./deadline.js";
-import { ensurePlayer, enterRoom } from "./server.js";
 
 export class ChallengeActions {
   #feed;

@@ -2,6 +2,7 @@
 
 import { api } from "../client/api.js";
 import { rename } from "../client/connection.js";
+import { greetServer, serverNow } from "../client/greeting.js";
 import { tabPlayer } from "../client/storage.js";
 import { withPassword } from "../setup/create-room.js";
 import { openForm } from "../ui/dialogs.js";
@@ -11,7 +12,6 @@ import { goTo } from "../ui/navigation.js";
 import { say } from "../ui/words.js";
 import { deadlineField } from "./deadline.js";
 import { InvitedPeople } from "./invited.js";
-import { greetServer, serverNow } from "./server.js";
 import { termsFields, termsFrom } from "./terms-fields.js";
 
 /** It leads to the new challenge's page. @param {Settings} chosen on the front page */

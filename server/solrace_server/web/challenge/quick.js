@@ -1,11 +1,12 @@
 // Asking for a quick race, and the wait for a rival.
 
 import { api } from "../client/api.js";
+import { ensurePlayer } from "../client/greeting.js";
+import { enterRoom } from "../setup/create-room.js";
 import { openDialog } from "../ui/dialogs.js";
 import { button, h } from "../ui/dom.js";
 import { alertLine, submitTo } from "../ui/fields.js";
 import { inALine, say } from "../ui/words.js";
-import { ensurePlayer, enterRoom } from "./server.js";
 
 /**
  * The searches under way, by game. The server refuses a second one, so someone who closes the

@@ -1,10 +1,10 @@
 // A daily result as a few lines to paste into a chat. They say nothing about the cards' order.
 
+import { addressOf } from "../client/greeting.js";
 import { cardsIn, GAMES } from "../rules/games.js";
 import { button, h } from "../ui/dom.js";
 import { copyButton } from "../ui/sharing.js";
 import { clockFace, inALine, say } from "../ui/words.js";
-import { addressOf } from "./server.js";
 import { dayName, placeLine } from "./words.js";
 
 const SQUARES = 10;

@@ -1,5 +1,6 @@
 // A challenge of any kind: the viewer's part in it, its table, and what it is.
 
+import { addressOf, greetServer, isPast } from "../client/greeting.js";
 import { tabPlayer } from "../client/storage.js";
 import { h, person, redraw, setText } from "../ui/dom.js";
 import { link } from "../ui/navigation.js";
@@ -10,7 +11,6 @@ import { ChallengeActions } from "./actions.js";
 import { ChallengeFeed, fetchChallenge } from "./feed.js";
 import { histogramBody } from "./histogram.js";
 import { ownPartBody } from "./own-part.js";
-import { addressOf, greetServer, isPast } from "./server.js";
 import { shareBody, shareText } from "./share.js";
 import { standingsBody } from "./standings.js";
 import { dayName, kindName, statusLine } from "./words.js";

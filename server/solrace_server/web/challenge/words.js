@@ -1,9 +1,9 @@
 // The sentences that a challenge's page and its rooms share.
 
+import { serverNow } from "../client/greeting.js";
 import { cardsIn, GAMES } from "../rules/games.js";
 import { defaultSettings } from "../setup/settings.js";
 import { dateWithZone, inALine, roomRules, say } from "../ui/words.js";
-import { serverNow } from "./server.js";
 
 /** The rules in one sentence, with nothing about spectators, since there are none. @param {Terms} terms */
 export const termsOf = ({ game, rules, undo, deal, difficulty, time_limit }) =>

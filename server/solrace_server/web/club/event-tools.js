@@ -1,7 +1,7 @@
 // What an organiser can do to an event, to one of its placings, and to a series.
 
-import { serverNow } from "../challenge/server.js";
 import { api } from "../client/api.js";
+import { serverNow } from "../client/greeting.js";
 import { asLocalInput } from "../setup/local-time.js";
 import { openChoices, openForm } from "../ui/dialogs.js";
 import { say } from "../ui/words.js";

@@ -1,6 +1,6 @@
 // A club's events on its page: the one to play next, and the list of them all.
 
-import { serverNow } from "../challenge/server.js";
+import { serverNow } from "../client/greeting.js";
 import { openChoices } from "../ui/dialogs.js";
 import { h, person } from "../ui/dom.js";
 import { link } from "../ui/navigation.js";

@@ -1,7 +1,7 @@
 // Joining a club from its page, inviting others to it, and leaving it.
 
-import { addressOf } from "../challenge/server.js";
 import { rename } from "../client/connection.js";
+import { addressOf } from "../client/greeting.js";
 import { tabPlayer } from "../client/storage.js";
 import { openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";

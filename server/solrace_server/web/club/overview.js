@@ -1,6 +1,6 @@
 // A club's own page: what is next, its events and series, the leaders, and its calendar.
 
-import { addressOf } from "../challenge/server.js";
+import { addressOf } from "../client/greeting.js";
 import { h, person } from "../ui/dom.js";
 import { link } from "../ui/navigation.js";
 import { linkField } from "../ui/sharing.js";

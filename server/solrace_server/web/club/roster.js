@@ -1,6 +1,6 @@
 // Adding members from a list of names, and handing out their personal links.
 
-import { addressOf } from "../challenge/server.js";
+import { addressOf } from "../client/greeting.js";
 import { openLinkSheet } from "../roster/link-sheet.js";
 import { rosterSource } from "../roster/source.js";
 import { openDialog } from "../ui/dialogs.js";

@@ -1,7 +1,7 @@
 // What a club's pages share: its heading and tabs, a body that is kept up to date, and its routes.
 
-import { greetServer } from "../challenge/server.js";
 import { Feed } from "../client/feed.js";
+import { greetServer } from "../client/greeting.js";
 import { Refusal } from "../rules/refusal.js";
 import { openForm } from "../ui/dialogs.js";
 import { h, person, redraw, setText } from "../ui/dom.js";

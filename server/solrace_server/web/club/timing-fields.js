@@ -1,7 +1,7 @@
 // The fields that say when an event is: now, at one time, or on certain days of the week.
 
 import { deadlineField } from "../challenge/deadline.js";
-import { serverNow } from "../challenge/server.js";
+import { serverNow } from "../client/greeting.js";
 import { Refusal } from "../rules/refusal.js";
 import { asLocalInput } from "../setup/local-time.js";
 import { h, put } from "../ui/dom.js";

@@ -1,12 +1,11 @@
 // The coach's routes. They need a player, so a tab that has none gets a guest.
 
 import { api } from "../client/api.js";
-import { askServer } from "../client/connection.js";
-import { tabPlayer } from "../client/storage.js";
+import { ensurePlayer } from "../client/greeting.js";
 
 /** @param {string} path @param {object} body */
 async function post(path, body) {
-  if (!tabPlayer()) await askServer({ type: "ping" }, "pong");
+  await ensurePlayer();
   return api("POST", path, body);
 }
 

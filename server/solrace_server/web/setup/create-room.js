@@ -50,3 +50,12 @@ export async function playWithFriends(wanted, query = "") {
   if (tabPlayer()?.named) await make(wanted, {}, query);
   else askName("", (name) => rename(name).then(() => make(wanted, {}, query)));
 }
+
+/**
+ * Go to a room that the server opened for this player, which therefore asks for no name.
+ * @param {string} room @param {string | null} challenge whose attempt it is
+ */
+export function enterRoom(room, challenge) {
+  rememberVisit(room, { plays: true, challenge: challenge ?? undefined });
+  goTo(`/r/${room}`);
+}

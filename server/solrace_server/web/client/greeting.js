@@ -1,8 +1,7 @@
-// What a challenge's screens need of the server besides its routes: a player, the time, an address.
+// What a page that has no socket learns from one greeting: a player, the time, and an address.
 
-import { askServer } from "../client/connection.js";
-import { rememberVisit, tabPlayer } from "../client/storage.js";
-import { goTo } from "../ui/navigation.js";
+import { askServer } from "./connection.js";
+import { tabPlayer } from "./storage.js";
 
 /** @type {number | undefined} */
 let clockOffset;
@@ -28,12 +27,3 @@ export const isPast = (at) => clockOffset !== undefined && at <= serverNow();
 
 /** The address to send to someone else. @param {string} path */
 export const addressOf = (path) => origin + path;
-
-/**
- * Go to a room that the server opened for this player, which therefore asks for no name.
- * @param {string} room @param {string | null} challenge whose attempt it is
- */
-export function enterRoom(room, challenge) {
-  rememberVisit(room, { plays: true, challenge: challenge ?? undefined });
-  goTo(`/r/${room}`);
-}
