@@ -41,16 +41,29 @@ async def as_guest(tab):
 async def open_form(tab):
     """From the front page, in any language."""
     await tab.page.locator("[aria-describedby=about-challenge]").click()
-    return await tab.has("dialog")
+    await tab.has("dialog")
+    await give_name_if_asked(tab)
+    return tab
+
+
+async def give_name_if_asked(tab):
+    for field in await tab.page.locator("input[autocomplete=nickname]").all():
+        await field.fill("Ann")
 
 
 async def ask_for_quick_race(tab):
     await tab.page.locator("[aria-describedby=about-quick]").click()
 
 
-async def start(tab):
+async def open_attempt(tab):
     """From the challenge's page, in any language."""
+    await tab.has(".own-part .primary")
+    await give_name_if_asked(tab)
     await tab.page.locator(".own-part .primary").click()
+
+
+async def start(tab):
+    await open_attempt(tab)
     await tab.page.locator(".attempt .primary").click()
 
 
@@ -71,8 +84,6 @@ async def stop(tab):
 
 
 async def finish(tab):
-    """Stop, and go on to the challenge's page."""
+    """Stop, which leads to the challenge's page."""
     await stop(tab)
-    await tab.has(".attempt .own-place")
-    await tab.page.locator(".attempt .primary").click()
     await tab.has(".own-part h2")

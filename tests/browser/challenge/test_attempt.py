@@ -12,10 +12,10 @@ pytestmark = pytest.mark.usefixtures("fixed_sealed_deal")
 async def test_nothing_is_spent_before_the_start(site, visit):
     challenge = await make(site, await site.player("Bob"))
     ann = await visit(f"{site.url}/challenge/{challenge}")
-    await ann.click("Play")
-    await ann.shows("cannot be paused", "Choose a name")
+    await steps.open_attempt(ann)
+    await ann.shows("cannot be paused")
     await ann.page.reload()
-    await ann.click("Not now")
+    await ann.click("Play it later")
     await ann.shows("Bob challenges you")
     assert (await ann.api("GET", f"/api/challenges/{challenge}"))["own"]["stage"] == "unplayed"
 
@@ -51,7 +51,7 @@ async def test_earlier_bars_move_and_there_is_nothing_of_an_ordinary_room(timed_
     clock.advance(300_000)
     await ann.shows("Time is up.", "You reached 0 of 104", "Place 2 of 2 so far")
     await expect(ann.page.locator("main :is(button, a, summary):visible")).to_have_text(
-        ["See the table"]
+        ["See the standings"]
     )
 
 
@@ -74,8 +74,7 @@ async def test_it_survives_a_reload_leaving_and_another_device(site, visit):
     await expect(phone.page.locator(".score")).to_have_text("1/104")
     await steps.stop(phone)
     await phone.shows("Place 1 of 1 so far")
-    await phone.page.reload()
-    await phone.shows("You reached 1 of 104", "Place 1 of 1 so far")
+    assert phone.page.url == ann.page.url
     await ann.shows("You reached 1 of 104")
 
 
@@ -83,10 +82,10 @@ async def test_a_start_after_the_close_is_too_late(site, visit):
     bob = await site.player("Bob")
     challenge = await make(site, bob)
     ann = await visit(f"{site.url}/challenge/{challenge}")
-    await ann.click("Play")
+    await steps.open_attempt(ann)
     await ann.shows("Start my attempt")
     await site.call(f"POST /api/challenges/{challenge}/close", bob.token)
     await ann.click("Start my attempt")
     await ann.shows("Too late to start")
-    await ann.click("See the table")
+    await ann.click("See the standings")
     await ann.shows("Nobody played this deal")

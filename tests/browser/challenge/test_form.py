@@ -19,7 +19,7 @@ async def made_by(site, tab):
     return await site.call(f"GET /api/challenges/{link.rpartition('/')[2]}")
 
 
-async def test_one_press_makes_a_challenge_for_a_day_by_the_servers_clock(timed_site, clock, visit):
+async def test_a_name_and_a_press_make_it_for_a_day_by_the_servers_clock(timed_site, clock, visit):
     ann = await open_form(await visit(timed_site.url, **SMALL_PHONE))
     await ann.in_view(ann.page.get_by_role("button", name="Make the challenge"))
     await ann.click("Make the challenge")

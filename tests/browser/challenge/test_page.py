@@ -15,7 +15,7 @@ from tests.support.relay import Relay
 pytestmark = pytest.mark.usefixtures("fixed_sealed_deal")
 
 
-async def test_a_newcomer_plays_from_the_link_with_no_sign_up(site, visit):
+async def test_a_newcomer_plays_from_the_link_after_one_name_and_two_presses(site, visit):
     bob = await site.player("Bob")
     challenge = await make(site, bob)
     await play(site, bob, challenge, aces=2)
@@ -24,16 +24,12 @@ async def test_a_newcomer_plays_from_the_link_with_no_sign_up(site, visit):
     await ann.in_view(ann.page.get_by_role("button", name="Play", exact=True))
     assert await ann.player() is None
 
-    await steps.start(ann)
+    await ann.page.get_by_label("What should the others call you?").fill("Ann")
+    await ann.press("Play", "Start my attempt")
     await steps.score_an_ace(ann)
     await steps.finish(ann)
     await ann.shows("You reached 1 of 104", "Place 2 of 2 so far", "The deal stays sealed")
-    await expect(ann.page.locator("main").get_by_role("button")).to_have_text(
-        ["Choose a name", "How to play"]
-    )
-    await ann.click("Choose a name")
-    await ann.page.locator("dialog input").fill("Ann")
-    await ann.page.keyboard.press("Enter")
+    await expect(ann.page.locator("main").get_by_role("button")).to_have_text(["How to play"])
     await expect(ann.page.locator("tbody tr")).to_contain_text(["1Bob2/104", "2Ann1/104"])
 
 

@@ -59,9 +59,7 @@ async def test_two_who_ask_together_race_live_with_no_host(site, visit, search_l
     await bob.press("Leave the room", "Leave the room")
     await steps.stop(ann)
     await ann.shows("You won the race!", "(+", "Watch the replay")
-    await expect(ann.page.locator(".launch button")).to_have_text(
-        ["Another quick race", "Front page"]
-    )
+    await expect(ann.page.locator(".launch button")).to_have_text(["Another quick race"])
 
 
 async def test_a_missing_rival_leads_to_another_search(timed_site, clock, visit, search_lasts):

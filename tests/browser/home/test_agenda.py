@@ -100,7 +100,7 @@ async def test_one_press_starts_a_quick_race_of_the_chosen_game(site, visit):
     await ann.click("Quick race")
     await ann.is_dealt()
     await ann.press("I'm done", "I'm done")
-    await ann.shows("Your result is counted")
+    await ann.shows("You have set the pace")
     await ann.page.goto(site.url)
     await expect(section(ann, "open").locator("li")).to_contain_text(["KlondikeQuick race"])
 

@@ -60,12 +60,20 @@ export class AttemptView {
   update() {
     const { room, results, notice } = this.page.client;
     const { game } = room.settings;
+    // The room's page is in the middle of its own update, which has to end first.
+    if (this.#hasNoMoreToSay) queueMicrotask(() => this.page.client.closed || this.leave());
     const facts = [room.attempt, room.phase, Boolean(results), notice];
     redraw(this.#body, facts, () => [
       h("p", { class: "muted" }, inALine(kindName(this.#attempt.kind), say(`game.${game}`))),
       ...this.#stage(),
       h("p", { class: "server-notice" }, noticeLine(notice)),
     ]);
+  }
+
+  /** The challenge's page has the result and all else, but not that the time ran out or moves came late. */
+  get #hasNoMoreToSay() {
+    const { online, results, lateMoves } = this.page.client;
+    return online && this.#attempt.stage === "counted" && results?.ended !== "time" && !lateMoves;
   }
 
   #stage() {

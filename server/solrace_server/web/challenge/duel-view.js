@@ -81,7 +81,7 @@ export class DuelView {
     setText(this.#notice, noticeLine(notice));
     redraw(this.#actions, [Boolean(results), isMissing], () => [
       results ? anotherRace(game) : isMissing && anotherRace(game, say("quick.look_again")),
-      button(say("web.front_page"), () => this.leave()),
+      !results && button(say("web.leave"), () => this.leave()),
     ]);
     this.#results.hidden = this.chatPanel.hidden = !results;
     redraw(this.#results, [results?.race, filed], () =>

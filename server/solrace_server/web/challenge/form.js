@@ -1,13 +1,12 @@
 // The form that makes a challenge.
 
 import { api } from "../client/api.js";
-import { rename } from "../client/connection.js";
 import { greetServer, serverNow } from "../client/greeting.js";
-import { tabPlayer } from "../client/storage.js";
 import { withPassword } from "../setup/create-room.js";
+import { ownNameField } from "../setup/own-name.js";
 import { openForm } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { choice, labelled, toggle } from "../ui/fields.js";
+import { choice, toggle } from "../ui/fields.js";
 import { goTo } from "../ui/navigation.js";
 import { say } from "../ui/words.js";
 import { deadlineField } from "./deadline.js";
@@ -20,11 +19,11 @@ export function openChallengeForm(chosen) {
   const [gameField, ...ruleFields] = termsFields(terms);
   const deadline = deadlineField(say("challenge.open_for"), serverNow);
   const audience = audienceFields();
-  const name = h("input", { autocomplete: "nickname", maxlength: 200 });
+  const name = ownNameField(say("challenge.your_name"));
 
   const make = async () => {
     const { invited, rated } = await audience.chosen();
-    if (name.value.trim()) await rename(name.value.trim());
+    await name.save();
     await greetServer();
     const wanted = { closes_at: deadline.chosen(), settings: { ...terms, rated }, invited };
     await withPassword(async (password) => {
@@ -37,8 +36,8 @@ export function openChallengeForm(chosen) {
     say("challenge.make"),
     make,
     h("p", { "data-unsaved": true }, say("challenge.form_about")),
+    name.element,
     h("div", { class: "challenge-fields" }, gameField, deadline.element),
-    !tabPlayer()?.named && labelled(say("challenge.your_name"), name),
     audience.element,
     ...ruleFields,
   );

@@ -1,9 +1,11 @@
 // The viewer's part in a challenge: the way in, their result, and what they can do next.
 
+import { rename } from "../client/connection.js";
 import { tabPlayer } from "../client/storage.js";
 import { cardsIn, GAMES } from "../rules/games.js";
-import { button, h, person } from "../ui/dom.js";
+import { button, h, person, put } from "../ui/dom.js";
 import { alertLine, submitTo } from "../ui/fields.js";
+import { nameForm } from "../ui/name-form.js";
 import { link } from "../ui/navigation.js";
 import { dateWithZone, duration, inALine, label, say, splitTime } from "../ui/words.js";
 import { accountButton, signInLine } from "../widgets/account-links.js";
@@ -12,14 +14,19 @@ import { placeLine, scoreLine } from "./words.js";
 
 /** @typedef {import("../ui/dom.js").Child} Child */
 /** @typedef {import("./actions.js").ChallengeActions} Actions */
-/** @typedef {(text: string, action: () => Promise<unknown>, kind?: string) => HTMLElement} ActionButton */
+/** @typedef {(text: string, action: () => Promise<unknown>, kind?: string, waiting?: string) => HTMLElement} ActionButton */
 
 /** @param {Challenge} challenge @param {Actions} actions @param {boolean} isLate no attempt can start @returns {Child[]} */
 export function ownPartBody(challenge, actions, isLate) {
   const errorLine = alertLine();
+  const waitingLine = h("p", { class: "while-busy muted", role: "status" });
   /** @type {ActionButton} */
-  const actionButton = (text, action, kind) => {
-    const element = button(text, () => submitTo(errorLine, action), kind);
+  const actionButton = (text, action, kind, waiting = say("challenge.wait")) => {
+    const run = () => {
+      put(waitingLine, waiting);
+      return action();
+    };
+    const element = button(text, () => submitTo(errorLine, run), kind);
     element.dataset.id = text;
     return element;
   };
@@ -27,13 +34,13 @@ export function ownPartBody(challenge, actions, isLate) {
   const [words, ways] =
     own?.stage === "finished" || closed
       ? [outcome(challenge), nextSteps(challenge, actions, actionButton)]
-      : wayIn(challenge, isLate, (text) => actionButton(text, () => actions.play(), "primary"));
+      : wayIn(challenge, isLate, actions, actionButton);
   return [
     ...words,
     own?.streak ? h("p", { class: "streak" }, say("daily.streak", { count: own.streak })) : null,
     ways.some(Boolean) && h("div", { class: "row launch" }, ...ways),
     errorLine,
-    h("p", { class: "while-busy muted" }, say("challenge.wait")),
+    waitingLine,
     own?.stage === "finished" && nameOffer(),
     !tabPlayer() && !isLate && signInLine(),
   ];
@@ -61,16 +68,20 @@ const titled = (title, ...lines) => [
 
 /**
  * What is said to someone who has no result yet, and their buttons.
- * @param {Challenge} challenge @param {boolean} isLate @param {(text: string) => HTMLElement} playButton @returns {[Child[], Child[]]}
+ * @param {Challenge} challenge @param {boolean} isLate @param {Actions} actions @param {ActionButton} actionButton
+ * @returns {[Child[], Child[]]}
  */
-function wayIn({ own, kind, maker, invited, settings, club, opens_at }, isLate, playButton) {
+function wayIn(challenge, isLate, actions, actionButton) {
+  const { own, kind, maker, invited, settings, club, opens_at } = challenge;
+  const playButton = (text = say("form.play")) =>
+    actionButton(text, () => actions.play(), "primary");
   if (own?.stage === "playing")
     return [
       titled(say("challenge.under_way"), say("challenge.clock_runs")),
       [playButton(say("challenge.resume"))],
     ];
   if (kind === "quick" && own && !own.refusal)
-    return [titled(say("quick.ready"), say("quick.ready_about")), [playButton(say("form.play"))]];
+    return [titled(say("quick.ready"), say("quick.ready_about")), [playButton()]];
   if (kind === "quick") return [titled(say("quick.of_others")), [anotherRace(settings.game)]];
   if (isLate) return [titled(say("challenge.too_late"), say("challenge.table_soon")), []];
   if (club && (!own || own.refusal === "members_only"))
@@ -89,19 +100,18 @@ function wayIn({ own, kind, maker, invited, settings, club, opens_at }, isLate, 
     ];
   if (own?.refusal || (!own && invited))
     return [titled(say("challenge.by_invitation"), say("refusal.not_invited")), []];
-  const isChallenged = !club && maker && maker.player !== tabPlayer()?.player;
-  return [
-    titled(
-      isChallenged
-        ? say("challenge.challenges_you", { name: maker.name })
-        : say(
-            kind === "daily" ? "daily.today" : club ? "challenge.clubs_own" : "challenge.your_turn",
-          ),
-      say(kind === "daily" ? "daily.about" : "challenge.about"),
-      say("challenge.one_attempt", { time: duration(settings.time_limit) }),
-    ),
-    [playButton(say("form.play"))],
-  ];
+  const challenger = !club && maker?.player !== tabPlayer()?.player && maker;
+  const title =
+    kind === "daily" ? "daily.today" : club ? "challenge.clubs_own" : "challenge.your_turn";
+  const words = titled(
+    challenger ? say("challenge.challenges_you", { name: challenger.name }) : say(title),
+    say(kind === "daily" ? "daily.about" : "challenge.about"),
+    say("challenge.one_attempt", { time: duration(settings.time_limit) }),
+  );
+  if (!challenger || tabPlayer()?.named) return [words, [playButton()]];
+  // A made-up name would not tell the challenger which of their friends this is.
+  const playAs = (/** @type {string} */ name) => rename(name).then(() => actions.play());
+  return [[...words, nameForm("", "", say("form.play"), playAs)], []];
 }
 
 /** @param {Challenge} challenge @returns {Child[]} */
@@ -178,7 +188,7 @@ function nextSteps(
       ),
     hasPlayed &&
       own.best !== cardsIn(GAMES[game]) &&
-      actionButton(label("do.review"), () => actions.review()),
+      actionButton(label("do.review"), () => actions.review(), "", say("challenge.reviewing")),
     kind === "daily" && link(`/daily/${game}`, say("daily.today"), { class: "button" }),
   ];
 }

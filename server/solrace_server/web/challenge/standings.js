@@ -21,9 +21,9 @@ export function standingsBody(feed) {
   return [
     h("h2", {}, say(closed ? "challenge.final_table" : "challenge.standings")),
     h("p", { class: "muted" }, counts),
-    replay && replayLinks(replay, settings.game),
     standings.length > 0 && table(standings, settings.game),
     pager(feed),
+    replay && replayLinks(replay, settings.game),
   ];
 }
 

@@ -1,13 +1,12 @@
 // The page /clubs: the viewer's own, the listed ones, and the way to found another.
 
 import { api } from "../client/api.js";
-import { rename } from "../client/connection.js";
 import { tabPlayer } from "../client/storage.js";
 import { ownClubRow } from "../home/clubs.js";
 import { withPassword } from "../setup/create-room.js";
+import { ownNameField } from "../setup/own-name.js";
 import { openForm } from "../ui/dialogs.js";
 import { button, h, panel, person } from "../ui/dom.js";
-import { labelled } from "../ui/fields.js";
 import { framed } from "../ui/frame.js";
 import { withWords } from "../ui/lazy.js";
 import { goTo, link } from "../ui/navigation.js";
@@ -66,17 +65,16 @@ const listedRow = (club) =>
 function openFounding() {
   const language = document.documentElement.lang;
   const profile = { name: "", about: "", visibility: "private", language };
-  const ownName = h("input", { required: true, autocomplete: "nickname", maxlength: 200 });
-  const needsName = !tabPlayer()?.named;
+  const ownName = ownNameField(say("club.your_name"));
   const found = async () => {
-    if (needsName) await rename(ownName.value.trim());
+    await ownName.save();
     await withPassword(async (password) => {
       const { club } = await api("POST", "/api/clubs", { ...profile, password });
       goTo(clubPath(club));
     });
   };
   const [name, ...rest] = profileFields(profile);
-  const fields = [name, needsName && labelled(say("club.your_name"), ownName), ...rest];
+  const fields = [name, ownName.element, ...rest];
   openForm(say("club.found"), say("club.found"), found, ...fields).classList.add(
     "wide",
     "club-form",
