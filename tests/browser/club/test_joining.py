@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from tests.browser.club.steps import Club, in_days
+from tests.browser.club.steps import Club, in_days, open_tab
 from tests.support.browser import PHONE
 
 MARKUP = "<img src=x onerror=a()>"
@@ -20,6 +20,7 @@ async def test_an_invitation_joins_only_at_a_press_and_texts_stay_text(site, vis
     assert ann.page.url == club.url
     await expect(ann.page.locator("main img, main b")).to_have_count(0)
 
+    await open_tab(ann, "members")
     await ann.press("Leave the club", "Leave the club")
     await ann.shows("You are in no club yet")
     await club.call("POST /invite")
@@ -52,6 +53,16 @@ async def test_a_personal_link_signs_in_on_each_device_and_leaves_the_address(si
     await laptop.click("Continue as Ann Lee")
     await laptop.shows("Nothing is planned yet")
     laptop.was_refused(401)
+
+
+async def test_a_personal_link_leads_to_the_first_move_of_a_race_in_two_presses(site, visit):
+    club = await Club.found(site)
+    event = await club.event()
+    olga = await site.enter(event["room"], token=club.owner.token)
+    await olga.send("ready")
+    ann = await visit(await club.personal_link("Ann"), **PHONE)
+    await ann.press("Continue as Ann", "I'm ready")
+    await ann.is_dealt()
 
 
 async def test_a_player_joins_an_open_club_or_takes_a_links_place_as_themselves(site, visit):

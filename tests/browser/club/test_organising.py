@@ -39,7 +39,7 @@ async def test_a_club_is_founded_from_a_spreadsheet_behind_a_password(serve, vis
     await olga.click("New event")
     await olga.has("dialog")
     await submit(olga)
-    await olga.shows("Go to the room", "4 members")
+    await olga.shows("Go to the room", "4 members", "Get a recovery key")
 
 
 async def test_roles_teams_and_links_are_changed_in_the_list_of_members(site, visit):

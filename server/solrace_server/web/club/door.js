@@ -10,12 +10,13 @@ import { alertLine, submitTo } from "../ui/fields.js";
 import { withAccount } from "../ui/lazy.js";
 import { messagePage, refusalPage } from "../ui/message-page.js";
 import { nameForm } from "../ui/name-form.js";
-import { link, reopen } from "../ui/navigation.js";
+import { goTo, link, reopen } from "../ui/navigation.js";
 import { inALine, say } from "../ui/words.js";
 import { accountButton, signInLine } from "../widgets/account-links.js";
 import { membersOnlyPage } from "../widgets/members-only.js";
+import { isOn, nextOf } from "./events.js";
 import { controls } from "./parts.js";
-import { callClub, clubPath } from "./routes.js";
+import { callClub, clubPath, fetchClub } from "./routes.js";
 
 /**
  * The secret of the personal link by which this page was opened. It moves from the address bar to
@@ -35,6 +36,25 @@ const forgetLink = (id) => history.replaceState(null, "", clubPath(id));
 function enterClub(id) {
   forgetLink(id);
   reopen();
+}
+
+/**
+ * Whoever arrives while a race or a challenge is on goes straight to it. A tournament is left to
+ * their own press, since entering its room gives them opponents who will wait for them.
+ * @param {string} id
+ */
+async function goToWhatIsOn(id) {
+  const club = await fetchClub(id).catch(() => undefined); // the club's page says what is wrong
+  const event = club && nextOf(club.events);
+  const isStillHere = location.pathname === clubPath(id);
+  if (isStillHere && event?.path && isOn(event) && event.kind !== "tournament") goTo(event.path);
+}
+
+/** It rejects with a `Refusal`. @param {string} id @param {object} key */
+async function join(id, key) {
+  await callClub(id, "POST", "/members", key);
+  enterClub(id);
+  await goToWhatIsOn(id);
 }
 
 /** The tab's player, unless the server no longer knows them. */
@@ -69,21 +89,22 @@ export async function doorPage(id, key) {
 /** @param {string} id @param {object} key */
 function invitationBody(id, key) {
   const own = tabPlayer();
-  const join = async () => {
-    await callClub(id, "POST", "/members", key);
-    enterClub(id);
-  };
+  const joinAsOwn = () => join(id, key);
   const errorLine = alertLine();
   const welcome = h("p", {}, say("club.invited"));
   if (!own?.named)
     return [
       welcome,
-      nameForm("", "", say("club.join"), (name) => rename(name).then(join)),
+      nameForm("", "", say("club.join"), (name) => rename(name).then(joinAsOwn)),
       !own && signInLine(),
     ];
   return [
     welcome,
-    button(say("club.join_as", { name: own.name }), () => submitTo(errorLine, join), "primary"),
+    button(
+      say("club.join_as", { name: own.name }),
+      () => submitTo(errorLine, joinAsOwn),
+      "primary",
+    ),
     errorLine,
     controls(
       accountButton(say("club.other_name"), "openRename"),
@@ -102,11 +123,9 @@ function personalLinkBody({ club: id, role, ticket_name, ticket_is_used }, key) 
     const signedIn = await callClub(id, "POST", "/sign-in", key, AS_NOBODY);
     forgetLink(id);
     await arriveAs(signedIn);
+    await goToWhatIsOn(id);
   };
-  const takePlace = async () => {
-    await callClub(id, "POST", "/members", key);
-    enterClub(id);
-  };
+  const takePlace = () => join(id, key);
   /** @param {string} kind */
   const asMember = (kind) =>
     button(say("club.continue_as", { name }), () => submitTo(errorLine, signIn), kind);

@@ -22,7 +22,7 @@ export const isOn = ({ stage, starts_at }) =>
   stage === "under_way" || (stage === "upcoming" && starts_at <= serverNow());
 
 /** A challenge may be open all week, so a race that is on or about to start goes before it. @param {ClubEvent[]} events */
-function nextOf(events) {
+export function nextOf(events) {
   const ahead = events.filter(isAhead);
   const isPressing = (/** @type {ClubEvent} */ { kind, starts_at }) =>
     kind !== "challenge" && starts_at < serverNow() + SOON_MS;

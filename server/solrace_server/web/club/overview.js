@@ -5,8 +5,9 @@ import { h, person } from "../ui/dom.js";
 import { link } from "../ui/navigation.js";
 import { linkField } from "../ui/sharing.js";
 import { inALine, say, sentences } from "../ui/words.js";
+import { RecoveryOffer } from "../widgets/account-links.js";
 import { eventList, isOn, nextEventCard } from "./events.js";
-import { invitationField, joiningCard, leaveButton } from "./membership.js";
+import { invitationField, joiningCard } from "./membership.js";
 import { card, columns, control, controls, Pager } from "./parts.js";
 import { clubPath, fetchClub, organises } from "./routes.js";
 import { ClubScreen } from "./screen.js";
@@ -20,6 +21,7 @@ import { seasonFacts, seasonName } from "./words.js";
 export function overviewPage(id) {
   const screen = new ClubScreen(id, "overview");
   const pager = new Pager(() => screen.refresh());
+  const recoveryOffer = new RecoveryOffer();
   /** @type {boolean | undefined} */
   let isModerator;
 
@@ -52,9 +54,10 @@ export function overviewPage(id) {
           ),
       ],
       [
+        organises(club) && recoveryOffer.update(true),
         teamsCard(club.teams, say("club.points"), club.season.terms.team_best),
         club.series.length > 0 && seriesCard(screen, club),
-        aboutCard(screen, club),
+        aboutCard(club),
         calendarCard(club),
         isModerator && club.visibility !== "private" && unlistingCard(club),
       ],
@@ -112,8 +115,8 @@ const seasonCard = ({ club, season, leaders, own }) =>
     leadersTable(leaders, own),
   );
 
-/** @param {ClubScreen} screen @param {ClubPage} club */
-function aboutCard(screen, club) {
+/** @param {ClubPage} club */
+function aboutCard(club) {
   const names = club.organisers.flatMap(({ name }, n) => [n > 0 && ", ", person(name)]);
   return card(
     "club-people",
@@ -128,7 +131,6 @@ function aboutCard(screen, club) {
           organises(club) ? say("club.invite") : inALine(say("club.all_members"), club.members),
           { "data-id": "people" },
         ),
-        leaveButton(screen, club),
       ),
   );
 }

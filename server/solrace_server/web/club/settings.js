@@ -67,9 +67,10 @@ function dissolvingCard(screen) {
       sure,
     );
   };
-  return h(
-    "section",
-    { class: "panel stack dissolving" },
+  return card(
+    "dissolving",
+    say("club.dissolving"),
+    null,
     h("p", { class: "muted" }, say("club.dissolve_about")),
     controls(control(say("club.dissolve"), ask, "danger")),
   );

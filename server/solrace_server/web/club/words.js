@@ -9,9 +9,11 @@ export const clubFacts = ({ visibility, members }) =>
 /** @param {{title: string, kind: EventKind}} event */
 export const eventTitle = ({ title, kind }) => title || say(`club.kind_${kind}`);
 
-/** Its kind, unless that stands for its title, and its game. @param {ClubEvent | ClubSeries} event */
-export const eventFacts = ({ title, kind, settings }) =>
-  inALine(title && say(`club.kind_${kind}`), say(`game.${settings.game}`));
+/** A tournament's format or else the kind, unless that stands for the title, and the game. @param {ClubEvent | ClubSeries} event */
+export function eventFacts({ title, kind, settings: { game, tournament } }) {
+  const what = tournament ? say(`format.${tournament.format}`) : title && say(`club.kind_${kind}`);
+  return inALine(what, say(`game.${game}`));
+}
 
 /** In the reader's time zone. @param {ClubEvent} event */
 export function eventTime({ kind, stage, starts_at, ends_at }) {
