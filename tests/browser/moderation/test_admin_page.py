@@ -99,6 +99,23 @@ async def test_a_moderator_goes_from_a_report_to_a_ban_and_the_log_has_it(site, 
     forget_refusals(mia)
 
 
+async def test_a_ban_from_a_report_resolves_it_and_shows_the_ban_that_it_replaces(site, visit):
+    _, bob, troll = await site.room("Bob", "Troll")
+    await report(bob, player=troll.player)
+    path = f"/api/admin/players/{troll.player}"
+    await site.call(f"POST {path}/ban", ADMIN_TOKEN, reason="Spam", minutes=60)
+    olga = await as_operator(site, visit)
+    await olga.click("Ban the player")
+    await olga.shows("Banned until")
+    await olga.page.get_by_label("For how long").select_option("For good")
+    await olga.click("Ban")
+    await olga.shows("There are no open reports.")
+    ban = (await site.call(f"GET {path}", ADMIN_TOKEN))["ban"]
+    assert (ban["reason"], ban["until"]) == ("Spam", None)
+    assert (await site.call("GET /api/admin/reports", ADMIN_TOKEN))["reports"] == []
+    forget_refusals(olga)
+
+
 async def test_a_rename_that_is_refused_says_why_and_one_that_is_not_reaches_the_room(site, visit):
     code, troll = await site.room("Rude Name")
     await say(troll, "Hello")

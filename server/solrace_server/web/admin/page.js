@@ -54,9 +54,10 @@ function staffPage(role) {
   const title = [h("h1", {}, say("moderation.title")), h("p", {}, say(`staff.you_are_${role}`))];
   return framed(
     "stack narrow admin",
-    h("div", { class: "hero" }, h("div", {}, ...title), tokenButton()),
+    h("div", { class: "hero" }, h("div", {}, ...title)),
     h("nav", { class: "tabs", "aria-label": say("moderation.title") }, ...links),
     draw({ role, tell: (text) => toasts.tell(text) }, value),
+    tokenButton(),
     toasts.element,
   );
 }

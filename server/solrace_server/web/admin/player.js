@@ -1,18 +1,15 @@
 // One player, and what can be done about them.
 
-import { textBox } from "../moderation/report.js";
 import { confirmThen, openDialog, openForm } from "../ui/dialogs.js";
 import { button, h, person, put } from "../ui/dom.js";
-import { alertLine, choice, labelled, submitTo } from "../ui/fields.js";
+import { alertLine, labelled, submitTo } from "../ui/fields.js";
 import { link, NEW_TAB } from "../ui/navigation.js";
 import { copyButton } from "../ui/sharing.js";
 import { dateAndTime, inALine, say, timeOfDay } from "../ui/words.js";
 import { admin } from "./access.js";
+import { banWarning, openBan } from "./ban.js";
 import { askReason, factList, fetched } from "./parts.js";
 import { marksOf } from "./search.js";
-
-const DAY = 24 * 60; // minutes
-const BAN_DAYS = [1, 7, 30, 365];
 
 /** @param {import("./parts.js").Staff} staff @param {string} id */
 export const playerScreen = (staff, id) =>
@@ -40,7 +37,7 @@ class PlayerPanel {
     put(
       this.element,
       h("h2", {}, person(name)),
-      ban && h("p", { class: "warning" }, banLine(ban)),
+      ban && banWarning(ban),
       factList([
         [say("staff.tag"), `#${tag}`],
         [say("staff.since"), created_at && dateAndTime(created_at)],
@@ -57,9 +54,10 @@ class PlayerPanel {
 
   #moderatorsButtons() {
     const { ban, unrated } = this.#standing;
+    const askBan = () => openBan(this.#standing, (banned) => this.#onChanged(banned));
     return [
       ban && button(say("staff.unban"), () => this.#order("unban")),
-      button(say(ban ? "staff.change_ban" : "staff.ban"), () => this.#openBan(), "danger"),
+      button(say(ban ? "staff.change_ban" : "staff.ban"), askBan, "danger"),
       button(say("staff.rename"), () => this.#openRename()),
       unrated
         ? button(say("staff.rate"), () => this.#order("rate"))
@@ -104,26 +102,6 @@ class PlayerPanel {
     submitTo(this.#errorLine, () => this.#send(action));
   }
 
-  #openBan() {
-    const { name, ban } = this.#standing;
-    const reason = textBox(ban?.reason, true);
-    /** @type {number | null} */
-    let minutes = DAY;
-    /** @type {[number | null, string][]} */
-    const lengths = BAN_DAYS.map((count) => [count * DAY, say("staff.days", { count })]);
-    lengths.unshift([60, say("staff.an_hour")]);
-    lengths.push([null, say("staff.for_good")]);
-    openForm(
-      say("staff.ban_title", { name }),
-      say("staff.ban"),
-      () => this.#send("ban", { reason: reason.value, minutes }),
-      labelled(say("staff.ban_reason"), reason),
-      choice(say("staff.ban_length"), lengths, minutes, (chosen) => {
-        minutes = chosen;
-      }),
-    );
-  }
-
   #openRename() {
     const { name } = this.#standing;
     const input = h("input", { required: true, autocomplete: "off" });
@@ -155,9 +133,3 @@ class PlayerPanel {
     );
   }
 }
-
-/** @param {{reason: string, until: number | null}} ban */
-const banLine = ({ reason, until }) =>
-  until
-    ? say("staff.banned_until", { reason, until: dateAndTime(until) })
-    : say("staff.banned_for_good", { reason });

@@ -1,9 +1,11 @@
 // The open reports, each with what surrounds it.
 
 import { button, h, person, put } from "../ui/dom.js";
+import { alertLine, submitTo } from "../ui/fields.js";
 import { link, NEW_TAB } from "../ui/navigation.js";
 import { dateAndTime, say } from "../ui/words.js";
 import { admin } from "./access.js";
+import { openBan } from "./ban.js";
 import {
   addressOf,
   askReason,
@@ -50,16 +52,23 @@ export const reportsScreen = (staff) =>
 /** @param {import("./parts.js").Staff} staff @param {OpenReport} report @param {(card: HTMLElement) => void} onResolved */
 function reportCard(staff, report, onResolved) {
   const { subject, at, by, player, name_then, room, replay, comment, lines } = report;
+  const path = `reports/${report.report}/resolve`;
+  const errorLine = alertLine();
   const resolve = () =>
     askReason(
       {
         title: say("staff.resolve_title"),
         about: say("staff.resolve_about"),
         action: say("staff.resolve"),
-        path: `reports/${report.report}/resolve`,
+        path,
       },
       () => onResolved(card),
     );
+  const ban = async () => {
+    const standing = await admin("GET", `players/${player?.player}`);
+    const onBanned = () => admin("POST", path, { reason: "" }).then(() => onResolved(card));
+    openBan(standing, onBanned, say("staff.ban_resolves"));
+  };
   const heading = h("h2", {}, say(`staff.report_${subject}`));
   /** @type {HTMLElement} */
   const card = h(
@@ -78,10 +87,12 @@ function reportCard(staff, report, onResolved) {
       "div",
       { class: "row actions" },
       button(say("staff.resolve"), resolve, "primary"),
+      player && button(say("staff.ban_player"), () => submitTo(errorLine, ban), "danger"),
       replay && link(addressOf("race", replay), say("staff.evidence"), { class: "button" }),
       replay && link(`/race/${replay}`, say("web.watch_replay"), { class: "button", ...NEW_TAB }),
       room && button(say("staff.close_room"), () => openClosing(staff, room)),
     ),
+    errorLine,
   );
   return card;
 }
