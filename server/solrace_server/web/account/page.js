@@ -50,7 +50,8 @@ const strangerPage = () =>
     say("web.sign_in"),
     h("p", {}, say("account.nobody_yet")),
     signInForm(),
-    h("div", { class: "row" }, link("/", say("web.front_page")), privacyLink()),
+    note(say("account.no_secret")),
+    h("p", {}, privacyLink()),
   );
 
 /** @param {Me} me */
@@ -59,12 +60,7 @@ const heading = (me) =>
     "div",
     { class: "hero" },
     h("div", {}, h("h1", {}, say("web.account")), h("p", {}, tagged(me))),
-    h(
-      "nav",
-      { class: "tabs" },
-      link(`/player/${me.player}`, say("web.your_page")),
-      me.moderator && link("/admin", say("account.moderation")),
-    ),
+    me.moderator && h("nav", { class: "tabs" }, link("/admin", say("account.moderation"))),
   );
 
 /** @param {NonNullable<Me["ban"]>} ban */

@@ -93,5 +93,5 @@ export function signInForm() {
 
 export function openSignIn() {
   closeDialogs();
-  openDialog(say("web.sign_in"), signInForm());
+  openDialog(say("web.sign_in"), signInForm(), note(say("account.no_secret")));
 }
