@@ -15,7 +15,7 @@ async def test_a_wrong_move_is_shown_failing_and_a_right_one_raises_the_rating(s
     await ann.page.get_by_role("link", name="Puzzles").first.click()
     await ann.shows("Only your first answer counts")
     assert await ann.player() is None
-    await ann.page.get_by_role("link", name="Sixty Thieves").click()
+    await ann.page.get_by_role("link", name="Solve a puzzle").first.click()
     _, wrong = await puzzle_moves(ann, "sixty-thieves")
     await expect(ann.page.locator(".card.covered:not([data-place=f])")).to_have_count(0)
     before = await ann.pile(wrong[0])

@@ -15,8 +15,8 @@ async def being_coached(site, visit, device):
     await page.goto(f"{site.url}/learn/sixty-thieves")
     yield "first deal", await ann.has(".card.held")
     await page.goto(f"{site.url}/puzzles")
-    yield "puzzles", await ann.has(".message-page")
-    await page.locator(".message-page a").first.click()
+    yield "puzzles", await ann.has(".puzzle-choice")
+    await page.locator(".puzzle-choice a").first.click()
     _, wrong = await puzzle_moves(ann, "sixty-thieves")
     yield "puzzle", ann
     await ann.tap(*wrong)

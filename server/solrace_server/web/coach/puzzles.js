@@ -4,8 +4,8 @@ import { boardAsSeen, score } from "../rules/board.js";
 import { cardsIn, GAMES } from "../rules/games.js";
 import { Line } from "../rules/line.js";
 import { Refusal } from "../rules/refusal.js";
-import { h, pause } from "../ui/dom.js";
-import { messagePage } from "../ui/message-page.js";
+import { h, panel, pause } from "../ui/dom.js";
+import { framed } from "../ui/frame.js";
 import { goTo, link, NEW_TAB } from "../ui/navigation.js";
 import { TOOL_ICONS } from "../ui/toolbar.js";
 import { describeMove, explain, inALine, label, say, sentences } from "../ui/words.js";
@@ -26,25 +26,30 @@ export function puzzlesPage(id) {
   if (!id) return { element: gameChoice() };
   const game = puzzleGames().find((one) => one.id === id);
   if (!game) throw new Refusal("no_such_page", {}, "not_found");
-  return new Puzzles(game).local.asPage(() => goTo("/"));
+  return new Puzzles(game).local.asPage(() => goTo("/puzzles"));
 }
 
 function gameChoice() {
   document.title = `${say("puzzle.title")} · solrace`;
-  const links = puzzleGames().map(({ id }) =>
-    link(`/puzzles/${id}`, say(`game.${id}`), { class: "button primary" }),
+  const heading = h("div", {}, h("h1", {}, say("puzzle.title")), h("p", {}, say("puzzle.about")));
+  const games = puzzleGames().map(({ id, stock }) =>
+    panel(
+      say(`game.${id}`),
+      h("p", {}, say(stock ? "puzzle.about_endgames" : "puzzle.about_openings")),
+      link(`/puzzles/${id}`, say("puzzle.begin"), { class: "button primary" }),
+    ),
   );
-  return messagePage(
-    say("puzzle.title"),
-    h("p", {}, say("puzzle.about")),
-    ...links,
-    h("p", { class: "muted small" }, say("puzzle.about_rating")),
+  return framed(
+    "stack puzzle-choice",
+    h("div", { class: "hero" }, heading),
+    h("div", { class: "quarters" }, ...games),
+    h("p", { class: "small" }, say("puzzle.about_rating")),
   );
 }
 
 /** @param {PuzzleScore} own */
 const ownLine = ({ rating, solved, tried }, change = 0) =>
-  say("puzzle.own", {
+  say(tried ? "puzzle.own" : "puzzle.own_at_first", {
     rating: change ? `${rating} (${change < 0 ? "−" : "+"}${Math.abs(change)})` : rating,
     solved,
     tried,
