@@ -7,10 +7,11 @@ import { openDialog, openForm } from "../ui/dialogs.js";
 import { button, h, panel, person, put } from "../ui/dom.js";
 import { saveFile } from "../ui/download.js";
 import { alertLine, choice } from "../ui/fields.js";
-import { framed } from "../ui/frame.js";
+import { framed, hero } from "../ui/frame.js";
 import { messagePage } from "../ui/message-page.js";
 import { goTo, link } from "../ui/navigation.js";
 import { switchLanguage } from "../ui/preferences.js";
+import { setTitle } from "../ui/screens.js";
 import { dateAndTime, dateWithZone, inALine, LANGUAGES, roomTitle, say } from "../ui/words.js";
 import { devicesPanel } from "./devices.js";
 import { openRename } from "./dialogs.js";
@@ -21,7 +22,7 @@ import { switchingControls } from "./switching.js";
 
 /** It may throw a `Refusal`. @returns {Promise<Page>} */
 export async function accountPage() {
-  document.title = `${say("web.account")} · solrace`;
+  setTitle(say("web.account"));
   if (!tabPlayer()) return { element: strangerPage() };
   const content = h("div", { class: "stack" });
 
@@ -56,10 +57,9 @@ const strangerPage = () =>
 
 /** @param {Me} me */
 const heading = (me) =>
-  h(
-    "div",
-    { class: "hero" },
-    h("div", {}, h("h1", {}, say("web.account")), h("p", {}, tagged(me))),
+  hero(
+    say("web.account"),
+    tagged(me),
     me.moderator && h("nav", { class: "tabs" }, link("/admin", say("account.moderation"))),
   );
 

@@ -2,9 +2,10 @@
 
 import { button, h, put } from "../ui/dom.js";
 import { alertLine, form, labelled, submitTo } from "../ui/fields.js";
-import { framed } from "../ui/frame.js";
+import { framed, hero } from "../ui/frame.js";
 import { messagePage, pageOrRefusal } from "../ui/message-page.js";
 import { link, reopen } from "../ui/navigation.js";
+import { setTitle } from "../ui/screens.js";
 import { Toasts } from "../ui/toasts.js";
 import { say } from "../ui/words.js";
 import { askRole, hasToken, keepToken } from "./access.js";
@@ -33,7 +34,7 @@ const SCREENS = new Map([
 
 export const adminPage = () =>
   pageOrRefusal(async () => {
-    document.title = `${say("moderation.title")} · solrace`;
+    setTitle(say("moderation.title"));
     const role = await askRole();
     if (role) return { element: staffPage(role) };
     if (!hasToken()) return { element: tokenPage(say("staff.not_moderator")) };
@@ -51,10 +52,9 @@ function staffPage(role) {
   const links = tabs.map((tab) =>
     link(addressOf(tab), say(`staff.tab_${tab}`), { "aria-current": tab === current && "page" }),
   );
-  const title = [h("h1", {}, say("moderation.title")), h("p", {}, say(`staff.you_are_${role}`))];
   return framed(
     "stack narrow admin",
-    h("div", { class: "hero" }, h("div", {}, ...title)),
+    hero(say("moderation.title"), say(`staff.you_are_${role}`)),
     h("nav", { class: "tabs", "aria-label": say("moderation.title") }, ...links),
     draw({ role, tell: (text) => toasts.tell(text) }, value),
     tokenButton(),

@@ -7,7 +7,7 @@ import { button, h, person, put } from "../ui/dom.js";
 import { alertLine, submitTo } from "../ui/fields.js";
 import { nameForm } from "../ui/name-form.js";
 import { link } from "../ui/navigation.js";
-import { dateWithZone, duration, inALine, label, say, splitTime } from "../ui/words.js";
+import { dateWithZone, duration, inALine, label, say, signed, splitTime } from "../ui/words.js";
 import { accountButton, signInLine } from "../widgets/account-links.js";
 import { openQuickRace } from "./quick.js";
 import { placeLine, scoreLine } from "./words.js";
@@ -150,10 +150,8 @@ function quickOutcome({ closed, own, maker, standings, settings }) {
 }
 
 /** @param {{before: number, after: number}} change */
-function ratingLine({ before, after }) {
-  const gain = `${after < before ? "−" : "+"}${Math.abs(after - before)}`;
-  return say("challenge.rating", { rating: after, gain });
-}
+const ratingLine = ({ before, after }) =>
+  say("challenge.rating", { rating: after, gain: signed(after - before) });
 
 /** @param {string} game */
 export const anotherRace = (game, text = say("quick.another")) =>

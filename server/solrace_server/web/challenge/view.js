@@ -4,6 +4,7 @@ import { addressOf, greetServer, isPast } from "../client/greeting.js";
 import { tabPlayer } from "../client/storage.js";
 import { h, person, redraw, setText } from "../ui/dom.js";
 import { link } from "../ui/navigation.js";
+import { setTitle } from "../ui/screens.js";
 import { explain, inALine, say } from "../ui/words.js";
 import { RecoveryOffer } from "../widgets/account-links.js";
 import { aboutBody, invitationBody } from "./about.js";
@@ -89,7 +90,7 @@ export class ChallengeView {
     const pasted = kind === "daily" && own?.stage === "finished" ? shareText(challenge) : "";
 
     const game = say(`game.${settings.game}`);
-    document.title = inALine(kindName(kind), game, "solrace");
+    setTitle(kindName(kind), game);
     redraw(this.#kind, club, () => [
       club && link(`/club/${club.club}`, person(club.name)),
       club && " · ",

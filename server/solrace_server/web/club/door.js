@@ -11,7 +11,8 @@ import { withAccount } from "../ui/lazy.js";
 import { messagePage, refusalPage } from "../ui/message-page.js";
 import { nameForm } from "../ui/name-form.js";
 import { goTo, link, reopen } from "../ui/navigation.js";
-import { inALine, say } from "../ui/words.js";
+import { setTitle } from "../ui/screens.js";
+import { say } from "../ui/words.js";
 import { accountButton, signInLine } from "../widgets/account-links.js";
 import { membersOnlyPage } from "../widgets/members-only.js";
 import { isOn, nextOf } from "./events.js";
@@ -75,7 +76,7 @@ export async function doorPage(id, key) {
     forgetLink(id);
     return null;
   }
-  document.title = inALine(door.name, "solrace");
+  setTitle(door.name);
   const element = messagePage(
     door.name,
     h("p", { class: "muted" }, say("club.member_count", { count: door.members })),

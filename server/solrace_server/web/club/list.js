@@ -7,10 +7,11 @@ import { withPassword } from "../setup/create-room.js";
 import { ownNameField } from "../setup/own-name.js";
 import { openForm } from "../ui/dialogs.js";
 import { button, h, panel, person } from "../ui/dom.js";
-import { framed } from "../ui/frame.js";
+import { framed, hero } from "../ui/frame.js";
 import { withWords } from "../ui/lazy.js";
 import { goTo, link } from "../ui/navigation.js";
-import { clipped, inALine, say } from "../ui/words.js";
+import { setTitle } from "../ui/screens.js";
+import { clipped, say } from "../ui/words.js";
 import { signInLine } from "../widgets/account-links.js";
 import { columns } from "./parts.js";
 import { profileFields } from "./profile-fields.js";
@@ -24,8 +25,8 @@ export async function clubsPage() {
   /** @type {Clubs} */
   const { own, listed } = await withWords(api("GET", "/api/clubs"), "home");
   const others = listed.filter(({ club }) => !own.some((one) => one.club === club));
-  document.title = inALine(say("club.clubs"), "solrace");
-  const heading = h("div", {}, h("h1", {}, say("club.clubs")), h("p", {}, say("club.clubs_about")));
+  setTitle(say("club.clubs"));
+  const heading = hero(say("club.clubs"), say("club.clubs_about"));
   const main = [
     panel(
       say("club.own"),
@@ -43,9 +44,7 @@ export async function clubsPage() {
     h("p", {}, say("club.found_about")),
     button(say("club.found"), openFounding, "primary"),
   );
-  return {
-    element: framed("stack club", h("div", { class: "hero" }, heading), columns(main, [founding])),
-  };
+  return { element: framed("stack club", heading, columns(main, [founding])) };
 }
 
 /** @param {ClubCard} club */

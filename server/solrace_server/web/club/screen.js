@@ -5,10 +5,11 @@ import { greetServer } from "../client/greeting.js";
 import { Refusal } from "../rules/refusal.js";
 import { openForm } from "../ui/dialogs.js";
 import { h, person, redraw, setText } from "../ui/dom.js";
-import { framed } from "../ui/frame.js";
+import { framed, hero } from "../ui/frame.js";
 import { link, reopen } from "../ui/navigation.js";
+import { setTitle } from "../ui/screens.js";
 import { Toasts } from "../ui/toasts.js";
-import { explain, inALine, say } from "../ui/words.js";
+import { explain, say } from "../ui/words.js";
 import { callClub, clubPath, organises } from "./routes.js";
 import { clubFacts } from "./words.js";
 
@@ -101,13 +102,9 @@ export class ClubScreen {
   /** @param {ClubCard} club */
   #drawHeading(club) {
     const { name, members, visibility, role } = club;
-    document.title = inALine(name, "solrace");
+    setTitle(name);
     redraw(this.#heading, [name, members, visibility, role], () => [
-      h(
-        "div",
-        { class: "hero" },
-        h("div", {}, h("h1", {}, person(name)), h("p", {}, clubFacts(club))),
-      ),
+      hero(person(name), clubFacts(club)),
       this.#tabs(club),
     ]);
   }

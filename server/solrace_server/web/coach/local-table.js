@@ -10,6 +10,7 @@ import { Table } from "../table/table.js";
 import { openHowToPlay } from "../ui/dialogs.js";
 import { button, h, put, redraw, setText } from "../ui/dom.js";
 import { openPreferences } from "../ui/preferences.js";
+import { setTitle } from "../ui/screens.js";
 import { Toasts } from "../ui/toasts.js";
 import { Toolbar } from "../ui/toolbar.js";
 import { say } from "../ui/words.js";
@@ -78,7 +79,7 @@ export class LocalTable {
   /** @param {() => void} leave @returns {Page} */
   asPage(leave) {
     this.leave = leave;
-    document.title = `${this.#activity.title} · solrace`;
+    setTitle(this.#activity.title);
     return { element: h("main", {}, this.element), close: () => this.#lifetime.abort() };
   }
 

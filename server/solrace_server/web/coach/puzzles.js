@@ -5,10 +5,11 @@ import { cardsIn, GAMES } from "../rules/games.js";
 import { Line } from "../rules/line.js";
 import { Refusal } from "../rules/refusal.js";
 import { h, panel, pause } from "../ui/dom.js";
-import { framed } from "../ui/frame.js";
+import { framed, hero } from "../ui/frame.js";
 import { goTo, link, NEW_TAB } from "../ui/navigation.js";
+import { setTitle } from "../ui/screens.js";
 import { TOOL_ICONS } from "../ui/toolbar.js";
-import { describeMove, explain, inALine, label, say, sentences } from "../ui/words.js";
+import { describeMove, explain, inALine, label, say, sentences, signed } from "../ui/words.js";
 import { LocalTable } from "./local-table.js";
 import { fetchPuzzle, sendAnswer } from "./server.js";
 import { Walk } from "./walk.js";
@@ -30,8 +31,7 @@ export function puzzlesPage(id) {
 }
 
 function gameChoice() {
-  document.title = `${say("puzzle.title")} · solrace`;
-  const heading = h("div", {}, h("h1", {}, say("puzzle.title")), h("p", {}, say("puzzle.about")));
+  setTitle(say("puzzle.title"));
   const games = puzzleGames().map(({ id, stock }) =>
     panel(
       say(`game.${id}`),
@@ -41,7 +41,7 @@ function gameChoice() {
   );
   return framed(
     "stack puzzle-choice",
-    h("div", { class: "hero" }, heading),
+    hero(say("puzzle.title"), say("puzzle.about")),
     h("div", { class: "quarters" }, ...games),
     h("p", { class: "small" }, say("puzzle.about_rating")),
   );
@@ -50,7 +50,7 @@ function gameChoice() {
 /** @param {PuzzleScore} own */
 const ownLine = ({ rating, solved, tried }, change = 0) =>
   say(tried ? "puzzle.own" : "puzzle.own_at_first", {
-    rating: change ? `${rating} (${change < 0 ? "−" : "+"}${Math.abs(change)})` : rating,
+    rating: change ? `${rating} (${signed(change)})` : rating,
     solved,
     tried,
   });

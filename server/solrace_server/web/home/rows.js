@@ -4,7 +4,7 @@ import { rememberVisit, tabPlayer, visitTo } from "../client/storage.js";
 import { cardsIn, GAMES } from "../rules/games.js";
 import { h } from "../ui/dom.js";
 import { link } from "../ui/navigation.js";
-import { dateOnly, inALine, say, timeOfDay } from "../ui/words.js";
+import { dateOnly, inALine, say, signed, timeOfDay } from "../ui/words.js";
 
 /**
  * The whole row is one link, which ends in what pressing it does.
@@ -86,7 +86,7 @@ function standingOf({ kind, closed, finished, own, settings }) {
 
 /** @param {{before: number, after: number}} change */
 const ratingLine = ({ before, after }) =>
-  say("home.rating", { after, change: `${after < before ? "−" : "+"}${Math.abs(after - before)}` });
+  say("home.rating", { after, change: signed(after - before) });
 
 /** @param {ChallengeSummary} summary */
 function actionOf({ closed, own }) {

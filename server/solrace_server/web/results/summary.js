@@ -12,6 +12,7 @@ import {
   practiceMark,
   say,
   sentences,
+  signed,
   splitTime,
 } from "../ui/words.js";
 import { chart, seriesOf } from "../widgets/chart.js";
@@ -117,9 +118,8 @@ export function ranking({ standings, game }, viewer, filed) {
   const ratingOf = ({ player }) => {
     const change = filed?.ratings?.find((rated) => rated.player === player);
     if (!change) return null;
-    const gain = change.after - change.before;
-    const sign = gain < 0 ? "−" : "+";
-    return h("small", {}, `${say("player.rating")} ${change.after} (${sign}${Math.abs(gain)})`);
+    const gain = signed(change.after - change.before);
+    return h("small", {}, `${say("player.rating")} ${change.after} (${gain})`);
   };
   /** @param {Standing} row @param {number} n */
   const who = (row, n) =>

@@ -176,6 +176,9 @@ export const roundLine = ({ tournament }) =>
 /** Join facts into one line, leaving out the empty ones. @param {unknown[]} facts */
 export const inALine = (...facts) => facts.filter(Boolean).join(" · ");
 
+/** A rating's change, always with its sign. @param {number} change */
+export const signed = (change) => `${change < 0 ? "−" : "+"}${Math.abs(change)}`;
+
 /** @param {number} seconds */
 export const duration = (seconds) =>
   seconds % 60
