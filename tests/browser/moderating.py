@@ -120,7 +120,7 @@ async def administering(site, visit, device):
     olga = await visit(site.url, **device, reduced_motion="reduce")
     page = olga.page
     yield "front", await olga.has(".about-server strong")
-    await page.locator(".about-server a").click()
+    await page.locator(".about-server a").first.click()
     yield "privacy", await olga.has("[href^=mailto]")
     await page.locator("[href='/admin']").click()
     yield "token", await olga.has("[type=password]")

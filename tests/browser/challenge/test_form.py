@@ -99,5 +99,5 @@ async def test_a_server_with_a_password_asks_for_it(serve, visit):
     await ann.click("Make the challenge")
     await ann.page.locator("[type=password]").fill("sesame")
     await ann.page.keyboard.press("Enter")
-    await ann.shows("Send the link")
+    await ann.has(".invitation input")
     ann.was_refused(403)

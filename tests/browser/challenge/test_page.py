@@ -36,7 +36,7 @@ async def test_a_newcomer_plays_from_the_link_after_one_name_and_two_presses(sit
 async def test_the_maker_extends_it_and_closes_it_early_over_an_attempt(site, visit):
     ann = await steps.open_form(await visit(site.url))
     await ann.click("Make the challenge")
-    await ann.shows("Send the link")
+    await ann.has(".invitation input")
     challenge = ann.page.url.rpartition("/")[2]
     before = await site.call(f"GET /api/challenges/{challenge}")
     await ann.press("Extend the deadline", "Save")
@@ -55,7 +55,7 @@ async def test_the_maker_extends_it_and_closes_it_early_over_an_attempt(site, vi
 async def test_only_the_extensions_that_fit_are_offered(site, visit):
     ann = await steps.open_form(await visit(site.url))
     await ann.click("Make the challenge")
-    await ann.shows("Send the link")
+    await ann.has(".invitation input")
     path = "/api/challenges/" + ann.page.url.rpartition("/")[2]
     latest = (await site.call(f"GET {path}"))["created_at"] + limits.CHALLENGE_DAYS * DAY
     await ann.page.evaluate(

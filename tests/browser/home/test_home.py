@@ -40,6 +40,16 @@ async def test_a_small_phone_offers_the_lesson_once_and_the_first_button_with_it
     await expect(lesson).to_have_attribute("href", "/learn/big-bakers-dozen")
 
 
+async def test_a_rooms_link_leads_to_the_first_move_after_one_name_and_two_presses(site, visit):
+    code, bob = await site.room("Bob")
+    await bob.send("ready")
+    ann = await visit(site.link(code), **SMALL_PHONE)
+    await ann.page.get_by_label("What should the others call you?").fill("Ann")
+    await ann.page.locator(".message-page .primary").click()
+    await ann.click("I'm ready")
+    await ann.is_dealt()
+
+
 async def test_what_is_not_the_default_stays_in_view_for_the_next_game(site, visit):
     ann = await visit(site.url, **SMALL_PHONE)
     await expect(ann.page.locator(".unusual")).to_be_empty()

@@ -237,7 +237,7 @@ async def test_the_privacy_page_words_all_that_the_server_says_it_stores(site, v
     stored = json.loads((await http(site.url, "/api/server"))[2])["stored"]
     ann = await visit(site.url, locale=locale)
     await ann.shows("<i>The Club</i>", "olga@example.org")
-    await ann.page.locator(".about-server a").click()
+    await ann.page.locator(".about-server a").first.click()
     items = ann.page.locator(".narrow .listed li")
     await expect(items).to_have_count(len(stored))
     for kept, text in zip(stored, await items.all_inner_texts(), strict=True):

@@ -19,7 +19,7 @@ export function roomFrame(page, kind, ...content) {
 /** @param {RoomContext} page */
 function mayMissARace({ client, alone }) {
   const { me, room, results } = client;
-  const isOver = room.tournament?.status === "over" || (room.duel && results);
+  const isOver = room.tournament?.status === "over" || ((room.duel || room.club) && results);
   return Boolean(me) && !alone && !isOver;
 }
 
