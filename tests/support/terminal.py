@@ -114,10 +114,15 @@ class Terminal:
         y = max(y for y, line in enumerate(lines) if text in line)
         await self.pilot.click(offset=(lines[y].index(text), y))
 
+    async def play(self, move):
+        """Like a move by keys, it takes the last notice away, which would stay for six seconds."""
+        self.room._notice = None
+        await self.room.client.play(move)
+
     async def play_to(self, score):
         """Send so many cards of the winnable deal up, and stop."""
         for move in moves_to(score) if score else []:
-            await self.room.client.play(move)
+            await self.play(move)
         await self.press("o", "down", "enter")
 
     async def last_words(self):

@@ -2,6 +2,7 @@ import pytest
 
 from solrace_protocol.links import ChallengeLink
 from solrace_protocol.rules import deals
+from solrace_protocol.settings import parse_settings
 from solrace_server.solver.proofs import Proof
 from solrace_server.workers.deal_pool import DealPool
 from tests.support.cards import WIN, WINNABLE
@@ -52,6 +53,10 @@ def sealed(site, monkeypatch):
 
     monkeypatch.setattr(DealPool, "take", take_known)
     monkeypatch.setattr("solrace_server.challenges.closing.fresh_seed", lambda: SEED)
+    monkeypatch.setattr(
+        "solrace_server.challenges.daily.parse_settings",
+        lambda given: parse_settings(given | {"countdown": 0}),
+    )
     monkeypatch.setattr(deals, "_shuffled_pack", shuffle_known)
     monkeypatch.setattr("solrace_cli.tui.challenge.screen._POLL_SECONDS", 0.2)
     return Sealed(site)

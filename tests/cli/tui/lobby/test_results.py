@@ -154,7 +154,7 @@ async def test_offline_the_auto_collect_prompt_and_being_done_both_show(terminal
         client = ann.room.client
         for move in WIN:
             if not collect_order(client.own_board.board):
-                await client.play(move)
+                await ann.play(move)
         relay.cut()
         await ann.shows("Auto-collect can finish the game", "Reconnecting")
         await ann.press("o", "down", "enter")

@@ -74,7 +74,7 @@ async def test_a_dead_end_is_announced(terminal):
         await ann.shows("0/52")
         client = ann.room.client
         while moves := client.legal_moves():
-            await client.play(moves[0])
+            await ann.play(moves[0])
         await ann.shows("Dead end")
 
 
