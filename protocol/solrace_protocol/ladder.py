@@ -1,5 +1,7 @@
 """The bots, from the weakest up, and what each usually scores."""
 
+from itertools import pairwise
+
 from solrace_protocol.settings import Strength
 
 
@@ -27,5 +29,4 @@ def usual_cards(game_id: str) -> dict[Strength, int]:
 
 
 def next_above(strength: Strength) -> Strength | None:
-    ladder = list(Strength)
-    return next(iter(ladder[ladder.index(strength) + 1 :]), None)
+    return dict(pairwise(Strength)).get(strength)

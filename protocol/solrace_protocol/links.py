@@ -1,10 +1,9 @@
 """Room codes, and the links that lead to a room or to any other page of a server."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from ipaddress import ip_address
-from typing import TypeAlias
+from typing import ClassVar, Self, TypeAlias, get_args
 from urllib.parse import quote, urlsplit
 
 from solrace_protocol.errors import Code, Refusal
@@ -20,17 +19,11 @@ CODE_LENGTH = 6
 _CODE = re.compile(f"[{CODE_ALPHABET}]{{{CODE_LENGTH}}}")
 _CODE_AS_TYPED = re.compile(rf"(?:[0-9A-Za-z][ -]*){{{CODE_LENGTH}}}")
 _ROOM_PATH = re.compile(r"(.*)/(?:r|ws)/([^/]+)")
-_ID = "[A-Za-z0-9_-]{1,64}"
-_WATCH_PATH = re.compile(rf"(.*?)(?:/ws)?/watch/({_ID})(?:/overlay)?")
-_RACE_PATH = re.compile(rf"(.*)/race/({_ID})(?:\.json)?")
-_TABLE_PATH = re.compile(rf"(.*)/tournament/({_ID})(?:\.json|(?:\.[a-z]{{2}})?\.csv)?")
-_PLAYER_PATH = re.compile(rf"(.*)/player/({_ID})")
-_RATINGS_PATH = re.compile(rf"(.*)/ratings/({_ID})")
-_CHALLENGE_PATH = re.compile(rf"(.*)/challenge/({_ID})")
-_DAILY_PATH = re.compile(rf"(.*)/daily/({_ID})")
+ID_PATTERN = "[A-Za-z0-9_-]{1,64}"  # of a player, a race, a club or anything else in a path
 _CLUB_PATH = re.compile(
-    rf"(?P<server>.*)/club/(?P<club>{_ID})"
-    rf"(?:/join/(?P<invite>{_ID})|/event/(?P<event>{_ID})|/season/(?P<season>[0-9]{{1,9}})|/\w+)?"
+    rf"(?P<server>.*)/club/(?P<club>{ID_PATTERN})"
+    rf"(?:/join/(?P<invite>{ID_PATTERN})|/event/(?P<event>{ID_PATTERN})"
+    r"|/season/(?P<season>[0-9]{1,9})|/\w+)?"
 )
 _TICKET = re.compile("#([A-Za-z0-9_-]{12,64})$")
 _WEB_SCHEMES = {"http": "http", "https": "https", "ws": "http", "wss": "https"}
@@ -86,8 +79,7 @@ class RoomLink:
         match = _ROOM_PATH.fullmatch(_bare(text))
         if not match:
             raise Refusal(Code.BAD_MESSAGE, "bad_link", text=text, length=CODE_LENGTH)
-        ticket = _TICKET.search(text)
-        return cls(parse_server(match[1]), tidy_code(match[2]), ticket[1] if ticket else None)
+        return cls(parse_server(match[1]), tidy_code(match[2]), _ticket_in(text))
 
     @property
     def socket(self) -> str:
@@ -98,10 +90,34 @@ class RoomLink:
 
 
 @dataclass(frozen=True)
-class WatchLink:
+class _PageLink:
+    """SERVER/PAGE/ID. A subclass names its page, and adds one field for the id."""
+
+    page: ClassVar[str]
+    endings: ClassVar[str] = ""  # a pattern for what may follow the id, and leads to the same page
+    server: str
+
+    @classmethod
+    def matching(cls, text: str) -> Self | None:
+        match = re.fullmatch(rf"(.*)/{cls.page}/({ID_PATTERN})(?:{cls.endings})?", _bare(text))
+        return cls(parse_server(match[1]), *match.groups()[1:]) if match else None
+
+    def __str__(self) -> str:
+        server, id_ = astuple(self)
+        return f"{server}/{self.page}/{quote(id_)}"
+
+
+class _PageWithFile(_PageLink):
+    @property
+    def file(self) -> str:
+        return f"{self}.json"
+
+
+@dataclass(frozen=True)
+class WatchLink(_PageLink):
     """It leads into a room without telling its code."""
 
-    server: str
+    page, endings = "watch", "/overlay"
     key: str
 
     @property
@@ -112,88 +128,55 @@ class WatchLink:
     def overlay(self) -> str:
         return f"{self}/overlay"
 
-    def __str__(self) -> str:
-        return f"{self.server}/watch/{self.key}"
-
 
 @dataclass(frozen=True)
-class RaceLink:
+class RaceLink(_PageWithFile):
     """The lasting link of a finished race."""
 
-    server: str
+    page, endings = "race", r"\.json"
     replay: str
-
-    @property
-    def file(self) -> str:
-        return f"{self}.json"
 
     @property
     def solution(self) -> str:
         return f"{self}/solution.json"
 
-    def __str__(self) -> str:
-        return f"{self.server}/race/{quote(self.replay)}"
-
 
 @dataclass(frozen=True)
-class TableLink:
+class TableLink(_PageWithFile):
     """The lasting link of a tournament's final table."""
 
-    server: str
+    page, endings = "tournament", r"\.json|(?:\.[a-z]{2})?\.csv"
     table: str
 
-    @property
-    def file(self) -> str:
-        return f"{self}.json"
-
-    def __str__(self) -> str:
-        return f"{self.server}/tournament/{quote(self.table)}"
-
 
 @dataclass(frozen=True)
-class PlayerLink:
-    server: str
+class PlayerLink(_PageLink):
+    page = "player"
     player: str
 
-    def __str__(self) -> str:
-        return f"{self.server}/player/{quote(self.player)}"
-
 
 @dataclass(frozen=True)
-class RatingsLink:
+class RatingsLink(_PageWithFile):
     """A game's leaderboard."""
 
-    server: str
+    page = "ratings"
     game: str
-
-    @property
-    def file(self) -> str:
-        return f"{self}.json"
-
-    def __str__(self) -> str:
-        return f"{self.server}/ratings/{quote(self.game)}"
 
 
 @dataclass(frozen=True)
-class ChallengeLink:
+class ChallengeLink(_PageLink):
     """The one link of a sealed deal: a challenge, one day's deal or a recorded quick race."""
 
-    server: str
+    page = "challenge"
     challenge: str
-
-    def __str__(self) -> str:
-        return f"{self.server}/challenge/{quote(self.challenge)}"
 
 
 @dataclass(frozen=True)
-class DailyLink:
+class DailyLink(_PageLink):
     """It leads to a game's daily deal of whichever day it is opened on."""
 
-    server: str
+    page = "daily"
     game: str
-
-    def __str__(self) -> str:
-        return f"{self.server}/daily/{quote(self.game)}"
 
 
 @dataclass(frozen=True)
@@ -208,6 +191,14 @@ class ClubLink:
     event: str | None = None
     season: int | None = None
 
+    @classmethod
+    def matching(cls, text: str) -> Self | None:
+        if not (match := _CLUB_PATH.fullmatch(_bare(text))):
+            return None
+        server, club, invite, event, season = match.groups()
+        number = int(season) if season else None
+        return cls(parse_server(server), club, invite, _ticket_in(text), event, number)
+
     def __str__(self) -> str:
         parts = {"join": self.invite, "event": self.event, "season": self.season}
         path = "".join(f"/{name}/{quote(str(value))}" for name, value in parts.items() if value)
@@ -215,45 +206,24 @@ class ClubLink:
         return f"{self.server}/club/{quote(self.club)}{path}{ticket}"
 
 
-Link: TypeAlias = (
-    RoomLink
-    | WatchLink
-    | RaceLink
-    | TableLink
-    | PlayerLink
-    | RatingsLink
-    | ChallengeLink
-    | DailyLink
-    | ClubLink
+_AnyPageLink: TypeAlias = (
+    WatchLink | RaceLink | TableLink | PlayerLink | RatingsLink | ChallengeLink | DailyLink
 )
-
-_KINDS: dict[re.Pattern[str], Callable[[str, str], Link]] = {
-    _WATCH_PATH: WatchLink,
-    _RACE_PATH: RaceLink,
-    _TABLE_PATH: TableLink,
-    _PLAYER_PATH: PlayerLink,
-    _RATINGS_PATH: RatingsLink,
-    _CHALLENGE_PATH: ChallengeLink,
-    _DAILY_PATH: DailyLink,
-}
+Link: TypeAlias = RoomLink | ClubLink | _AnyPageLink
 
 
 def parse_link(text: str, server: str | None = None) -> Link:
     """Read any of our links, or a bare code of a room on `server`."""
-    for path, kind in _KINDS.items():
-        if match := path.fullmatch(_bare(text)):
-            return kind(parse_server(match[1]), match[2])
-    if match := _CLUB_PATH.fullmatch(_bare(text)):
-        ticket, season = _TICKET.search(text.strip()), match["season"]
-        return ClubLink(
-            parse_server(match["server"]),
-            match["club"],
-            match["invite"],
-            ticket[1] if ticket else None,
-            match["event"],
-            int(season) if season else None,
-        )
+    kinds: list[type[_AnyPageLink | ClubLink]] = [*get_args(_AnyPageLink), ClubLink]
+    for kind in kinds:
+        if link := kind.matching(text):
+            return link
     return RoomLink.parse(text, server)
+
+
+def _ticket_in(link: str) -> str | None:
+    ticket = _TICKET.search(link.strip())
+    return ticket[1] if ticket else None
 
 
 def _bare(link: str) -> str:

@@ -91,7 +91,7 @@ async def test_requests_that_had_to_wait_are_answered_in_order(site, spend):
         ("room.decide.clean_remark", "chat"),
         ("runtime.runner.decide_move", "move"),
         ("net.http.documents.deal", "GET /deal/{id}/{seed}.json"),
-        ("net.use_cases.rooms.outlook", "plan"),
+        ("net.use_cases.rooms.estimate", "plan"),
     ],
 )
 async def test_a_request_that_holds_the_loop_is_logged_by_name(

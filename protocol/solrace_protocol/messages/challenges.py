@@ -7,11 +7,11 @@ import msgspec
 
 from solrace_protocol import limits
 from solrace_protocol.messages.accounts import Named
+from solrace_protocol.messages.fields import Id, Key, Password
 from solrace_protocol.messages.to_client import RatingChange
 from solrace_protocol.settings import Settings
 
 _Time = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
-_PlayerId = Annotated[str, msgspec.Meta(pattern="^[A-Za-z0-9_-]{1,64}$")]
 
 
 class Kind(StrEnum):
@@ -26,9 +26,9 @@ class NewChallenge(msgspec.Struct):
     closes_at: _Time
     settings: dict[str, Any] = {}
     # With this, only they and the maker can play, and it may be rated.
-    invited: Annotated[list[_PlayerId], msgspec.Meta(max_length=limits.INVITED)] | None = None
-    password: Annotated[str, msgspec.Meta(max_length=256)] | None = None  # as for making a room
-    club: _PlayerId | None = None  # makes it that club's event, for its members only
+    invited: Annotated[list[Id], msgspec.Meta(max_length=limits.INVITED)] | None = None
+    password: Password | None = None
+    club: Id | None = None  # makes it that club's event, for its members only
 
 
 class ChallengeId(msgspec.Struct):
@@ -117,7 +117,7 @@ class Calendar(msgspec.Struct):
 
 
 class AskQuickRace(msgspec.Struct):
-    game: Annotated[str, msgspec.Meta(max_length=64)] = "sixty-thieves"
+    game: Key = "sixty-thieves"
 
 
 class Rival(StrEnum):

@@ -8,15 +8,13 @@ import msgspec
 
 from solrace_protocol import limits
 from solrace_protocol.messages.accounts import Language, Secret
+from solrace_protocol.messages.fields import Id, NumberInQuery, Password, ServerUrl
 from solrace_protocol.messages.to_client import TeamRow
 from solrace_protocol.settings import Settings
 
 _Time: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=4_102_444_800_000)]  # up to the year 2100
-_Id: TypeAlias = Annotated[str, msgspec.Meta(pattern="^[A-Za-z0-9_-]{1,64}$")]
 _Text: TypeAlias = Annotated[str, msgspec.Meta(max_length=2000)]  # each has a lower limit too
-_Password: TypeAlias = Annotated[str, msgspec.Meta(max_length=256)]  # as for making a room
 _Zone: TypeAlias = Annotated[str, msgspec.Meta(max_length=64)]  # such as Europe/Berlin
-_NumberInQuery: TypeAlias = Annotated[str, msgspec.Meta(pattern="^[0-9]{1,9}$")]
 
 # A club and its members.
 
@@ -38,7 +36,7 @@ class NewClub(msgspec.Struct):
     about: _Text = ""
     visibility: Visibility = Visibility.PRIVATE
     language: Language | None = None  # of its news and previews. By default, its founder's
-    password: _Password | None = None
+    password: Password | None = None
 
 
 class Invite(msgspec.Struct):
@@ -108,7 +106,7 @@ class ChangeMember(msgspec.Struct):
 
 
 class SetTeam(msgspec.Struct):
-    players: Annotated[list[_Id], msgspec.Meta(max_length=limits.CLUB_MEMBERS)]
+    players: Annotated[list[Id], msgspec.Meta(max_length=limits.CLUB_MEMBERS)]
     team: _Text | None  # null takes them out of their teams
 
 
@@ -117,7 +115,7 @@ class NewMembers(msgspec.Struct):
 
 
 class AskLinks(msgspec.Struct):
-    server: Annotated[str, msgspec.Meta(max_length=200)] | None = None  # for QR codes to lead to
+    server: ServerUrl | None = None  # for QR codes to lead to
 
 
 class PersonalLink(msgspec.Struct):
@@ -152,7 +150,7 @@ class EventTerms(msgspec.Struct, kw_only=True):
     kind: EventKind
     title: _Text = ""
     settings: dict[str, Any] = {}  # a tournament's has `tournament`, with no title or start in it
-    password: _Password | None = None
+    password: Password | None = None
 
 
 class NewEvent(EventTerms, kw_only=True):
@@ -168,7 +166,7 @@ class ChangeEvent(msgspec.Struct):
     closes_at: _Time | None = None  # this can also be changed while a challenge is under way
     cancelled: bool | None = None
     voided: bool | None = None  # it gives no points
-    struck: Annotated[list[_Id], msgspec.Meta(max_length=limits.SEATS)] | None = None  # players
+    struck: Annotated[list[Id], msgspec.Meta(max_length=limits.SEATS)] | None = None  # players
 
 
 class ClubEvent(msgspec.Struct, kw_only=True):
@@ -312,8 +310,8 @@ class GridRow(SeasonRow):
 
 
 class GridQuery(msgspec.Struct):
-    skip: _NumberInQuery = "0"  # rows
-    back: _NumberInQuery = "0"  # so many of the latest events are left out
+    skip: NumberInQuery = "0"  # rows
+    back: NumberInQuery = "0"  # so many of the latest events are left out
 
 
 class SeasonGrid(msgspec.Struct, kw_only=True):

@@ -7,19 +7,19 @@ from typing import Annotated, TypeAlias
 import msgspec
 
 from solrace_protocol import limits
+from solrace_protocol.messages.fields import Key
 from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.cards import Pile
 from solrace_protocol.rules.games import GAMES
 from solrace_protocol.settings import Overrides
 
-_Word: TypeAlias = Annotated[str, msgspec.Meta(max_length=64)]
 _Move: TypeAlias = Annotated[str, msgspec.Meta(max_length=16)]
 
 
 class AskOutlook(msgspec.Struct, kw_only=True):
-    game: _Word
+    game: Key
     rules: Overrides = Overrides()
-    seed: _Word  # as the results, a review or a race's file give it
+    seed: Key  # as the results, a review or a race's file give it
     moves: Annotated[list[_Move], msgspec.Meta(max_length=limits.PRACTICE_MOVES)]  # no undo
 
     def __repr__(self) -> str:
@@ -40,7 +40,7 @@ class Outlook(msgspec.Struct):
 
 
 class AskPuzzle(msgspec.Struct):
-    game: _Word  # a headline game. Puzzles go by its standard rules
+    game: Key  # a headline game. Puzzles go by its standard rules
 
 
 class Puzzle(msgspec.Struct, kw_only=True):

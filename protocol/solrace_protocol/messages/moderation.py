@@ -7,6 +7,7 @@ import msgspec
 
 from solrace_protocol import limits
 from solrace_protocol.messages.accounts import Ban, Named
+from solrace_protocol.messages.fields import NumberInQuery
 
 Text: TypeAlias = Annotated[str, msgspec.Meta(max_length=limits.REASON_LENGTH)]
 
@@ -46,7 +47,7 @@ class NameSearch(msgspec.Struct):
 
 
 class Paging(msgspec.Struct):
-    skip: Annotated[str, msgspec.Meta(pattern="^[0-9]{1,9}$")] = "0"
+    skip: NumberInQuery = "0"
 
 
 class Subject(StrEnum):

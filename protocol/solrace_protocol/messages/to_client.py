@@ -520,7 +520,7 @@ class Log(Message, tag="log"):
     whole: bool = False  # these replace the log
 
 
-class Outlook(Message, tag="plan"):
+class PlanEstimate(Message, tag="plan"):
     """How a tournament would go."""
 
     rounds: int
@@ -715,7 +715,7 @@ AnyMessage: TypeAlias = (
     | Situation
     | Rounds
     | Log
-    | Outlook
+    | PlanEstimate
     | Roster
     | RosterPreview
     | RosterCheck

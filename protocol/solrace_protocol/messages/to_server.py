@@ -9,13 +9,13 @@ import msgspec
 
 from solrace_protocol import limits
 from solrace_protocol.messages.accounts import Language
+from solrace_protocol.messages.fields import Key, Password, ServerUrl
 from solrace_protocol.messages.rosters import MOST_ROWS, FileRow, RowEdit
 from solrace_protocol.settings import Strength
 
 Number: TypeAlias = Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)]
 PlayerId: TypeAlias = Annotated[str, msgspec.Meta(max_length=64)]
 RoundNumber: TypeAlias = Annotated[int, msgspec.Meta(ge=1, le=2**53)]
-Key: TypeAlias = Annotated[str, msgspec.Meta(max_length=64)]
 
 
 class Request(msgspec.Struct, tag_field="type", omit_defaults=True):
@@ -57,7 +57,7 @@ class Create(Request, tag="create"):
 
     settings: dict[str, Any] = {}
     ghosts: Key | None = None  # a replay's id: its terms outrank `settings`, its runs take seats
-    password: Annotated[str, msgspec.Meta(max_length=256)] | None = None  # if the server has one
+    password: Password | None = None  # if the server has one
 
 
 class ListRooms(Request, tag="list_rooms"):
@@ -97,7 +97,7 @@ class Report(Request, tag="report"):
     comment: Annotated[str, msgspec.Meta(max_length=limits.REASON_LENGTH)] = ""
 
 
-class AskOutlook(Request, tag="plan"):
+class AskPlan(Request, tag="plan"):
     """Ask for the `plan` of a tournament of so many players.
 
     If they cannot play it, a `bad_settings` error says why.
@@ -329,7 +329,7 @@ class CorrectName(Request, tag="correct_name"):
 class AskTickets(Request, tag="tickets"):
     """Organiser: ask for `tickets`."""
 
-    server: Annotated[str, msgspec.Meta(max_length=200)] | None = None  # for QR codes to lead to
+    server: ServerUrl | None = None  # for QR codes to lead to
 
 
 class NewLink(Request, tag="new_link"):
@@ -425,7 +425,7 @@ RoomRequest: TypeAlias = (
     | AskRounds
     | Order
 )
-LobbyRequest: TypeAlias = Create | ListRooms | Rename | AskTransfer | AskPlayer | AskOutlook
+LobbyRequest: TypeAlias = Create | ListRooms | Rename | AskTransfer | AskPlayer | AskPlan
 RosterRequest: TypeAlias = ReadRoster | PreviewRoster | CheckRoster
 AnyRequest: TypeAlias = (
     Hello | Ping | Peek | LobbyRequest | RoomRequest | RosterRequest | AskTickets | Report

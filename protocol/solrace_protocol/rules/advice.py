@@ -1,6 +1,6 @@
 """What a client works out for its player, from the cards that the player has seen."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 
 from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.cards import ACE, SUITS, UNKNOWN, Card, card_of, rank, suit
@@ -12,6 +12,7 @@ from solrace_protocol.rules.legality import (
     pile_at,
     run_length,
     sources,
+    transfers,
     transfers_from,
 )
 from solrace_protocol.rules.notation import FOUNDATION, WASTE, Action, Move, Source, Transfer
@@ -88,13 +89,13 @@ def way_to_progress(game: Game, board: Board, most_boards: int) -> tuple[Move, .
 
     It is empty if there is no way, and None if `most_boards` were too few to tell.
     """
-    seen = {_ignoring_column_order(board)}
+    seen = {board.ignoring_column_order()}
     queue: list[tuple[Board, tuple[Move, ...]]] = [(board, ())]
     for position, way in queue:
         for moves, (after, revealed) in _choices(game, position):
             if after.score > board.score or UNKNOWN in revealed:
                 return way + moves
-            if (key := _ignoring_column_order(after)) not in seen:
+            if (key := after.ignoring_column_order()) not in seen:
                 seen.add(key)
                 queue.append((after, way + moves))
         if len(queue) > most_boards:
@@ -107,9 +108,8 @@ def _choices(game: Game, board: Board) -> Iterator[tuple[tuple[Move, ...], Effec
 
     Other draws can wait, and leaving them out keeps a known stock from multiplying the boards.
     """
-    for source in sources(board):
-        for move in transfers_from(game, board, source):
-            yield (move,), effect_of(game, board, move)
+    for move in transfers(game, board):
+        yield (move,), effect_of(game, board, move)
     draws: tuple[Move, ...] = ()
     stock_sizes = set()  # draws keep the cards in order, so a size that recurs is the same board
     while can_draw(game, board) and len(board.stock) not in stock_sizes:
@@ -120,7 +120,3 @@ def _choices(game: Game, board: Board) -> Iterator[tuple[tuple[Move, ...], Effec
             yield draws, (board, revealed)
         for move in transfers_from(game, board, WASTE):
             yield (*draws, move), effect_of(game, board, move)
-
-
-def _ignoring_column_order(board: Board) -> Hashable:
-    return tuple(sorted(board.columns)), board.stock, board.waste

@@ -1,6 +1,6 @@
 """Where every card lies. Boards are immutable, so a history of them shares its piles."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Self
 
 import msgspec
@@ -83,6 +83,10 @@ class Board(msgspec.Struct, frozen=True, gc=False):
 
     def foundation_tops(self) -> Pile:
         return tuple(filter(None, map(self.foundation_top, range(len(self.foundations)))))
+
+    def ignoring_column_order(self) -> Hashable:
+        """A key that two boards of one deal share if only the order of their columns differs."""
+        return tuple(sorted(self.columns)), self.stock, self.waste
 
     def visible_columns(self) -> tuple[Pile, ...]:
         return tuple(

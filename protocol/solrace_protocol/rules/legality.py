@@ -87,6 +87,11 @@ def transfers_from(game: Game, board: Board, source: Source) -> Iterator[Transfe
                 yield Transfer(source, target, cards)
 
 
+def transfers(game: Game, board: Board) -> Iterator[Transfer]:
+    for source in sources(board):
+        yield from transfers_from(game, board, source)
+
+
 def can_draw(game: Game, board: Board) -> bool:
     return bool(board.stock or (game.redeal and board.waste))
 
@@ -95,8 +100,7 @@ def legal_moves(game: Game, board: Board) -> Iterator[Move]:
     """Every draw and card move. Undo, restart and auto-collect are not among them."""
     if can_draw(game, board):
         yield Action.DRAW
-    for source in sources(board):
-        yield from transfers_from(game, board, source)
+    yield from transfers(game, board)
 
 
 def is_dead_end(game: Game, board: Board) -> bool:

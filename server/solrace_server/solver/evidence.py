@@ -120,4 +120,4 @@ def _outcomes(game: Game, board: Board) -> Iterator[tuple[Move, Hashable]]:
     """Moves that differ only in which empty column they use have the same outcome."""
     for move in legal_moves(game, board):
         after, _ = effect_of(game, board, move)
-        yield move, (tuple(sorted(after.columns)), after.stock, after.waste)
+        yield move, after.ignoring_column_order()

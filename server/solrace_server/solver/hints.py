@@ -20,7 +20,7 @@ from solrace_server.solver.reasons import reason_for
 
 _SIGHT = 600
 _BOARDS = 5000  # for a way to progress: more than the clients' "no useful move" searches
-_PATIENCE = 60  # how many further hints are tried out before one is given
+_HINTS_AHEAD = 60  # how many further hints are tried out before one is given
 
 
 class Hint(NamedTuple):
@@ -32,7 +32,7 @@ class Hint(NamedTuple):
         return self.plan[0]
 
 
-class _Outlook(Enum):
+class _LeadsTo(Enum):
     """Where a player gets by making the first move of a plan, and of the next plan, and so on."""
 
     PROGRESS = auto()
@@ -49,35 +49,35 @@ def hint(game: Game, seen: Board) -> Hint | None:
 def _plan_without_circles(game: Game, seen: Board) -> tuple[Move, ...]:
     """A plan may start uphill, and the plan from there may lead straight back.
 
-    But any such circle has a cheapest board, where the outlook is nowhere. And a shortest way to
+    But any such circle has a cheapest board, from which hints lead nowhere. And a shortest way to
     progress only gets shorter, until it ends or plans that make progress take over.
     """
-    outlook = _outlook(game, seen)
+    leads_to = _where_hints_lead(game, seen)
     has_new_cards = UNKNOWN in seen.stock
-    if outlook is not _Outlook.PROGRESS and not has_new_cards:
+    if leads_to is not _LeadsTo.PROGRESS and not has_new_cards:
         way = way_to_progress(game, seen, _BOARDS)
         if way is not None:
             return way
-    if outlook is _Outlook.NOWHERE:
+    if leads_to is _LeadsTo.NOWHERE:
         return (Action.DRAW,) if has_new_cards else ()
     return _plan(game, seen)
 
 
-def _outlook(game: Game, seen: Board) -> _Outlook:
+def _where_hints_lead(game: Game, seen: Board) -> _LeadsTo:
     costs = player_costs(game)
     start = costs.of(position_of(seen))
-    outlook, board = _Outlook.NOWHERE, seen
-    for _ in range(_PATIENCE):
+    leads_to, board = _LeadsTo.NOWHERE, seen
+    for _ in range(_HINTS_AHEAD):
         if not (plan := _plan(game, board)):
             break
         board, revealed = effect_of(game, board, plan[0])
         if board.score > seen.score or UNKNOWN in revealed:
-            return _Outlook.PROGRESS
+            return _LeadsTo.PROGRESS
         if costs.of(position_of(board)) < start:
-            outlook = _Outlook.CHEAPER
-    return outlook
+            leads_to = _LeadsTo.CHEAPER
+    return leads_to
 
 
-@lru_cache(maxsize=4 * _PATIENCE)  # a player's next hint tries out the same boards
+@lru_cache(maxsize=4 * _HINTS_AHEAD)  # a player's next hint tries out the same boards
 def _plan(game: Game, seen: Board) -> tuple[Move, ...]:
     return cheaper_or_draw(game, seen, _SIGHT)

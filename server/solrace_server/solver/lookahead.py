@@ -48,14 +48,16 @@ def player_costs(game: Game) -> Costs:
     return Costs(game, weights)
 
 
-def _to_cheapest(game: Game, board: Board, costs: Costs, sight: int) -> tuple[Move, ...]:
+def line_to_cheapest(game: Game, board: Board, costs: Costs, sight: int) -> tuple[Move, ...]:
+    """The whole way to a win, or else to the cheapest of `sight` positions."""
     tree = Tree(game, board, costs, sight, only_wins=False)
     while tree.growing:
         tree.grow()
-    return _up_to_a_new_card(game, board, shortened(game, board, tree.line_to_best()))
+    return shortened(game, board, tree.line_to_best())
 
 
-def _up_to_a_new_card(game: Game, board: Board, moves: tuple[Move, ...]) -> tuple[Move, ...]:
+def _to_cheapest(game: Game, board: Board, costs: Costs, sight: int) -> tuple[Move, ...]:
+    moves = line_to_cheapest(game, board, costs, sight)
     for played, move in enumerate(moves, 1):
         board, revealed = effect_of(game, board, move)
         if UNKNOWN in revealed:

@@ -10,14 +10,19 @@ from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.cards import UNKNOWN
 from solrace_protocol.rules.effects import effect_of
 from solrace_protocol.rules.games import Game
-from solrace_protocol.rules.legality import can_draw, pile_at, run_length, sources, transfers_from
+from solrace_protocol.rules.legality import (
+    can_draw,
+    pile_at,
+    run_length,
+    transfers,
+)
 from solrace_protocol.rules.notation import FOUNDATION, WASTE, Action, Move, Transfer
 
 
 def obvious_moves(game: Game, seen: Board, luck: int) -> tuple[Move, ...]:
     """One of the most appealing, after any move or draws that it needs. Empty if there is none."""
     for preparation, board in _preparations(game, seen):
-        if moves := [move for move in _transfers(game, board) if _is_obvious(game, board, move)]:
+        if moves := [move for move in transfers(game, board) if _is_obvious(game, board, move)]:
             return (*preparation, _pick(board, moves, luck))
     return ()
 
@@ -25,17 +30,12 @@ def obvious_moves(game: Game, seen: Board, luck: int) -> tuple[Move, ...]:
 def _preparations(game: Game, board: Board) -> Iterator[tuple[tuple[Move, ...], Board]]:
     """Nothing at all; emptying a column in one move; and drawing from a known stock."""
     yield (), board
-    for move in _transfers(game, board):
+    for move in transfers(game, board):
         after, _ = effect_of(game, board, move)
         if after.columns.count(()) > board.columns.count(()):
             yield (move,), after
     for draws, after in enumerate(_round_the_stock(game, board), 1):
         yield (Action.DRAW,) * draws, after
-
-
-def _transfers(game: Game, board: Board) -> Iterator[Transfer]:
-    for source in sources(board):
-        yield from transfers_from(game, board, source)
 
 
 def _is_obvious(game: Game, board: Board, move: Transfer) -> bool:

@@ -14,11 +14,11 @@ from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.games import Game
 from solrace_protocol.rules.notation import FOUNDATION, Move, Transfer
 from solrace_server.solver.costs import Costs, weights_for
-from solrace_server.solver.lines import boards_along, shortened
+from solrace_server.solver.lines import boards_along
+from solrace_server.solver.lookahead import line_to_cheapest
 from solrace_server.solver.review import review
 from solrace_server.solver.search import Verdict, solve
 from solrace_server.solver.tight_boards import boards_after, tight_boards, tight_boards_near
-from solrace_server.solver.tree import Tree
 
 _FEWEST_MOVES = 3
 _MOST_KEEPS = 3
@@ -92,10 +92,7 @@ def _puzzle_at(game: Game, board: Board, most_share: float) -> Puzzle | None:
 
 def _best_try(game: Game, lost: Board) -> tuple[Move, ...]:
     """Play to the most promising position, and on for as long as any card can be got up."""
-    tree = Tree(game, lost, Costs(game, weights_for(game)), _POSITIONS_A_TRY, only_wins=False)
-    while tree.growing:
-        tree.grow()
-    line = shortened(game, lost, tree.line_to_best())
+    line = line_to_cheapest(game, lost, Costs(game, weights_for(game)), _POSITIONS_A_TRY)
     while way := way_to_progress(game, boards_along(game, lost, line)[-1], _POSITIONS_A_TRY):
         line += way
     return line

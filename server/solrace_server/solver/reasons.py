@@ -13,7 +13,13 @@ from solrace_protocol.rules.board import Board
 from solrace_protocol.rules.cards import ACE, DECK, UNKNOWN, Card, Pile, rank, suit
 from solrace_protocol.rules.effects import effect_of
 from solrace_protocol.rules.games import Empty, Game
-from solrace_protocol.rules.legality import builds_on, legal_moves, movable, pile_at, run_length
+from solrace_protocol.rules.legality import (
+    builds_on,
+    movable,
+    pile_at,
+    run_length,
+    transfers,
+)
 from solrace_protocol.rules.notation import FOUNDATION, WASTE, Action, Move, Source, Transfer
 
 # An aim that is this many moves away says more than what the very next move can be.
@@ -72,7 +78,7 @@ def reason_for(game: Game, seen: Board, plan: Sequence[Move]) -> Reason:
     played = list(_card_moves(game, seen, plan))
     if plan[0] is Action.DRAW:
         return _for_drawing(game, seen, played)
-    return _Sequel(game, seen, played).reason()
+    return _Consequences(game, seen, played).reason()
 
 
 def _card_moves(game: Game, board: Board, plan: Sequence[Move]) -> Iterator[_Played]:
@@ -103,7 +109,7 @@ def _for_drawing(game: Game, seen: Board, played: list[_Played]) -> Reason:
 
 def _for_a_new_card(game: Game, seen: Board) -> Reason:
     """What is wrong with the moves on the table."""
-    moves = [move for move in legal_moves(game, seen) if isinstance(move, Transfer)]
+    moves = list(transfers(game, seen))
     if not moves:
         return Reason(Kind.DRAW_STUCK)
     for move in moves:
@@ -112,7 +118,8 @@ def _for_a_new_card(game: Game, seen: Board) -> Reason:
     burials = [_burial(seen, move) for move in moves if not _only_shuffles(game, seen, move)]
     if not burials:
         return Reason(Kind.DRAW_SHUFFLES)
-    return (all(burials) and burials[0]) or Reason(Kind.DRAW_NEW)
+    first = burials[0]
+    return first if first and all(burials) else Reason(Kind.DRAW_NEW)
 
 
 def _only_shuffles(game: Game, board: Board, move: Transfer) -> bool:
@@ -135,7 +142,7 @@ def _lowest_under(card: Card, pile: Pile) -> Card | None:
     return min(lower, key=rank, default=None)
 
 
-class _Sequel:
+class _Consequences:
     """What follows from a card move: at the pile that it leaves, and where it lands."""
 
     def __init__(self, game: Game, seen: Board, played: list[_Played]) -> None:

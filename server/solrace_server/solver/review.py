@@ -35,14 +35,14 @@ def review(
     known_win: Sequence[Move] = (),
 ) -> Review:
     """`moves` has no undo or restart. `positions` and `keep_going` count over the whole review."""
-    edges = _Edges(game, boards_along(game, dealt, moves), positions, keep_going)
-    edges.learn(known_win)
-    edges.walk_back(round(positions * _WALK_SHARE))
-    edges.bisect_for_a_win()
-    return edges.review()
+    search = _TurningPoint(game, boards_along(game, dealt, moves), positions, keep_going)
+    search.learn(known_win)
+    search.walk_back(round(positions * _WALK_SHARE))
+    search.bisect_for_a_win()
+    return search.review()
 
 
-class _Edges:
+class _TurningPoint:
     def __init__(
         self,
         game: Game,
@@ -56,7 +56,8 @@ class _Edges:
         self._budget = budget
         self._keep_going = keep_going
         self._spent = 0
-        # Both edges start just outside the game, unless the player won it.
+        # The last position known to be winnable, and the first known to be lost. Both start just
+        # outside the game, unless the player won it.
         self._won = len(boards) - 1 if boards[-1].won else -1
         self._lost = len(boards)
         self._line: tuple[Move, ...] = ()

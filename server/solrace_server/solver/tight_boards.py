@@ -49,7 +49,7 @@ def tight_boards_near(
 
     def add(board: Board, distance: int) -> None:
         board = _with_safe_cards_up(game, board)
-        key = (tuple(sorted(board.columns)), board.waste, board.stock)
+        key = board.ignoring_column_order()
         if key not in seen and game.cards - board.score >= _LEAST_CARDS_LEFT:
             seen.add(key)
             cost = distance + 4 * (_idle_moves(game, board) + len(board.stock))

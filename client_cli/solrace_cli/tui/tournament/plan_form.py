@@ -21,7 +21,7 @@ from solrace_cli.wording.rules import game_and_changes
 from solrace_cli.wording.times import duration, local_time
 from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
-from solrace_protocol.messages.to_client import Outlook
+from solrace_protocol.messages.to_client import PlanEstimate
 from solrace_protocol.plan import Format, Scoring, Seeding
 from solrace_protocol.settings import Plan, RoundGame, Settings, parse_settings
 
@@ -151,7 +151,7 @@ class PlanForm(Form):
         try:
             settings, players = self.read(), self._count("players", limits.SEATS) or _USUAL_FIELD
             plan = parse_settings(settings).tournament or self._plan
-            outlook = await client.request("plan", Outlook, settings=settings, players=players)
+            outlook = await client.request("plan", PlanEstimate, settings=settings, players=players)
         except Refusal as refusal:
             said = Text(ui.explain(refusal), colours.BAD)
         else:

@@ -8,7 +8,7 @@ import msgspec
 from aiohttp import web
 
 from solrace_protocol.errors import Code, Refusal
-from solrace_protocol.links import tidy_code
+from solrace_protocol.links import ID_PATTERN, tidy_code
 from solrace_protocol.messages.codecs import converted
 from solrace_protocol.messages.moderation import Role
 from solrace_server.cluster.forwarding import Forwarding, Sender
@@ -36,7 +36,7 @@ from solrace_server.runtime.runner import Runner
 from solrace_server.time_slicer import TimeSlicer
 from solrace_server.workers import rosters
 
-_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
+_ID = re.compile(ID_PATTERN)
 
 
 class Api:

@@ -14,7 +14,7 @@ from solrace_protocol.settings import Settings, parse_settings
 from solrace_server.net.caller import Caller, TooFast
 from solrace_server.room import views
 from solrace_server.room.ghosts import ghost_settings
-from solrace_server.room.modes.tournament.views import outlook
+from solrace_server.room.modes.tournament.views import estimate
 from solrace_server.room.orders import check_roster_keeper
 from solrace_server.room.state import Room
 from solrace_server.runtime.rooms import Rooms
@@ -38,8 +38,8 @@ class RoomCases:
     def listed_rooms(self) -> tell.RoomList:
         return tell.RoomList(self._rooms.listed())
 
-    def outlook(self, request: ask.AskOutlook) -> tell.Outlook:
-        return outlook(parse_settings(request.settings), request.players)
+    def estimate(self, request: ask.AskPlan) -> tell.PlanEstimate:
+        return estimate(parse_settings(request.settings), request.players)
 
     async def create_room(self, caller: Caller, request: ask.Create) -> str:
         """Returns its code. The caller is its host."""

@@ -294,8 +294,8 @@ class Session:
         match request:
             case ask.AskPlayer(player, skip):
                 answer = await own.player_page(caller, player, skip)
-            case ask.AskOutlook():
-                answer = rooms.outlook(request)
+            case ask.AskPlan():
+                answer = rooms.estimate(request)
             case ask.AskTickets(server):
                 answer = await rooms.tickets(caller, self._room_to_organise(), server)
             case ask.ReadRoster() | ask.PreviewRoster() | ask.CheckRoster():

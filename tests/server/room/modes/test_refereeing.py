@@ -6,7 +6,7 @@ from solrace_protocol.messages import to_server as ask
 from solrace_server.room import views
 from solrace_server.room.code_masking import without_code
 from solrace_server.room.modes.tournament.mode import RETURN_MS
-from solrace_server.room.modes.tournament.views import outlook
+from solrace_server.room.modes.tournament.views import estimate
 from solrace_server.room.roles import Person
 from tests.support.cards import WINNABLE, moves_to
 from tests.support.rooms import ANN, BOB, CAT, DAN, may_see
@@ -232,7 +232,7 @@ def test_a_missed_start_is_said_to_wait_for_the_organiser_and_breaks_are_not_pla
     assert (event.situation(BOB), event.state.waits_for) == ("must_check_in", "start_time")
     event.wait(10**7)
     assert event.state.waits_for == "missed_start"
-    ahead = outlook(event.room.settings, 2)
+    ahead = estimate(event.room.settings, 2)
     assert (ahead.play_ms, ahead.longest_ms) == (3 * 900_000, 3 * 900_000 + 2 * 604_800_000)
 
 

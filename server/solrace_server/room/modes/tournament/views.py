@@ -89,12 +89,12 @@ class TournamentViews(ModeViews):
         return [self._last_standings] if played or is_over else []
 
 
-def outlook(settings: Settings, players: int) -> tell.Outlook:
+def estimate(settings: Settings, players: int) -> tell.PlanEstimate:
     if (plan := settings.tournament) is None:
         raise Refusal(Code.BAD_SETTINGS, "no_tournament")
     rounds = formats.length_for(plan.format, players, plan.rounds)
     ahead = range(rounds)
-    return tell.Outlook(rounds, _longest_ms(settings, ahead), _play_ms(settings, ahead))
+    return tell.PlanEstimate(rounds, _longest_ms(settings, ahead), _play_ms(settings, ahead))
 
 
 def _summary(tournament: Tournament, results: Results) -> TournamentState:
