@@ -28,6 +28,7 @@ async def try_all(url: str, services: Services) -> None:
     ratings = Item("ratings", pack({id_: PuzzleRating(puzzle.rating) for id_ in ids}))
     copies = (Item(f"puzzle:{id_}", pack(replace(puzzle, id=id_))) for id_ in ids[-20:])
     await services.store.put(shelves.puzzles(game), ratings, *copies)
+    await services.coach.repo.enrol(player["player"])
     await services.coach.repo.change(
         player["player"], lambda one: one.seen.update({game: ids[:-20]})
     )

@@ -3,11 +3,13 @@
 import hashlib
 from collections.abc import AsyncIterator, Callable, Iterable
 from datetime import UTC, datetime
+from functools import partial
 
 from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages.accounts import Named
 from solrace_server.clock import DAY_MS, Clock
+from solrace_server.store.changes import change_item
 from solrace_server.store.contract import Item, Store
 from solrace_server.store.shelves import ACCOUNTS, MODERATORS, NAMES, RECOVERY_KEYS, TOKENS
 from solrace_server.store.stored import Account, Ban, NewLabel, Visit, pack, readable
@@ -41,13 +43,11 @@ class Accounts:
         return name, account
 
     async def search(self, part: str) -> AsyncIterator[str]:
-        """It reads every name."""
+        """The players with this id, or with this in their name. It reads every name."""
         part = part.strip()
-        async for player, name, _ in self._store.items(NAMES):
-            if (
-                player == part
-                or part.casefold() in (name or b"").decode(errors="replace").casefold()
-            ):
+        async for player, stored, _ in self._store.items(NAMES):
+            name = (stored or b"").decode(errors="replace")
+            if player == part or part.casefold() in name.casefold():
                 yield player
 
     async def create(self, player: str, name: str, account: Account) -> None:
@@ -56,16 +56,7 @@ class Accounts:
 
     async def change(self, player: str, edit: Callable[[Account], object]) -> Account:
         """`edit` changes the account in place. It is called again if another node got in first."""
-        while True:
-            [stored] = await self._store.get(ACCOUNTS, player)
-            if (account := _unpacked(stored)).erased:
-                raise _unknown()
-            edit(account)
-            item = Item(player, pack(account))
-            if item.value == stored or await self._store.put(
-                ACCOUNTS, item, expecting={player: stored}
-            ):
-                return account
+        return await change_item(self._store, ACCOUNTS, player, _unless_erased, edit)
 
     async def update(self, player: str, **fields: object) -> Account:
         def edit(account: Account) -> None:
@@ -75,26 +66,27 @@ class Accounts:
         return await self.change(player, edit)
 
     async def rename(self, player: str, name: str, *, by_moderator: bool = False) -> Account:
-        """The name has been cleaned."""
-        old, account = await self.find(player)
-        now = self._clock.now()
-        if name != old and now < account.name_fixed_until and not by_moderator:
-            raise Refusal(Code.FORBIDDEN, "name_fixed", until=_in_utc(account.name_fixed_until))
+        """Give them a name that has been cleaned.
 
-        def edit(account: Account) -> None:
-            account.named, account.first_name = True, first_name(old, account)
-            if name != old or by_moderator:
-                account.renamed_at = now
+        The account is written first, and the name only if it is still the old one. So a rename
+        that crosses a moderator's, or an erasure, starts again and is then refused.
+        """
+        now, new = self._clock.now(), Item(player, name.encode())
+
+        def edit(old: str, account: Account) -> None:
             if by_moderator:
-                account.name_fixed_until = now + _NAME_FIXED_MS
+                account.renamed_at, account.name_fixed_until = now, now + _NAME_FIXED_MS
+            elif name != old:
+                if now < (until := account.name_fixed_until):
+                    raise Refusal(Code.FORBIDDEN, "name_fixed", until=_in_utc(until))
+                account.renamed_at = now
+            account.named, account.first_name = True, first_name(old, account)
 
-        await self._store.put(NAMES, Item(player, name.encode()))
-        try:
-            return await self.change(player, edit)
-        except Refusal:
-            if (await self.of(player))[0].erased:  # meanwhile, so the name must not come back
-                await self._store.put(NAMES, Item(player, None))
-            raise
+        while stored := (await self._store.get(NAMES, player))[0]:
+            account = await self.change(player, partial(edit, stored.decode(errors="replace")))
+            if await self._store.put(NAMES, new, expecting={player: stored}):
+                return account
+        raise _unknown()
 
     async def changed_labels(
         self, players: Iterable[str], since: int
@@ -125,7 +117,9 @@ class Accounts:
 
     async def hide(self, player: str, other: str, *, hidden: bool) -> None:
         def edit(account: Account) -> None:
-            account.hidden = [one for one in account.hidden if one != other] + [other] * hidden
+            account.hidden = [one for one in account.hidden if one != other]
+            if hidden:
+                account.hidden.append(other)
             if len(account.hidden) > limits.HIDDEN_PLAYERS:
                 raise Refusal(Code.BAD_MESSAGE, "too_many_hidden", most=limits.HIDDEN_PLAYERS)
 
@@ -206,6 +200,12 @@ def _unknown() -> Refusal:
 
 def _unpacked(value: bytes | None) -> Account:
     return readable(value, Account) or Account()
+
+
+def _unless_erased(value: bytes | None) -> Account:
+    if (account := _unpacked(value)).erased:
+        raise _unknown()
+    return account
 
 
 def _in_utc(at: int) -> str:

@@ -1,13 +1,15 @@
 """What moderators read: open reports, and the log of their own actions."""
 
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
+from operator import attrgetter
 from typing import Generic, TypeVar
 
 from msgspec.structs import replace
 
 from solrace_server.accounts.codes import hashed
 from solrace_server.clock import DAY_MS
+from solrace_server.store.changes import change_if_there
 from solrace_server.store.contract import Item, Shelf, Store
 from solrace_server.store.shelves import ACTIONS, REPORTS
 from solrace_server.store.stored import Action, Report, pack, readable
@@ -33,6 +35,9 @@ class DatedShelf(Generic[_Entry]):
     async def get(self, key: str) -> _Entry | None:
         [value] = await self._store.get(self._shelf, key)
         return readable(value, self._kind)
+
+    async def change(self, key: str, edit: Callable[[_Entry], object]) -> None:
+        await change_if_there(self._store, self._shelf, key, self._kind, edit, attrgetter("at"))
 
     async def remove(self, key: str) -> None:
         await self._store.put(self._shelf, Item(key, None))
@@ -72,13 +77,16 @@ class ModerationRecords:
 
     async def erase(self, players: set[str]) -> None:
         """Their names and words go. That something was done about an id stays."""
+
+        def strike_out(report: Report) -> None:
+            report.lines = [line for line in report.lines if line.player not in players]
+            report.comment = "" if report.by in players else report.comment
+
         async for key, report in self.reports.all():
-            lines = [line for line in report.lines if line.player not in players]
-            comment = "" if report.by in players else report.comment
             if report.player in players:
                 await self.reports.remove(key)
-            elif (lines, comment) != (report.lines, report.comment):
-                await self.reports.put(key, replace(report, lines=lines, comment=comment))
+            elif players & {report.by, *(line.player for line in report.lines)}:
+                await self.reports.change(key, strike_out)
         async for key, action in self.actions.all():
             if action.player in players and action.text:
                 await self.actions.put(key, replace(action, text=""))

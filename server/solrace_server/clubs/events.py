@@ -7,6 +7,7 @@ from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages.clubs import ChangeEvent, EventKind, Stage
 from solrace_server.clock import DAY_MS
 from solrace_server.store import shelves
+from solrace_server.store.changes import change_item
 from solrace_server.store.contract import Item, Store
 from solrace_server.store.stored import pack, readable, unpack
 from solrace_server.store.stored_clubs import ClubEvent
@@ -75,7 +76,8 @@ class Events:
 
     async def create(self, club: str, event: ClubEvent) -> None:
         """An event that exists already stays as it is."""
-        await self._store.put(shelves.club_events(club), _item(event), expecting={event.id: None})
+        item = Item(event.id, pack(event), _order(event))
+        await self._store.put(shelves.club_events(club), item, expecting={event.id: None})
 
     async def check_space(self, club: str) -> None:
         last = await self.page(club, 1, limits.CLUB_EVENTS - 1)
@@ -100,14 +102,7 @@ class Events:
 
     async def change(self, club: str, id_: str, edit: Callable[[ClubEvent], object]) -> ClubEvent:
         """`edit` changes the event in place. It is called again after a lost race."""
-        while True:
-            [stored] = await self._store.get(shelf := shelves.club_events(club), id_)
-            if stored is None:
-                raise no_such_event()
-            edit(event := unpack(stored, ClubEvent))
-            item = _item(event)
-            if item.value == stored or await self._store.put(shelf, item, expecting={id_: stored}):
-                return event
+        return await change_item(self._store, shelves.club_events(club), id_, _found, edit, _order)
 
     async def update(self, club: str, id_: str, **fields: object) -> ClubEvent:
         def edit(event: ClubEvent) -> None:
@@ -117,6 +112,11 @@ class Events:
         return await self.change(club, id_, edit)
 
 
-def _item(event: ClubEvent) -> Item:
-    order = event.starts_at if event.is_over else _NOT_OVER - event.starts_at
-    return Item(event.id, pack(event), order)
+def _found(stored: bytes | None) -> ClubEvent:
+    if stored is None:
+        raise no_such_event()
+    return unpack(stored, ClubEvent)
+
+
+def _order(event: ClubEvent) -> int:
+    return event.starts_at if event.is_over else _NOT_OVER - event.starts_at

@@ -17,8 +17,9 @@ from solrace_server.clubs.recurrence import dates_to_open, first_day
 from solrace_server.clubs.repository import ClubRepository
 from solrace_server.clubs.tasks import ClubTasks, Task
 from solrace_server.store import shelves
-from solrace_server.store.contract import Item, Store
-from solrace_server.store.stored import pack, unpack
+from solrace_server.store.changes import change_item
+from solrace_server.store.contract import Store
+from solrace_server.store.stored import unpack
 from solrace_server.store.stored_clubs import ClubEvent, Series
 
 _OPENS_AHEAD_MS = 7 * DAY_MS
@@ -40,7 +41,7 @@ class AllSeries:
         self._repo, self._tasks, self._events = repo, tasks, events
 
     async def of(self, club: str) -> dict[str, Series]:
-        return (await self._read(club))[0]
+        return _unpacked(*await self._store.get(shelves.club_series(club), "all"))
 
     async def planned(self, club: str, id_: str, series: Series) -> list[ClubEvent]:
         """Its next dates that are not yet events."""
@@ -122,19 +123,12 @@ class AllSeries:
 
         await self._change(club, advance)
 
-    async def _read(self, club: str) -> tuple[dict[str, Series], bytes | None]:
-        [stored] = await self._store.get(shelves.club_series(club), "all")
-        return unpack(stored, dict[str, Series]) if stored else {}, stored
-
     async def _change(self, club: str, edit: Callable[[dict[str, Series]], object]) -> None:
-        while True:
-            all_series, stored = await self._read(club)
-            edit(all_series)
-            shelf, item = shelves.club_series(club), Item("all", pack(all_series))
-            if item.value == stored or await self._store.put(
-                shelf, item, expecting={"all": stored}
-            ):
-                return
+        await change_item(self._store, shelves.club_series(club), "all", _unpacked, edit)
+
+
+def _unpacked(stored: bytes | None) -> dict[str, Series]:
+    return unpack(stored, dict[str, Series]) if stored else {}
 
 
 def _one(all_series: dict[str, Series], id_: str) -> Series:

@@ -7,7 +7,6 @@ The request carries the client's address, signed with a secret that is in the st
 import asyncio
 import hmac
 import logging
-import secrets
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -22,7 +21,8 @@ from solrace_protocol.errors import Code, Refusal
 from solrace_server.cluster.leases import Elsewhere
 from solrace_server.cluster.node_connections import NodeConnections
 from solrace_server.cluster.tunnel import Client, ClientEnd
-from solrace_server.store.contract import LEASE_MS, Item, Store
+from solrace_server.store.changes import shared_secret
+from solrace_server.store.contract import LEASE_MS, Store
 from solrace_server.store.shelves import NODE_SECRET
 from solrace_server.ticks import Ticks
 
@@ -144,9 +144,6 @@ class Forwarding:
         return f"{claim} {await self._sign(claim, path, headers)}"
 
     async def _sign(self, claim: str, path: str, headers: Headers) -> str:
-        """The secret is read each time, since a failover or a restore may have replaced it."""
-        while not (secret := (await self._store.get(NODE_SECRET, "hops"))[0]):
-            fresh = Item("hops", secrets.token_bytes(32))
-            await self._store.put(NODE_SECRET, fresh, expecting={"hops": None})
+        secret = await shared_secret(self._store, NODE_SECRET, "hops", size=32)
         signed = [claim, path, *headers("Sec-WebSocket-Key")]
         return hmac.new(secret, ascii(signed).encode(), "sha256").hexdigest()

@@ -50,7 +50,7 @@ class PuzzleMaker:
         if not (self._wanted.total() or self._players):
             self._has_work.clear()
             await self._has_work.wait()
-        for game in +self._wanted:
+        for game in [game for game, short in self._wanted.items() if short > 0]:
             if puzzle := await self._worker.run(puzzles.generated, GAMES[game], fresh_seed()):
                 self._wanted[game] -= 1
                 await self._repo.share(puzzle)
@@ -77,7 +77,8 @@ class PuzzleMaker:
         def note(puzzler: Puzzler) -> None:
             if replay not in puzzler.searched:
                 puzzler.searched = [replay, *(one for one in puzzler.searched if one in lost)]
-                puzzler.own += [puzzle] if puzzle else []
+                if puzzle:
+                    puzzler.own.append(puzzle)
 
-        await self._repo.change(player, note, only_if_known=True)
+        await self._repo.change(player, note)
         return True

@@ -32,24 +32,26 @@ class Puzzles:
         """The same one until it is answered. One from their own games goes before a new one."""
         if game not in (names := [one.id for one in HEADLINE_GAMES]):
             raise Refusal(Code.BAD_MESSAGE, "no_puzzles_of", games=", ".join(names))
-        puzzler = await self._repo.change(player, lambda _: None)
+        puzzler = await self._repo.enrol(player)
         ratings, seen = await self._repo.ratings(game), set(puzzler.seen.get(game, ()))
         unseen = {id_: one.rating for id_, one in ratings.items() if id_ not in seen}
         self._maker.want(game, _IN_STOCK - len(unseen))
         self._maker.look_at_games_of(player)
 
         puzzle = puzzler.current.get(game) or await self._own_puzzle(player, puzzler, game)
-        for id_ in sorted(unseen, key=lambda one: abs(unseen[one] - puzzler.rating))[:_IN_STOCK]:
+        nearest = sorted(unseen, key=lambda one: abs(unseen[one] - puzzler.rating))
+        for id_ in nearest[:_IN_STOCK]:
             if puzzle is None and (shared := await self._repo.shared(game, id_)):
-                puzzler = await self._repo.change(player, partial(_hand_out, shared, set(ratings)))
-                puzzle = puzzler.current[game]
+                hand_out = partial(_hand_out, shared, set(ratings))
+                puzzler = await self._repo.change(player, hand_out) or puzzler
+                puzzle = puzzler.current.get(game)
         shown = _shown(puzzle, _rating_of(puzzle, ratings)) if puzzle else None
         return api.NextPuzzle(shown, _score(puzzler))
 
     async def answer(self, player: str, id_: str, move: Move) -> api.Solution:
         before = await self._repo.puzzler(player) or Puzzler()
-        puzzle = next((one for one in [*_open(before), before.last] if one and one.id == id_), None)
-        if puzzle is None:
+        answerable = {one.id: one for one in [before.last, *_unanswered(before)] if one}
+        if (puzzle := answerable.get(id_)) is None:
             raise Refusal(Code.NOT_FOUND, "no_such_puzzle")
         if puzzle.deal:
             await self._raced.check(puzzle.deal, player)
@@ -58,22 +60,22 @@ class Puzzles:
             Line(GAMES[puzzle.game], UndoRule.OFF, _shown(puzzle, 0).board).check(move)
             raise Refusal(Code.BAD_MESSAGE, "answer_is_one_card")
         solved, rating = move in wins, _rating_of(puzzle, await self._repo.ratings(puzzle.game))
+        is_first = False  # only a puzzle's first answer counts
 
         def mark(puzzler: Puzzler) -> None:
-            if any(one.id == id_ for one in _open(puzzler)):
+            nonlocal is_first
+            if is_first := any(one.id == id_ for one in _unanswered(puzzler)):
                 puzzler.rating += rating_change(puzzler.rating, rating, puzzler.tried, won=solved)
                 puzzler.tried, puzzler.solved = puzzler.tried + 1, puzzler.solved + solved
                 puzzler.current = {g: one for g, one in puzzler.current.items() if one.id != id_}
                 puzzler.own, puzzler.last = [one for one in puzzler.own if one.id != id_], puzzle
-                counted.append(puzzler)
 
         def rate(own: PuzzleRating) -> None:
             own.rating += rating_change(own.rating, before.rating, own.tried, won=not solved)
             own.tried += 1
 
-        counted: list[Puzzler] = []
-        after = await self._repo.change(player, mark, only_if_known=True)
-        if is_first := any(one is after for one in counted):
+        after = await self._repo.change(player, mark) or before
+        if is_first:
             await self._repo.rate(puzzle, rate)
         return api.Solution(
             solved=solved,
@@ -103,7 +105,7 @@ def _hand_out(puzzle: Puzzle, in_stock: set[str], puzzler: Puzzler) -> None:
         puzzler.seen[puzzle.game] = [*seen, puzzle.id]
 
 
-def _open(puzzler: Puzzler) -> list[Puzzle]:
+def _unanswered(puzzler: Puzzler) -> list[Puzzle]:
     return [*puzzler.current.values(), *puzzler.own]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from solrace_server.store import shelves
+from solrace_server.store.changes import change_if_there
 from solrace_server.store.contract import Item, Store
 from solrace_server.store.stored import pack, readable
 from solrace_server.store.stored_puzzles import Puzzle, Puzzler, PuzzleRating
@@ -45,19 +46,17 @@ class PuzzleRepository:
     async def puzzler(self, player: str) -> Puzzler | None:
         return readable((await self._store.get(shelves.PUZZLERS, player))[0], Puzzler)
 
-    async def change(
-        self, player: str, edit: Callable[[Puzzler], object], *, only_if_known: bool = False
-    ) -> Puzzler:
-        """Work in the background uses `only_if_known`, so as not to bring back an erased player."""
-        while True:
-            [stored] = await self._store.get(shelves.PUZZLERS, player)
-            puzzler = readable(stored, Puzzler) or Puzzler()
-            edit(puzzler)
-            item = Item(player, pack(puzzler))
-            if item.value == stored or (only_if_known and stored is None):
-                return puzzler
-            if await self._store.put(shelves.PUZZLERS, item, expecting={player: stored}):
-                return puzzler
+    async def enrol(self, player: str) -> Puzzler:
+        """Their record, which is made when they first ask for a puzzle."""
+        new = Item(player, pack(Puzzler()))
+        [stored] = await self._store.get(shelves.PUZZLERS, player)
+        if (puzzler := readable(stored, Puzzler)) is None:
+            await self._store.put(shelves.PUZZLERS, new, expecting={player: stored})
+        return puzzler or Puzzler()
+
+    async def change(self, player: str, edit: Callable[[Puzzler], object]) -> Puzzler | None:
+        """It does nothing for a player who has no record, so an erased one does not come back."""
+        return await change_if_there(self._store, shelves.PUZZLERS, player, Puzzler, edit)
 
     async def erase(self, player: str) -> None:
         await self._store.put(shelves.PUZZLERS, Item(player, None))

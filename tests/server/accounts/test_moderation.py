@@ -211,6 +211,16 @@ async def test_the_privacy_page_accounts_for_every_shelf(site):
     assert all(f"privacy.{what}" in catalogue("ru").entries for what in listed)
 
 
+async def test_a_player_who_is_half_erased_spoils_no_list(serve, clock):
+    site = await serve(clock, admin_token=ADMIN)
+    staying, going = await site.player("Ann"), await site.player("Anna")
+    for peer in (staying, going):
+        await site.call(about(peer, "appoint"), ADMIN)
+    await site.server.services.accounts.update(going.player, erased=True)
+    for route in ("players?name=ann", "moderators"):
+        assert [one["name"] for one in await site.call(f"GET /api/admin/{route}", ADMIN)] == ["Ann"]
+
+
 async def test_a_ban_takes_the_seat_and_the_chat_of_someone_who_has_gone(two_nodes):
     one, other = two_nodes
     _, ann, troll = await one.room("Ann", "Troll")

@@ -39,6 +39,13 @@ async def test_a_file_becomes_members_and_reading_it_again_adds_only_the_new(clu
     assert await club.refused("POST /links", names=["Eve", "EVE"]) == "roster_twins"
 
 
+@pytest.mark.parametrize("route", ["roster_preview?sheet=" + "9" * 99, "roster_check"])
+async def test_only_an_organisers_large_body_is_read(club, route):
+    member, path = await sign_in(club, club.link), f"/api/clubs/{club.id}/{route}"
+    status, answer = await api(club.site.url, "POST", path, member.token, b"no JSON")
+    assert (status, answer["reason"]) == (403, "not_club_organiser")
+
+
 async def test_one_link_serves_for_every_event_and_on_any_device(club):
     for _ in range(2):
         door = await club.call("POST /door", None, ticket=club.link["ticket"])

@@ -27,7 +27,7 @@ from solrace_server.net.http.messages import (
 )
 from solrace_server.net.http.reference import reference_page
 from solrace_server.net.http.routes import ROUTES
-from solrace_server.net.http.routes.route import BODY_BYTES, Call, Route, Who
+from solrace_server.net.http.routes.route import Call, Route, Who
 from solrace_server.net.use_cases import UseCases
 from solrace_server.room.orders import check_roster_keeper
 from solrace_server.room.seating import check_welcome
@@ -70,6 +70,8 @@ class Api:
         if "code" not in call.path:
             if not all(map(_ID.fullmatch, call.path.values())):
                 raise Refusal(Code.NOT_FOUND, "no_such_page")
+            if route.takes_roster:
+                await self._use_cases.club_members.check_organiser(caller, call.path["club"])
             return await self._answer(route, request, call)
         async for _ in self._forwarding.retries():
             try:
@@ -89,9 +91,10 @@ class Api:
             role = await signing_in.as_staff(call.caller, token)
             if who is Who.OPERATOR and role is not Role.OPERATOR:
                 raise Refusal(Code.FORBIDDEN, "not_operator")
-        elif who is not Who.ANYONE and (who, token) != (Who.ANYONE_OR_PLAYER, None):
-            if token is None:
+        elif token is None:
+            if who in (Who.PLAYER, Who.EVEN_BANNED):
                 raise Refusal(Code.BAD_TOKEN, "no_token")
+        elif who is not Who.ANYONE:
             await signing_in.by_token(call.caller, token, even_banned=who is Who.EVEN_BANNED)
 
     async def _serve_in_room(self, route: Route, request: web.Request, call: Call) -> web.Response:
@@ -103,7 +106,7 @@ class Api:
                 if barred := await self._use_cases.club_members.why_barred(caller, runner):
                     raise barred
                 check_welcome(runner.room, caller.person.player)
-            if route.most_bytes > BODY_BYTES:  # only an organiser's large body is read
+            if route.takes_roster:
                 check_roster_keeper(runner.room, caller.person.player)
             response = await self._answer(route, request, call._replace(room_runner=runner))
             await runner.stored()

@@ -142,6 +142,9 @@ class ClubMemberCases:
 
     # From a roster.
 
+    async def check_organiser(self, caller: Caller, id_: str) -> None:
+        await self._repo.as_organiser(id_, caller.person.player)
+
     async def read_roster(
         self, caller: Caller, id_: str, request: ask.RosterRequest
     ) -> tell.Message:

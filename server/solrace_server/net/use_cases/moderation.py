@@ -1,5 +1,7 @@
 """Reporting, and what moderators can read and do. Each of their actions is logged."""
 
+from msgspec.structs import asdict
+
 from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
 from solrace_protocol.messages import moderation as api
@@ -116,19 +118,30 @@ class ModerationCases:
     async def search(self, part: str) -> list[PlayerStanding]:
         found: dict[str, PlayerStanding] = {}
         async for player in self._accounts.search(part):
-            found[player] = await self.standing(player)
+            found |= await self._standings_of(player)
             if len(found) == _PLAYERS_FOUND:
                 break
         return sorted(found.values(), key=lambda one: one.name.casefold())
 
     async def moderators(self) -> list[PlayerStanding]:
-        return [await self.standing(player) for player in await self._accounts.moderators()]
+        return list((await self._standings_of(*await self._accounts.moderators())).values())
 
-    async def ban(self, caller: Caller, player: str, order: api.BanOrder) -> None:
+    async def _standings_of(self, *players: str) -> dict[str, PlayerStanding]:
+        """Someone who is being erased may still be on a list, and is left out."""
+        found = {}
+        for player in players:
+            try:
+                found[player] = await self.standing(player)
+            except Refusal as refusal:
+                if refusal.code != Code.NOT_FOUND:
+                    raise
+        return found
+
+    async def ban(self, caller: Caller, player: str, request: api.BanOrder) -> None:
         await self._check_target(caller, player)
-        if not (reason := _cleaned(order.reason)):
+        if not (reason := _cleaned(request.reason)):
             raise Refusal(Code.BAD_MESSAGE, "reason_needed")
-        until = order.minutes and self._services.clock.now() + order.minutes * 60_000
+        until = request.minutes and self._services.clock.now() + request.minutes * 60_000
         account = await self._accounts.update(player, ban=stored.Ban(reason, until))
         await self._services.change_feed.post(player)
         await self._relabelling.silence(player, account.visits)
@@ -204,8 +217,9 @@ class ModerationCases:
     # The server, and the log.
 
     async def change_server(self, caller: Caller, request: api.ChangeServer) -> None:
-        given = {name: getattr(request, name) for name in request.__struct_fields__}
-        fields = {name: _cleaned(text) for name, text in given.items() if text is not None}
+        fields = {
+            name: _cleaned(text) for name, text in asdict(request).items() if text is not None
+        }
         await self._services.server.change(fields)
         await self._services.change_feed.post(THE_SERVER)
         changes = "; ".join(f"{name}: {text}" for name, text in fields.items())
@@ -250,7 +264,7 @@ class ModerationCases:
         )
 
     async def _check_target(self, caller: Caller, player: str) -> str:
-        """Returns their name."""
+        """Refuse unless the caller may act on this player. Returns the player's name."""
         name, _ = await self._accounts.find(player)
         await self._check_rank(caller, player)
         return name

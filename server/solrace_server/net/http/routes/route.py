@@ -65,11 +65,15 @@ class Route(NamedTuple):
         return self.request is not None and "file" in self.request.__struct_fields__
 
     @property
+    def takes_roster(self) -> bool:
+        """Its body may be large, so it is read only once the caller has proved an organiser."""
+        return self.takes_file or self.request in (ask.SetRoster, ask.CheckRoster)
+
+    @property
     def most_bytes(self) -> int:
         if self.takes_file:
             return limits.ROSTER_BYTES
-        is_roster = self.request in (ask.SetRoster, ask.CheckRoster)
-        return limits.ROSTER_FRAME_BYTES if is_roster else BODY_BYTES
+        return limits.ROSTER_FRAME_BYTES if self.takes_roster else BODY_BYTES
 
 
 _Handle = TypeVar("_Handle", bound=Callable[..., Awaitable[object]])
