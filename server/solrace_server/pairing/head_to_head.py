@@ -8,8 +8,8 @@ from solrace_protocol.ranking import order
 from solrace_server.pairing.history import NOT_PLAYED, History, Order, Pairing, Round
 
 
-class Duel(NamedTuple):
-    """As one of the two players sees it."""
+class Meeting(NamedTuple):
+    """A pair's round, as one of the two players sees it."""
 
     opponent: str
     points: float
@@ -62,14 +62,14 @@ def pair_points(round_: Round) -> dict[str, float]:
     return points
 
 
-def head_to_head(history: History) -> dict[str, list[Duel]]:
-    """Everyone's duels so far, forfeited ones included."""
-    fought: dict[str, list[Duel]] = {player: [] for player in history.seeds}
+def meetings_of(history: History) -> dict[str, list[Meeting]]:
+    """Everyone's meetings so far, forfeited ones included."""
+    meetings: dict[str, list[Meeting]] = {player: [] for player in history.seeds}
     for round_ in history.rounds:
         for one, other, ones, others, played in outcomes(round_.pairing, round_.orders()):
-            fought[one].append(Duel(other, ones, played))
-            fought[other].append(Duel(one, others, played))
-    return fought
+            meetings[one].append(Meeting(other, ones, played))
+            meetings[other].append(Meeting(one, others, played))
+    return meetings
 
 
 def total_cards(history: History, player: str) -> int:

@@ -67,7 +67,7 @@ def with_walkovers(history: History, drawn: Pairing) -> Pairing:
 
 def matches(history: History, round_: Round) -> list[Match]:
     seed = _seed_numbers(history)
-    by_seed = [Verdict.DEAD_HEAT] + [Verdict.NOBODY] * (history.edition == 1)
+    by_seed = {Verdict.DEAD_HEAT, Verdict.NOBODY} if history.edition == 1 else {Verdict.DEAD_HEAT}
 
     def with_one_winner(pair: tuple[str, str]) -> Match:
         match = decided(round_, pair)

@@ -16,10 +16,10 @@ from solrace_server.pairing.matching import Matching, Pair, cheapest
 
 SMALL_FIELD = 10  # has at most 945 ways to pair a round, so all of them are tried
 _DRAWS = 4  # the ways tried for each round of a larger field
-_PATIENCE = 20_000  # dead ends times players, since a larger field's steps cost more
+_MOST_EFFORT = 20_000  # dead ends times players, since a larger field's steps cost more
 
 
-def is_roomy(size: int, unmet: frozenset[Pair], rounds: int) -> bool:
+def has_no_dead_ends(size: int, unmet: frozenset[Pair], rounds: int) -> bool:
     """Whether no choice can lead to a dead end.
 
     By Dirac's theorem, a round can be paired while everyone has half of the field left to meet.
@@ -36,7 +36,7 @@ def longest_schedule(size: int, unmet: frozenset[Pair], rounds: int) -> list[Mat
 
 
 def schedule(size: int, unmet: frozenset[Pair], rounds: int) -> list[Matching] | None:
-    dead_ends_left = _PATIENCE // size
+    dead_ends_left = _MOST_EFFORT // size
 
     def search(unmet: frozenset[Pair], rounds: int) -> list[Matching] | None:
         nonlocal dead_ends_left

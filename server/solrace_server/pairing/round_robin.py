@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping
 
 from solrace_protocol import limits
 from solrace_protocol.errors import Code, Refusal
-from solrace_server.pairing.head_to_head import Duel, head_to_head, pair_points, total_cards
+from solrace_server.pairing.head_to_head import Meeting, meetings_of, pair_points, total_cards
 from solrace_server.pairing.history import History, Pairing
 from solrace_server.pairing.standings import Score
 
@@ -62,22 +62,22 @@ def round_points(history: History, index: int) -> dict[str, float]:
 
 
 def scores(history: History) -> dict[str, Score]:
-    fought = head_to_head(history)
-    points = {player: sum((duel.points for duel in own), 0.0) for player, own in fought.items()}
+    meetings = meetings_of(history)
+    points = {player: sum((one.points for one in own), 0.0) for player, own in meetings.items()}
     among_tied: dict[str, float] = {}
-    put_behind: dict[str, int] = {}
+    ahead_of: dict[str, int] = {}
     standing = {player: (player in history.disqualified, points[player]) for player in points}
-    for tied in _equals(standing):
-        among_tied |= (between := _points_between(tied, fought))
-        for still_level in _equals(between):
-            put_behind |= _put_behind(still_level, fought)
-    needs_second_look = any(put_behind.values())
+    for tied in _level_groups(standing):
+        among_tied |= (between := _points_between(tied, meetings))
+        for still_level in _level_groups(between):
+            ahead_of |= _ahead_of(still_level, meetings)
+    needs_second_look = any(ahead_of.values())
 
     def score(player: str) -> Score:
-        weighted = sum(duel.points * points[duel.opponent] for duel in fought[player])
+        weighted = sum(meeting.points * points[meeting.opponent] for meeting in meetings[player])
         tiebreaks = {
             "head_to_head": among_tied[player],
-            "head_to_head_again": put_behind[player],
+            "head_to_head_again": ahead_of[player],
             "sonneborn_berger": weighted,
             "cards": total_cards(history, player),
         }
@@ -90,28 +90,28 @@ def scores(history: History) -> dict[str, Score]:
     return {player: score(player) for player in history.seeds}
 
 
-def _put_behind(level: set[str], fought: Mapping[str, list[Duel]]) -> dict[str, int]:
+def _ahead_of(level: set[str], meetings: Mapping[str, list[Meeting]]) -> dict[str, int]:
     """How many of the others each one is ahead of, when the games between those who are level are
     applied again and again, until they part nobody."""
-    between = _points_between(level, fought)
-    groups = _equals(between)
+    between = _points_between(level, meetings)
+    groups = _level_groups(between)
     if len(groups) == 1:
         return dict.fromkeys(level, 0)
     return {
         player: behind + sum(other < between[player] for other in between.values())
         for group in groups
-        for player, behind in _put_behind(group, fought).items()
+        for player, behind in _ahead_of(group, meetings).items()
     }
 
 
-def _points_between(group: set[str], fought: Mapping[str, list[Duel]]) -> dict[str, float]:
+def _points_between(group: set[str], meetings: Mapping[str, list[Meeting]]) -> dict[str, float]:
     return {
-        player: sum(duel.points for duel in fought[player] if duel.opponent in group)
+        player: sum(meeting.points for meeting in meetings[player] if meeting.opponent in group)
         for player in group
     }
 
 
-def _equals(values: Mapping[str, Hashable]) -> list[set[str]]:
+def _level_groups(values: Mapping[str, Hashable]) -> list[set[str]]:
     groups = defaultdict(set)
     for player, value in values.items():
         groups[value].add(player)

@@ -82,7 +82,7 @@ def scores(history: History) -> dict[str, Score]:
 
 def _look_ahead(field: Field, best: Matching, rounds: int) -> Matching:
     """The best round, unless it would force a rematch sooner than another."""
-    if rounds <= 1 or lookahead.is_roomy(field.size, field.unmet, rounds):
+    if rounds <= 1 or lookahead.has_no_dead_ends(field.size, field.unmet, rounds):
         return best
     known = lookahead.longest_schedule(field.size, field.unmet, rounds)
     if not known:

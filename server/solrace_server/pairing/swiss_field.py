@@ -10,7 +10,7 @@ from heapq import nsmallest
 from itertools import combinations, groupby
 
 from solrace_server.pairing import lookahead
-from solrace_server.pairing.head_to_head import head_to_head
+from solrace_server.pairing.head_to_head import meetings_of
 from solrace_server.pairing.history import History, Pairing, Row
 from solrace_server.pairing.matching import Matching, Pair, cheapest
 
@@ -121,9 +121,9 @@ class Field:
         """Nobody has another bye while someone has had fewer. Of the rest, those who have won by
         forfeit come last, and otherwise the lowest in the standings comes first."""
         byes = Counter(player for round_ in history.rounds for player in round_.pairing.byes)
-        fewest, fought = min(byes[player] for player in self._players), head_to_head(history)
+        fewest, meetings = min(byes[player] for player in self._players), meetings_of(history)
         due = [row.player for row in reversed(standings) if byes[row.player] == fewest]
-        due.sort(key=lambda player: sum(duel.points for duel in fought[player] if not duel.played))
+        due.sort(key=lambda player: sum(one.points for one in meetings[player] if not one.played))
         numbers = {player: number for number, player in enumerate(self._players)}
         return [numbers[player] for player in due if player in numbers]
 

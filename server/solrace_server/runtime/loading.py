@@ -14,7 +14,7 @@ from solrace_server.room.state import Room
 from solrace_server.services import Services
 from solrace_server.store.contract import Append, Log, StoreError
 from solrace_server.store.shelves import WAKE_UPS, wake_up_key
-from solrace_server.workers import old_logs
+from solrace_server.workers import long_logs
 from solrace_server.workers.worker import WorkerFailed
 
 _SHORT_LOG = 500  # entries, which one read brings
@@ -105,7 +105,7 @@ class Loader:
     async def _snapshot_by_worker(self, code: str) -> Log:
         worker, limits = self._services.migration_worker, self._services.limits
         try:
-            log = await worker.run(old_logs.snapshot_of, self._store.location, code, limits)
+            log = await worker.run(long_logs.snapshot_of, self._store.location, code, limits)
         except WorkerFailed:
             raise Refusal(Code.UNAVAILABLE, "server_busy") from None
         if log is None:

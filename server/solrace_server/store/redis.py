@@ -7,8 +7,9 @@ ran.
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager, nullcontext
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -50,9 +51,10 @@ from solrace_server.store.shelves import NAMES
 
 log = logging.getLogger(__name__)
 
-_REPLICA_PATIENCE_MS = 500
-_AT_ONCE = 30  # commands may be under way. Appends and beats never wait for a turn
+_REPLICA_WAIT_MS = 500
+_AT_ONCE = 30  # commands may be under way. Moves and heartbeats never wait for a turn
 _BATCH = 1000
+_WHOLE_SHELF = 2**31
 _SCANS_IN_PAGES = 3  # of a shelf that keeps changing, before it is read in one step
 _FAILURES = (RedisError, RedisClusterException, OSError)
 
@@ -106,15 +108,17 @@ class RedisStore:
         for append in appends:
             batches[partition(append.room) if client.is_cluster else 0].append(append)
         try:
-            homes = await self._replicated_homes(client, [a.room for a in appends if a.final])
-            if len(batches) == 1 and not homes:
+            masters = await self._masters_with_replicas(
+                client, [a.room for a in appends if a.final]
+            )
+            if len(batches) == 1 and not masters:
                 answers = [await client.redis.execute_command(*_appending(appends))]
             else:
                 pipeline = client.pipeline()
                 for batch in batches.values():
                     pipeline.execute_command(*_appending(batch))
-                for home in homes:
-                    pipeline.execute_command("WAIT", 1, _REPLICA_PATIENCE_MS, **home)
+                for master in masters:
+                    pipeline.execute_command("WAIT", 1, _REPLICA_WAIT_MS, **master)
                 answers = await pipeline.execute(raise_on_error=False)
             written, confirmed = answers[: len(batches)], answers[len(batches) :]
             for answer in written:
@@ -126,17 +130,19 @@ class RedisStore:
             self._stop_waiting("WAIT")
         elif not all(isinstance(replicas, int) and replicas for replicas in confirmed):
             log.warning("No replica confirmed a deal or a result in time. A failover may undo it.")
-        return {room.decode() for refused in written for room in refused}
+        return _codes(written)
 
-    async def _replicated_homes(self, client: Client, rooms: list[str]) -> list[dict[str, Any]]:
+    async def _masters_with_replicas(
+        self, client: Client, rooms: list[str]
+    ) -> list[dict[str, Any]]:
         if not (rooms and self._may_wait):
             return []
-        homes = {str(home): home for home in (client.home_of(log_key(r)) for r in rooms)}
+        masters = {str(master): master for master in (client.master_of(log_key(r)) for r in rooms)}
         try:
             return [
-                home
-                for home in homes.values()
-                if (await client.redis.info("replication", **home)).get("connected_slaves")
+                master
+                for master in masters.values()
+                if (await client.redis.info("replication", **master)).get("connected_slaves")
             ]
         except ResponseError as error:
             if is_forbidden(error):
@@ -183,10 +189,7 @@ class RedisStore:
     async def heartbeat(
         self, node: Node, held: Mapping[str, str], released: Mapping[str, str], *, probe: bool
     ) -> Heartbeat:
-        leases: list[tuple[dict[str, str], ...]] = [({}, {}) for _ in range(PARTITIONS)]
-        for kind, rooms in enumerate((held, released)):
-            for room, lease in rooms.items():
-                leases[partition(room)][kind][room] = lease
+        leases = zip(_by_partition(held), _by_partition(released), strict=True)
         async with self._using(at_once=True):
             pipeline = self._client.pipeline()
             for number, ours in enumerate(leases):
@@ -195,15 +198,15 @@ class RedisStore:
                     scripts.HEARTBEAT, len(keys), *keys, *node, LEASE_MS, _for_lua((*ours, probe))
                 )
             answers = await pipeline.execute()
-        lost, orphans = ({room.decode() for row in answers for room in row[n]} for n in (0, 1))
-        return Heartbeat(lost, orphans - held.keys(), any(row[2] for row in answers))
+        lost, orphans, lapses = zip(*answers, strict=True)
+        return Heartbeat(_codes(lost), _codes(orphans) - held.keys(), any(lapses))
 
     async def time(self) -> int:
         async with self._using(at_once=True) as redis:
             return int(await redis.eval(scripts.TIME, 1, partition_keys(0).live))
 
     async def retire(self, node: Node) -> None:
-        """The next beat of any node finds it dead, and searches for its rooms."""
+        """The next heartbeat of any node finds it dead, and searches for its rooms."""
         async with self._using(at_once=True):
             pipeline = self._client.pipeline()
             for number in range(PARTITIONS):
@@ -219,6 +222,7 @@ class RedisStore:
     async def put(
         self, shelf: str, *items: Item, expecting: Mapping[str, bytes | None] | None = None
     ) -> bool:
+        # False stands for None, which Lua cannot have in a list.
         expected = [(key, value or False) for key, value in (expecting or {}).items()]
         changes = [
             (key, value or False, order is not None and repr(order)) for key, value, order in items
@@ -261,7 +265,8 @@ class RedisStore:
                 for item in page:
                     yield item
             return
-        for count in (*[_BATCH] * _SCANS_IN_PAGES, 2**31):
+        # Every change adds an item, so pages that all saw one size are of one moment.
+        for count in [_BATCH] * _SCANS_IN_PAGES + [_WHOLE_SHELF]:
             pages = [page async for page in self._pages(shelf, count)]
             if len({size for _, size in pages}) == 1:
                 break
@@ -276,13 +281,7 @@ class RedisStore:
             async with self._using() as redis:
                 keys = shelf_keys(shelf)
                 cursor, rows, size = await redis.eval(scripts.SCAN, 2, *keys, cursor or 0, count)
-            yield (
-                [
-                    Item(key.decode(), value, float(order) if order else None)
-                    for key, value, order in rows
-                ],
-                size,
-            )
+            yield list(starmap(_item, rows)), size
 
     async def faults(self) -> list[str]:
         """Redis checks its own files as it loads them, but it may have evicted a key."""
@@ -350,6 +349,21 @@ def _appending(appends: Sequence[Append]) -> tuple[object, ...]:
         keys += append_keys(room)[: 2 if live is None else 4]
         rows.append((room, length, entry, "" if live is None else live, lease, replaces))
     return "EVAL", scripts.APPEND, len(keys), *keys, _for_lua(rows)
+
+
+def _by_partition(leases: Mapping[str, str]) -> list[dict[str, str]]:
+    parts: list[dict[str, str]] = [{} for _ in range(PARTITIONS)]
+    for room, lease in leases.items():
+        parts[partition(room)][room] = lease
+    return parts
+
+
+def _item(key: bytes, value: bytes, order: bytes | None) -> Item:
+    return Item(key.decode(), value, float(order) if order else None)
+
+
+def _codes(answers: Iterable[list[bytes]]) -> set[str]:
+    return {room.decode() for rooms in answers for room in rooms}
 
 
 def _warn_of_risks(info: dict[str, Any]) -> None:

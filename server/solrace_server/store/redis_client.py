@@ -37,7 +37,7 @@ class Client:
                 self.redis = self._through_sentinels(parts)
             else:
                 pool = BlockingConnectionPool.from_url(
-                    url, max_connections=32, timeout=_TIMEOUT_SECONDS, **_patience()
+                    url, max_connections=32, timeout=_TIMEOUT_SECONDS, **_timeouts()
                 )
                 self.redis = Redis.from_pool(pool)
             pool = self.redis.connection_pool
@@ -52,12 +52,12 @@ class Client:
             await self.redis.exists("solrace:{0}:live", "solrace:{1}:live")
         except (ClusterCrossSlotError, MovedError):
             await self.redis.aclose()
-            self.redis = RedisCluster.from_url(self._url, max_connections=2**16, **_patience())
+            self.redis = RedisCluster.from_url(self._url, max_connections=2**16, **_timeouts())
             self.is_cluster = True
             await self.redis.initialize()
 
-    def home_of(self, key: str) -> dict[str, Any]:
-        """What sends a command that names no key to the master that has `key`."""
+    def master_of(self, key: str) -> dict[str, Any]:
+        """The options that send a command with no key of its own to the master that has `key`."""
         return {"target_nodes": self.redis.get_node_from_key(key)} if self.is_cluster else {}
 
     def pipeline(self) -> Any:
@@ -85,11 +85,11 @@ class Client:
             sentinel_kwargs={
                 "password": options.pop("sentinel_password", None),
                 **tls,
-                **_patience(seconds=0.5, retries=0),
+                **_timeouts(seconds=0.5, retries=0),
             },
         )
         self._sentinels = sentinel.sentinels
-        return sentinel.master_for(master, max_connections=2**16, **options, **_patience())
+        return sentinel.master_for(master, max_connections=2**16, **options, **_timeouts())
 
 
 def is_forbidden(answer: object) -> bool:
@@ -98,7 +98,7 @@ def is_forbidden(answer: object) -> bool:
     return is_unknown or isinstance(answer, NoPermissionError)
 
 
-def _patience(seconds: float = _TIMEOUT_SECONDS, retries: int = 1) -> dict[str, Any]:
+def _timeouts(seconds: float = _TIMEOUT_SECONDS, retries: int = 1) -> dict[str, Any]:
     """One more try mends a connection that a restart broke. More would hide an outage."""
     retry = Retry(ConstantBackoff(0.1), retries)
     return {"socket_timeout": seconds, "socket_connect_timeout": seconds, "retry": retry}

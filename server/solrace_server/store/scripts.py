@@ -11,7 +11,7 @@ _EVEN_IF_FULL = "#!lua flags=allow-oom"
 _ONLY_READS = "#!lua flags=no-writes"
 
 # Most scripts for rooms take these four keys of a partition first.
-# `orphans` has the live rooms that may have no owner, so that a beat need not look at the rest.
+# `orphans` has the live rooms that may have no owner, so a heartbeat need not look at the rest.
 # Beside each room's lease, `owners` has under ROOM:dropped how many entries its log has dropped.
 # An append then learns both in one call.
 _PARTITION = """

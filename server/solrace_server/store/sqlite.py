@@ -59,14 +59,13 @@ class SqliteStore:
         await self.ping()
 
     async def append(self, appends: Sequence[Append]) -> set[str]:
-        if len(appends) > _APPENDS_A_STATEMENT or any(
-            a.live is not None or a.final or a.replaces or not a.length for a in appends
-        ):
-            sync = any(append.final for append in appends)
-            write = partial(self._append_and_index, appends)
-            # New rooms may come in a burst, and wait their turn. Moves come one write at a time.
-            return await self._transact(write, sync=sync, urgent=appends[0].length > 0)
-        return await self._file.run_next(self._append, appends)
+        is_plain = all(a.length and a.live is None and not (a.final or a.replaces) for a in appends)
+        if is_plain and len(appends) <= _APPENDS_A_STATEMENT:
+            return await self._file.run_next(self._append, appends)  # one statement is atomic
+        sync = any(append.final for append in appends)
+        write = partial(self._append_and_index, appends)
+        # New rooms may come in a burst, and wait their turn. Moves come one write at a time.
+        return await self._transact(write, sync=sync, urgent=appends[0].length > 0)
 
     def _append(self, appends: Sequence[Append]) -> set[str]:
         statement = _APPEND.format(rows=",".join(["(?, ?, ?)"] * len(appends)))
@@ -103,7 +102,7 @@ class SqliteStore:
         self._db.execute(f"UPDATE rooms SET last = NULL {which}", (room, length))
 
     async def _sweep(self) -> None:
-        with suppress(StoreError, damage.Damaged):  # the next beat tries again
+        with suppress(StoreError, damage.Damaged):  # the next heartbeat tries again
             while rows := await self._rows("SELECT entry FROM dropped LIMIT 1"):
                 try:
                     await self._delete_page(*rows[0])
@@ -125,7 +124,7 @@ class SqliteStore:
     async def read(self, room: str, newest: int | None = None) -> Log:
         query = "SELECT last, length FROM rooms WHERE code = ?"
         [(last, length)] = await self._rows(query, room) or [(None, 0)]
-        live = await self._rows_or_none("SELECT 1 FROM live WHERE room = ?", room)
+        live = await self._readable_rows("SELECT 1 FROM live WHERE room = ?", room)
         entries: list[bytes] = []
         while last is not None and (wanted := (newest or length) - len(entries)) > 0:
             page, last = await self._run(self._page, last, min(wanted, _ENTRIES_A_PAGE))
@@ -164,7 +163,7 @@ class SqliteStore:
         await self._file.sync(even_if_unchanged=probe)
         if self._sweeper is None or self._sweeper.done():
             self._sweeper = asyncio.create_task(self._sweep())
-        [(rooms,)] = await self._rows_or_none("SELECT group_concat(room) FROM live") or [("",)]
+        [(rooms,)] = await self._readable_rows("SELECT group_concat(room) FROM live") or [("",)]
         live = set(rooms.split(",")) if rooms else set()
         return Heartbeat(lost=set(), orphans=live - held.keys())
 
@@ -238,10 +237,10 @@ class SqliteStore:
                 after = rows[-1][0] + "\0"
         except damage.Damaged:
             # If the table is whole, the damage is in its index. If not, the index has the keys.
-            for row in await self._rows_or_none(query.format("NOT INDEXED"), shelf):
+            for row in await self._readable_rows(query.format("NOT INDEXED"), shelf):
                 yield Item(*row)
-            for (key,) in await self._rows_or_none("SELECT key FROM items WHERE shelf = ?", shelf):
-                for row in await self._rows_or_none(query.format("") + " AND key = ?", shelf, key):
+            for (key,) in await self._readable_rows("SELECT key FROM items WHERE shelf = ?", shelf):
+                for row in await self._readable_rows(query.format("") + " AND key = ?", shelf, key):
                     yield Item(*row)
             raise
 
@@ -252,7 +251,8 @@ class SqliteStore:
         except damage.Damaged:
             return await self._rows(f"{query} NOT INDEXED")
 
-    async def _rows_or_none(self, query: str, *values: object) -> list[Any]:
+    async def _readable_rows(self, query: str, *values: object) -> list[Any]:
+        """No rows, if the query meets damage."""
         with suppress(damage.Damaged):
             return await self._rows(query, *values)
         return []

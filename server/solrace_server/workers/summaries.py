@@ -1,7 +1,5 @@
 """The few facts that a link's preview or a calendar needs, out of a room or a result's file."""
 
-import asyncio
-from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
@@ -9,12 +7,7 @@ import msgspec
 from solrace_protocol.messages.tables import Status, TableRow
 from solrace_protocol.ranking import ResultState, ranks_last
 from solrace_protocol.settings import Settings
-from solrace_server import damage
-from solrace_server.limits import Limits
-from solrace_server.room.recovery import rebuilt
 from solrace_server.room.state import Room
-from solrace_server.store.contract import Location, StoreError
-from solrace_server.store.opening import opened
 
 LEADERS = 3
 
@@ -69,21 +62,6 @@ def of_room(room: Room) -> RoomSummary:
         longest_ms=longest_ms,
         table_key=room.keys.final_table(room.roster.number, 0),
     )
-
-
-def of_stored_room(location: Location, code: str, limits: Limits) -> RoomSummary | None:
-    """A worker reads a long log from the store for itself. None if it cannot."""
-
-    async def read() -> list[bytes]:
-        async with opened(*location, only_reading=True) as store:
-            return (await store.read(code)).entries
-
-    damage.log.disabled = True  # the server logs it when someone enters the room
-    with suppress(damage.Damaged, StoreError):
-        entries = asyncio.run(read())
-        with damage.reading("room"):
-            return of_room(rebuilt(code, entries, limits))
-    return None
 
 
 class _Racer(msgspec.Struct):

@@ -30,7 +30,7 @@ class Priority(Enum):
     COACH = auto()
 
 
-# The usual leaves about a quarter of a core that the server wants too, and the coach gets half of
+# Of a core that the server wants too, a usual worker gets about a quarter, and the coach's half of
 # that. People wait for this work, and at the lowest priority a busy machine would all but stop it.
 _NICENESS = {Priority.URGENT: 0, Priority.USUAL: 5, Priority.COACH: 8}
 

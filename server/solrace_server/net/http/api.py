@@ -65,13 +65,15 @@ class Api:
         check_length(request, route.most_bytes)
         self._admission.check_origin(headers := headers_of(request))
         caller = self._admission.caller(request[ARRIVAL], headers)
-        call = Call(caller, self._use_cases, request.match_info, Cookies(headers))
+        call = Call(caller, self._use_cases, Cookies(headers))
         await self._sign_in(route.who, request, call)
-        if "code" not in call.path:
-            if not all(map(_ID.fullmatch, call.path.values())):
+        if "code" not in request.match_info:
+            if not all(map(_ID.fullmatch, request.match_info.values())):
                 raise Refusal(Code.NOT_FOUND, "no_such_page")
             if route.takes_roster:
-                await self._use_cases.club_members.check_organiser(caller, call.path["club"])
+                await self._use_cases.club_members.check_organiser(
+                    caller, request.match_info["club"]
+                )
             return await self._answer(route, request, call)
         async for _ in self._forwarding.retries():
             try:
@@ -99,7 +101,7 @@ class Api:
 
     async def _serve_in_room(self, route: Route, request: web.Request, call: Call) -> web.Response:
         caller = call.caller
-        runner = await self._hold_room(tidy_code(call.path["code"]), caller)
+        runner = await self._hold_room(tidy_code(request.match_info["code"]), caller)
         try:
             if route.who is Who.PLAYER:
                 caller.check_guess(runner.room)
@@ -126,9 +128,12 @@ class Api:
 
     async def _answer(self, route: Route, request: web.Request, call: Call) -> web.Response:
         call.caller.count(route.request)
-        asked = [await self._request(route, request, call.caller)] if route.request else []
+        arguments: dict[str, object] = dict(request.match_info)
+        arguments.pop("code", None)  # the call has the room itself
+        if route.request:
+            arguments["request"] = await self._request(route, request, call.caller)
         await self._slicer.wait(call.room.code if call.room_runner else call.caller.address)
-        response = json_response(await route.handle(call, *asked))
+        response = json_response(await route.handle(call, **arguments))
         call.cookies.write_to(response)
         return response
 

@@ -17,7 +17,7 @@ from solrace_server.net.limits import AddressLimits
 from solrace_server.room.recovery import events_in, replaying
 from solrace_server.runtime.rooms import Rooms
 from solrace_server.services import Services
-from solrace_server.workers import summaries
+from solrace_server.workers import long_logs, summaries
 from solrace_server.workers.summaries import ResultSummary, RoomSummary
 
 _ROOM_KEPT_MS, _RESULT_KEPT_MS = 5000, 600_000
@@ -98,7 +98,7 @@ class Lookups:
                 return summaries.of_room(await services.slicer.in_slices(code, steps))
         async with address.worker_turn:
             summary = await services.document_worker.run(
-                summaries.of_stored_room, store.location, code, services.limits
+                long_logs.summary_of, store.location, code, services.limits
             )
         if summary is None:
             raise Refusal(Code.UNAVAILABLE, "server_busy")

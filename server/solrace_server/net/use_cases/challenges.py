@@ -1,7 +1,7 @@
 """Making a challenge, and getting a room in which to play one or a quick race."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 
@@ -30,7 +30,9 @@ from solrace_server.services import Services
 
 _LONGEST_MS = limits.CHALLENGE_DAYS * DAY_MS
 _SHORTEST_AGAIN_MS = 3600_000
-_DEAL_SECONDS = 5  # for which a new challenge's maker waits, so that its page has a commitment
+# A new challenge's maker waits this long for its deal, so that its page has a commitment, but never
+# more than a tenth of the time for which it is open.
+_DEAL_SECONDS = 5
 
 
 class ChallengeCases:
@@ -96,10 +98,11 @@ class ChallengeCases:
     # A challenge's maker.
 
     async def create(self, caller: Caller, request: api.NewChallenge) -> str:
-        id_ = await (self._create_in_club if request.club else self._create)(caller, request)
-        open_ms = request.closes_at - self._services.clock.now()
+        create = self._create_in_club if request.club else self._create
+        id_ = await create(caller, request)
+        open_seconds = (request.closes_at - self._services.clock.now()) / 1000
         with suppress(TimeoutError):
-            async with asyncio.timeout(min(_DEAL_SECONDS, open_ms / 10_000)):
+            async with asyncio.timeout(min(_DEAL_SECONDS, open_seconds / 10)):
                 while (await self._repo.load(id_)).deal is None:  # noqa: ASYNC110
                     await asyncio.sleep(0.02)
         return id_
@@ -132,7 +135,7 @@ class ChallengeCases:
         challenge = self._repo.draft(Kind.CHALLENGE, settings, request.closes_at)
         challenge.maker, challenge.invited = maker, invited
         await self._repo.create(id_ := new_id(), challenge)
-        await self._tell(invited or [maker], id_, maker)
+        await self._invite(invited or [maker], id_, maker)
         return id_
 
     async def extend(self, caller: Caller, id_: str, closes_at: int) -> None:
@@ -193,7 +196,7 @@ class ChallengeCases:
             challenge.maker, challenge.invited = player, old.invited
             await self._repo.create(old.again, challenge)
             played = await self._repo.results(id_, limits.INVITED)
-            await self._tell(
+            await self._invite(
                 {player, old.maker or player, *(old.invited or played)}, old.again, player
             )
         return old.again
@@ -201,7 +204,10 @@ class ChallengeCases:
     # Playing.
 
     async def room_for(self, caller: Caller, id_: str) -> str:
-        """An idle room is deleted, so someone who never started may need another."""
+        """The code of the room in which they play it, which is made if they have none.
+
+        An idle room is deleted, so someone who never started may need another.
+        """
         player = caller.asking()
         while True:
             loaded = await self._challenges.daily.load(id_, player)
@@ -258,12 +264,10 @@ class ChallengeCases:
             raise Refusal(Code.NOT_RACING, "challenge_open")
         return loaded
 
-    async def _tell(self, players: Iterable[str], id_: str, maker: str) -> None:
+    async def _invite(self, players: Collection[str], id_: str, maker: str) -> None:
         """Those who hide the maker's chat do not get their invitations either."""
-        players = list(players)
-        for player, account in zip(
-            players, await self._services.accounts.of(*players), strict=True
-        ):
+        accounts = await self._services.accounts.of(*players)
+        for player, account in zip(players, accounts, strict=True):
             if player == maker:
                 await self._challenges.activity.add(player, id_)
             elif not (account.erased or maker in account.hidden):

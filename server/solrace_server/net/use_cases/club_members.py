@@ -171,10 +171,10 @@ class ClubMemberCases:
     async def new_link(
         self, caller: Caller, id_: str, player: str, server: str | None
     ) -> api.PersonalLink:
-        is_own = player == caller.asking()
-        await (self._repo.as_member if is_own else self._repo.as_organiser)(
-            id_, caller.person.player
-        )
+        if (by := caller.asking()) == player:
+            await self._repo.as_member(id_, by)
+        else:
+            await self._repo.as_organiser(id_, by)
         server = server and parse_server(server)
         link = await self._clubs.links.replace(id_, player)
         return (await self._with_qr_codes(caller, id_, server, [link]))[0]

@@ -106,7 +106,7 @@ class OwnAccountCases:
     async def remove_passkey(self, caller: Caller, passkey: str) -> None:
         await self._services.passkeys.remove(caller.asking(), passkey)
 
-    # All of it.
+    # Exporting and erasing.
 
     async def export(self, caller: Caller) -> dict[str, Any]:
         """It has no secret, and nothing that would tell who has reported them."""

@@ -7,11 +7,11 @@ from functools import partial
 from typing import TypeVar
 
 from solrace_protocol.errors import Code, Refusal
-from solrace_protocol.links import parse_server
+from solrace_protocol.links import RoomLink, parse_server
 from solrace_protocol.messages import to_client as tell
 from solrace_protocol.messages import to_server as ask
 from solrace_protocol.settings import Settings, parse_settings
-from solrace_server.net.caller import Caller, TooFast
+from solrace_server.net.caller import Caller
 from solrace_server.room import views
 from solrace_server.room.ghosts import ghost_settings
 from solrace_server.room.modes.tournament.views import estimate
@@ -58,7 +58,7 @@ class RoomCases:
     async def note_visit(
         self, caller: Caller, code: str, settings: Settings, *, watch_only: bool
     ) -> None:
-        """So that they find their tournaments again, and their export has what they have said."""
+        """Keep the room in their account, for their list of tournaments and their export."""
         title = settings.tournament.title if settings.tournament and not watch_only else None
         known = caller.account.visits.get(code)
         if known and (watch_only or (known.title, known.watch_only) == (title, False)):
@@ -86,7 +86,7 @@ class RoomCases:
         tickets = views.tickets(room, caller.person.player)
         if server is None:
             return tickets
-        draw = partial(rosters.with_qr_codes, f"{parse_server(server)}/r/{room.code}")
+        draw = partial(rosters.with_qr_codes, str(RoomLink(parse_server(server), room.code)))
         return tell.Tickets(await self.by_roster_worker(caller, draw, tickets.tickets))
 
     async def by_roster_worker(
@@ -104,9 +104,6 @@ class RoomCases:
             return
         if not given:
             raise Refusal(Code.FORBIDDEN, "password_needed")
-        guesses, now = caller.address.wrong_codes, self._services.clock.steady()
-        if wait_ms := guesses.wait_ms(now):
-            raise TooFast("too_many_guesses", wait_ms)
-        if not hmac.compare_digest(ascii(given), ascii(self._room_password)):
-            guesses.spend(now)
-            raise Refusal(Code.FORBIDDEN, "wrong_password")
+        with caller.guessing(caller.address.wrong_codes):
+            if not hmac.compare_digest(ascii(given), ascii(self._room_password)):
+                raise Refusal(Code.FORBIDDEN, "wrong_password")

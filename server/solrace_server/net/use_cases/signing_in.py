@@ -93,7 +93,8 @@ class SignInCases:
             caller.spend(caller.address.requests, "too_many_requests")
             if identity := await self._unless_dead(token, caller):
                 found[token] = identity
-        if len(held) >= MOST_COOKIES:  # Only now do the dead ones go.
+        # A dead cookie may be another server's on this host, so it goes only to make room.
+        if len(held) >= MOST_COOKIES:
             for player in [player for player, token in held.items() if token not in found]:
                 cookies.drop(player, held.pop(player))
         players: dict[str, Identity] = {}
@@ -119,8 +120,11 @@ class SignInCases:
         return await self._identities.create(name, hello.language, caller.device)
 
     async def _by_ticket(self, caller: Caller, hello: ask.Hello, seat_name: str) -> Identity:
-        """While the link is unused, it is the one way to be its player. It does not lead to one
-        who has gone on to race elsewhere, or to make a key."""
+        """A personal link always leads to the same player, and signs their other devices out.
+
+        Once that player has raced or has a key, the link must not take them over, so it makes a
+        new player instead.
+        """
         assert hello.ticket is not None
         hello.name, player = hello.name or seat_name, player_of_ticket(hello.ticket)
         [account] = await self._accounts.of(player)

@@ -19,7 +19,7 @@ from solrace_server.net.statuses import status_of
 from solrace_server.net.use_cases import UseCases
 from solrace_server.net.ws.connection import Connection
 from solrace_server.net.ws.session import Session
-from solrace_server.net.ws.signed_in import SignedIn
+from solrace_server.net.ws.signed_in import SignedInSessions
 from solrace_server.runtime.rooms import Rooms
 from solrace_server.services import Services
 from solrace_server.store.contract import UNAVAILABLE, StoreError
@@ -45,7 +45,7 @@ class Handshakes:
         self._rooms = rooms
         self._use_cases = use_cases
         self._on_node_connection = on_node_connection
-        self._signed_in = SignedIn(services)
+        self._signed_in = SignedInSessions(services)
 
     async def answer(self, connection: Connection, request: Request) -> None:
         try:

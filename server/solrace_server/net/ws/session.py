@@ -21,7 +21,7 @@ from solrace_server.net.caller import STRANGER, Caller
 from solrace_server.net.cookies import Cookies
 from solrace_server.net.use_cases import UseCases
 from solrace_server.net.ws.connection import Connection
-from solrace_server.net.ws.signed_in import SignedIn
+from solrace_server.net.ws.signed_in import SignedInSessions
 from solrace_server.room.state import Room
 from solrace_server.runtime.audience import CloseCode, Visitor
 from solrace_server.runtime.runner import Runner
@@ -48,7 +48,7 @@ class Session:
         invite_url: str | None,
         services: Services,
         use_cases: UseCases,
-        signed_in: SignedIn,
+        signed_in: SignedInSessions,
     ) -> None:
         self.visitor = Visitor(STRANGER, connection)
         self.caller = caller

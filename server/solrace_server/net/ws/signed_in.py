@@ -10,8 +10,8 @@ from solrace_server.services import Services
 _TOLD_IN_A_TURN = 50
 
 
-class SignedInSession(Protocol):
-    """A `Session`."""
+class _Session(Protocol):
+    """What is needed of a `Session`, which cannot be imported here since it imports this."""
 
     caller: Caller
 
@@ -23,18 +23,19 @@ class SignedInSession(Protocol):
     def answer(self, message: Message) -> None: ...
 
 
-class SignedIn:
+class SignedInSessions:
     def __init__(self, services: Services) -> None:
-        self.sessions: set[SignedInSession] = set()
+        self.sessions: set[_Session] = set()
         self._services = services
         services.change_feed.listeners.append(self._on_change)
 
     async def _on_change(self, subjects: set[str] | None) -> None:
-        for session in [
-            one
-            for one in self.sessions
-            if subjects is None or subjects & {one.caller.person.player, one.club}
-        ]:
+        affected = [
+            session
+            for session in self.sessions
+            if subjects is None or subjects & {session.caller.person.player, session.club}
+        ]
+        for session in affected:
             await session.sign_in_again()
         if subjects is None or THE_SERVER in subjects:
             await self._tell_notice()
@@ -42,9 +43,9 @@ class SignedIn:
     async def _tell_notice(self) -> None:
         server = self._services.server
         before, after = await server.about(), await server.about(fresh=True)
-        for index, session in enumerate(
-            list(self.sessions) if after.notice != before.notice else ()
-        ):
+        if after.notice == before.notice:
+            return
+        for index, session in enumerate(list(self.sessions)):
             if index % _TOLD_IN_A_TURN == 0:
                 await self._services.slicer.wait(self)
             session.answer(ServerNotice(after.notice))

@@ -22,7 +22,8 @@ class ClubRace(Casual):
 
     def next_racers(self) -> list[str]:
         room = self._room
-        people = self._present().union(() if room.between_races else self._called) & set(room.seats)
+        called = () if room.between_races else self._called
+        people = self._present().union(called) & room.seats.keys()
         racers = [one for one, seat in room.seats.items() if one in people or not seat.is_person]
         return racers if people else []
 

@@ -18,20 +18,20 @@ RIVAL_WAIT_MS = 15_000
 
 
 class _Views(ModeViews):
-    def __init__(self) -> None:
-        self.rival_missing = False
+    def __init__(self, duel: "Duel") -> None:
+        self._duel = duel
 
     def duel(self) -> DuelState:
-        return DuelState(self.rival_missing)
+        return DuelState(self._duel.rival_missing)
 
 
 class Duel(Mode):
     policy = Policy(host_stays=True, gives_hints=False, has_host=False, counts_leavers=True)
-    views: _Views
 
     def __init__(self, room: Room, booking: Booking) -> None:
         self._room, self._players = room, booking.players
-        self.views = _Views()
+        self.rival_missing = False
+        self.views = _Views(self)
 
     def decide_seat(self, who: Person, request: SeatRequest, now: int) -> list[Event]:
         """The two may have one name. Leaving the race is giving up."""
@@ -61,16 +61,16 @@ class Duel(Mode):
 
     def next_deadline(self) -> int | None:
         room = self._room
-        if room.races or room.phase is not Phase.LOBBY or self.views.rival_missing:
+        if room.races or room.phase is not Phase.LOBBY or self.rival_missing:
             return None
         return min((seat.joined_at + RIVAL_WAIT_MS for seat in room.seats.values()), default=None)
 
     def observe(self, event: Event) -> Settings | None:
-        self.views.rival_missing |= isinstance(event, events.RivalMissed)
+        self.rival_missing |= isinstance(event, events.RivalMissed)
         return None
 
     def saved(self) -> object:
-        return self.views.rival_missing
+        return self.rival_missing
 
     def restore(self, saved: Any) -> None:
-        self.views.rival_missing = bool(saved)
+        self.rival_missing = bool(saved)

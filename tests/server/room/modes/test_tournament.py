@@ -12,7 +12,6 @@ from solrace_protocol.messages import to_server as ask
 from solrace_protocol.plan import Format
 from solrace_server.room import views
 from solrace_server.room.consequences import next_deadline
-from solrace_server.room.modes.tournament.views import final_table
 from solrace_server.room.roles import Person
 from tests.support.cards import WINNABLE, moves_to, random_move
 from tests.support.rooms import ANN, BOB, CAT, DAN, may_see
@@ -323,7 +322,7 @@ def an_event(rng):
 
 
 def everything_shown(room):
-    final = final_table(room.mode.tournament, 0)
+    final = room.mode.views.final_table(0)
     return views.room_state(room, []), final, room.roster.tickets, next_deadline(room)
 
 

@@ -98,14 +98,14 @@ async def new_recovery_key(call: Call) -> api.RecoveryKey:
 
 @route("GET", "/api/me/devices", Who.EVEN_BANNED)
 async def devices(call: Call) -> list[api.Device]:
-    """One for each of your tokens."""
+    """Your devices: one for each of your tokens."""
     return await call.use_cases.own.devices(call.caller)
 
 
 @route("DELETE", "/api/me/devices/{device}", Who.EVEN_BANNED)
-async def sign_out(call: Call) -> Empty:
+async def sign_out(call: Call, device: str) -> Empty:
     """End that device's token, and close its sockets."""
-    if await call.use_cases.own.sign_out(call.caller, call.path["device"]):
+    if await call.use_cases.own.sign_out(call.caller, device):
         call.cookies.drop(call.caller.person.player, call.caller.token)
     return Empty()
 
@@ -129,21 +129,21 @@ async def add_passkey(call: Call, request: api.PasskeyProof) -> api.Passkey:
 
 
 @route("DELETE", "/api/me/passkeys/{passkey}")
-async def remove_passkey(call: Call) -> Empty:
-    """It signs nobody in from now on."""
-    await call.use_cases.own.remove_passkey(call.caller, call.path["passkey"])
+async def remove_passkey(call: Call, passkey: str) -> Empty:
+    """Delete a passkey. It signs nobody in from now on."""
+    await call.use_cases.own.remove_passkey(call.caller, passkey)
     return Empty()
 
 
 @route("PUT", "/api/me/hidden/{player}")
-async def hide(call: Call) -> Empty:
+async def hide(call: Call, player: str) -> Empty:
     """Have your clients hide this player's chat."""
-    await call.use_cases.own.hide(call.caller, call.path["player"], hidden=True)
+    await call.use_cases.own.hide(call.caller, player, hidden=True)
     return Empty()
 
 
 @route("DELETE", "/api/me/hidden/{player}")
-async def show(call: Call) -> Empty:
-    """Have them show it again."""
-    await call.use_cases.own.hide(call.caller, call.path["player"], hidden=False)
+async def show(call: Call, player: str) -> Empty:
+    """Have your clients show this player's chat again."""
+    await call.use_cases.own.hide(call.caller, player, hidden=False)
     return Empty()

@@ -33,22 +33,22 @@ async def found(call: Call, request: api.NewClub) -> api.Invite:
 
 
 @route("GET", CLUB, Who.ANYONE_OR_PLAYER)
-async def page(call: Call) -> api.ClubPage:
+async def page(call: Call, club: str) -> api.ClubPage:
     """Its events and its leaders. Only members can read any of a private club."""
-    return await call.use_cases.club_pages.page(call.caller, call.path["club"])
+    return await call.use_cases.club_pages.page(call.caller, club)
 
 
 @route("PATCH", CLUB)
-async def change(call: Call, request: api.ChangeClub) -> api.ClubPage:
+async def change(call: Call, club: str, request: api.ChangeClub) -> api.ClubPage:
     """Organiser: change what is given."""
-    await call.use_cases.club_members.change(call.caller, call.path["club"], request)
-    return await page(call)
+    await call.use_cases.club_members.change(call.caller, club, request)
+    return await page(call, club)
 
 
 @route("DELETE", CLUB)
-async def dissolve(call: Call) -> Empty:
+async def dissolve(call: Call, club: str) -> Empty:
     """Owner: delete it, with its seasons. The races that it played stay."""
-    await call.use_cases.club_members.dissolve(call.caller, call.path["club"])
+    await call.use_cases.club_members.dissolve(call.caller, club)
     return Empty()
 
 
@@ -56,143 +56,137 @@ async def dissolve(call: Call) -> Empty:
 
 
 @route("POST", f"{CLUB}/invite")
-async def new_invite(call: Call) -> api.Invite:
+async def new_invite(call: Call, club: str) -> api.Invite:
     """Organiser: replace the invitation. The old one stops working."""
-    return await call.use_cases.club_members.new_invite(call.caller, call.path["club"])
+    return await call.use_cases.club_members.new_invite(call.caller, club)
 
 
 @route("POST", f"{CLUB}/door", Who.ANYONE_OR_PLAYER)
-async def door(call: Call, request: api.ClubKey) -> api.Door:
+async def door(call: Call, club: str, request: api.ClubKey) -> api.Door:
     """What an invitation or a personal link leads to. It changes nothing."""
-    return await call.use_cases.club_members.door(call.caller, call.path["club"], request)
+    return await call.use_cases.club_members.door(call.caller, club, request)
 
 
 @route("POST", f"{CLUB}/members")
-async def join(call: Call, request: api.ClubKey) -> api.ClubCard:
+async def join(call: Call, club: str, request: api.ClubKey) -> api.ClubCard:
     """Join. With an unused `ticket`, you take that member's place."""
-    return await call.use_cases.club_members.join(call.caller, call.path["club"], request)
+    return await call.use_cases.club_members.join(call.caller, club, request)
 
 
 @route("POST", f"{CLUB}/sign-in", Who.ANYONE)
-async def sign_in(call: Call, request: api.ClubKey) -> SignedIn:
+async def sign_in(call: Call, club: str, request: api.ClubKey) -> SignedIn:
     """Become the member whose `ticket` this is. The first time, that makes a new player."""
-    await call.use_cases.club_members.sign_in(call.caller, call.path["club"], request)
+    await call.use_cases.club_members.sign_in(call.caller, club, request)
     return SignedIn(*call.caller.person, call.caller.token)
 
 
 @route("GET", f"{CLUB}/members")
-async def members(call: Call, request: Paging) -> api.Members:
+async def members(call: Call, club: str, request: Paging) -> api.Members:
     """Member: who else is."""
-    pages = call.use_cases.club_pages
-    return await pages.members(call.caller, call.path["club"], int(request.skip))
+    return await call.use_cases.club_pages.members(call.caller, club, int(request.skip))
 
 
 @route("PATCH", f"{CLUB}/members/{{player}}")
-async def set_role(call: Call, request: api.ChangeMember) -> Empty:
+async def set_role(call: Call, club: str, player: str, request: api.ChangeMember) -> Empty:
     """Owner: appoint or dismiss an organiser, or hand the club over. An organiser may step down."""
-    cases, path = call.use_cases.club_members, call.path
-    await cases.set_role(call.caller, path["club"], path["player"], request.role)
+    await call.use_cases.club_members.set_role(call.caller, club, player, request.role)
     return Empty()
 
 
 @route("DELETE", f"{CLUB}/members/{{player}}")
-async def remove(call: Call) -> Empty:
+async def remove(call: Call, club: str, player: str) -> Empty:
     """Leave, or as an organiser remove someone. An owner who leaves last dissolves the club."""
-    await call.use_cases.club_members.remove(call.caller, call.path["club"], call.path["player"])
+    await call.use_cases.club_members.remove(call.caller, club, player)
     return Empty()
 
 
 @route("POST", f"{CLUB}/teams")
-async def set_team(call: Call, request: api.SetTeam) -> Empty:
+async def set_team(call: Call, club: str, request: api.SetTeam) -> Empty:
     """Organiser: put members in a team. A team exists while it has a member."""
-    await call.use_cases.club_members.set_team(call.caller, call.path["club"], request)
+    await call.use_cases.club_members.set_team(call.caller, club, request)
     return Empty()
 
 
 @route("POST", f"{CLUB}/roster_preview")
-async def preview_roster(call: Call, request: ask.PreviewRoster) -> tell.RosterPreview:
+async def preview_roster(call: Call, club: str, request: ask.PreviewRoster) -> tell.RosterPreview:
     """Organiser: every row of a file, with its faults."""
-    preview = await call.use_cases.club_members.read_roster(call.caller, call.path["club"], request)
+    preview = await call.use_cases.club_members.read_roster(call.caller, club, request)
     return cast("tell.RosterPreview", preview)
 
 
 @route("POST", f"{CLUB}/roster_check")
-async def check_roster(call: Call, request: ask.CheckRoster) -> tell.RosterCheck:
+async def check_roster(call: Call, club: str, request: ask.CheckRoster) -> tell.RosterCheck:
     """Organiser: the faults that are left in a preview after these changes."""
-    check = await call.use_cases.club_members.read_roster(call.caller, call.path["club"], request)
+    check = await call.use_cases.club_members.read_roster(call.caller, club, request)
     return cast("tell.RosterCheck", check)
 
 
 @route("POST", f"{CLUB}/links")
-async def add_members(call: Call, request: api.NewMembers) -> list[api.PersonalLink]:
+async def add_members(call: Call, club: str, request: api.NewMembers) -> list[api.PersonalLink]:
     """Organiser: add members by name, but for names that it has. Answers with the new links."""
-    return await call.use_cases.club_members.add(call.caller, call.path["club"], request.names)
+    return await call.use_cases.club_members.add(call.caller, club, request.names)
 
 
 @route("GET", f"{CLUB}/links")
-async def links(call: Call, request: api.AskLinks) -> list[api.PersonalLink]:
+async def links(call: Call, club: str, request: api.AskLinks) -> list[api.PersonalLink]:
     """Organiser: the personal links that nobody has opened yet."""
-    cases = call.use_cases.club_members
-    return await cases.unused_links(call.caller, call.path["club"], request.server)
+    return await call.use_cases.club_members.unused_links(call.caller, club, request.server)
 
 
 @route("POST", f"{CLUB}/members/{{player}}/link")
-async def new_link(call: Call, request: api.AskLinks) -> api.PersonalLink:
+async def new_link(call: Call, club: str, player: str, request: api.AskLinks) -> api.PersonalLink:
     """Organiser, or that member: replace a personal link. The old one stops working."""
-    cases, path = call.use_cases.club_members, call.path
-    return await cases.new_link(call.caller, path["club"], path["player"], request.server)
+    return await call.use_cases.club_members.new_link(call.caller, club, player, request.server)
 
 
 # Events.
 
 
 @route("POST", f"{CLUB}/events")
-async def new_event(call: Call, request: api.NewEvent) -> api.EventPage:
+async def new_event(call: Call, club: str, request: api.NewEvent) -> api.EventPage:
     """Organiser: open a room, a tournament or a challenge for the members."""
-    club = call.path["club"]
     event = await call.use_cases.club_events.create(call.caller, club, request)
     return await call.use_cases.club_pages.event(call.caller, club, event.id)
 
 
 @route("GET", f"{CLUB}/events", Who.ANYONE_OR_PLAYER)
-async def events(call: Call, request: Paging) -> api.Events:
+async def events(call: Call, club: str, request: Paging) -> api.Events:
     """Those to come, and then the past."""
-    return await call.use_cases.club_pages.events(call.caller, call.path["club"], int(request.skip))
+    return await call.use_cases.club_pages.events(call.caller, club, int(request.skip))
 
 
 @route("GET", f"{CLUB}/events/{{event}}", Who.ANYONE_OR_PLAYER)
-async def event(call: Call, request: Paging) -> api.EventPage:
+async def event_page(call: Call, club: str, event: str, request: Paging) -> api.EventPage:
     """One event, with its result. Its page is /club/ID/event/EVENT."""
-    pages, path = call.use_cases.club_pages, call.path
-    return await pages.event(call.caller, path["club"], path["event"], int(request.skip))
+    return await call.use_cases.club_pages.event(call.caller, club, event, int(request.skip))
 
 
 @route("PATCH", f"{CLUB}/events/{{event}}")
-async def change_event(call: Call, request: api.ChangeEvent) -> api.EventPage:
+async def change_event(
+    call: Call, club: str, event: str, request: api.ChangeEvent
+) -> api.EventPage:
     """Organiser: move or skip an event or a series' planned date, or correct its result."""
-    path = call.path
-    await call.use_cases.club_events.change(call.caller, path["club"], path["event"], request)
-    return await event(call, Paging())
+    await call.use_cases.club_events.change(call.caller, club, event, request)
+    return await event_page(call, club, event, Paging())
 
 
 @route("POST", f"{CLUB}/series")
-async def new_series(call: Call, request: api.NewSeries) -> api.Series:
+async def new_series(call: Call, club: str, request: api.NewSeries) -> api.Series:
     """Organiser: have an event recur. Each date opens a week ahead."""
-    return await call.use_cases.club_events.add_series(call.caller, call.path["club"], request)
+    return await call.use_cases.club_events.add_series(call.caller, club, request)
 
 
 @route("PATCH", f"{CLUB}/series/{{series}}")
-async def pause_series(call: Call, request: api.ChangeSeries) -> Empty:
+async def pause_series(call: Call, club: str, series: str, request: api.ChangeSeries) -> Empty:
     """Organiser: pause it, or have it go on. Dates that have opened stay."""
-    cases, path = call.use_cases.club_events, call.path
-    await cases.pause_series(call.caller, path["club"], path["series"], paused=request.paused)
+    await call.use_cases.club_events.pause_series(call.caller, club, series, paused=request.paused)
     return Empty()
 
 
 @route("DELETE", f"{CLUB}/series/{{series}}")
-async def end_series(call: Call) -> Empty:
+async def end_series(call: Call, club: str, series: str) -> Empty:
     """Organiser: end it, and cancel its dates that have not begun."""
-    await call.use_cases.club_events.end_series(call.caller, call.path["club"], call.path["series"])
+    await call.use_cases.club_events.end_series(call.caller, club, series)
     return Empty()
 
 
@@ -200,35 +194,32 @@ async def end_series(call: Call) -> Empty:
 
 
 @route("GET", f"{CLUB}/table", Who.ANYONE_OR_PLAYER)
-async def table(call: Call) -> api.SeasonTable:
+async def table(call: Call, club: str) -> api.SeasonTable:
     """This season's whole table, in rank order."""
-    return await call.use_cases.club_pages.table(call.caller, call.path["club"])
+    return await call.use_cases.club_pages.table(call.caller, club)
 
 
 @route("GET", f"{CLUB}/seasons/{{season}}", Who.ANYONE_OR_PLAYER)
-async def grid(call: Call, request: api.GridQuery) -> api.SeasonGrid:
+async def grid(call: Call, club: str, season: str, request: api.GridQuery) -> api.SeasonGrid:
     """A part of a season's table, with each event's points. Its page is /club/ID/season/N."""
-    pages, path = call.use_cases.club_pages, call.path
-    return await pages.grid(call.caller, path["club"], path["season"], request)
+    return await call.use_cases.club_pages.grid(call.caller, club, season, request)
 
 
 @route("GET", f"{CLUB}/seasons/{{season}}/csv", Who.ANYONE_OR_PLAYER)
-async def spreadsheet(call: Call, request: api.CsvQuery) -> api.CsvFile:
+async def spreadsheet(call: Call, club: str, season: str, request: api.CsvQuery) -> api.CsvFile:
     """All of a season's table, for a spreadsheet."""
-    pages, path = call.use_cases.club_pages, call.path
-    return await pages.spreadsheet(call.caller, path["club"], path["season"], request.language)
+    return await call.use_cases.club_pages.spreadsheet(call.caller, club, season, request.language)
 
 
 @route("PUT", f"{CLUB}/seasons/{{season}}")
-async def set_terms(call: Call, request: api.SeasonTerms) -> api.SeasonGrid:
+async def set_terms(call: Call, club: str, season: str, request: api.SeasonTerms) -> api.SeasonGrid:
     """Organiser: replace the terms of the season under way. Its table is worked out again."""
-    path = call.path
-    await call.use_cases.club_events.set_terms(call.caller, path["club"], path["season"], request)
-    return await grid(call, api.GridQuery())
+    await call.use_cases.club_events.set_terms(call.caller, club, season, request)
+    return await grid(call, club, season, api.GridQuery())
 
 
 @route("POST", f"{CLUB}/seasons/{{season}}/end")
-async def end_season(call: Call) -> api.SeasonGrid:
+async def end_season(call: Call, club: str, season: str) -> api.SeasonGrid:
     """Organiser: keep its table as it stands, and begin the next season on the same terms."""
-    await call.use_cases.club_events.end_season(call.caller, call.path["club"], call.path["season"])
-    return await grid(call, api.GridQuery())
+    await call.use_cases.club_events.end_season(call.caller, club, season)
+    return await grid(call, club, season, api.GridQuery())

@@ -19,6 +19,6 @@ async def next_puzzle(call: Call, request: api.AskPuzzle) -> api.NextPuzzle:
 
 
 @route("POST", "/api/puzzles/{puzzle}/answer")
-async def answer(call: Call, request: api.Answer) -> api.Solution:
+async def answer(call: Call, puzzle: str, request: api.Answer) -> api.Solution:
     """Mark one move. Until your next answer to another puzzle, you can try others, unrated."""
-    return await call.use_cases.coach.answer(call.caller, call.path["puzzle"], request.move)
+    return await call.use_cases.coach.answer(call.caller, puzzle, request.move)

@@ -44,9 +44,9 @@ async def reports(call: Call, request: api.Paging) -> api.Reports:
 
 
 @route("POST", "/api/admin/reports/{report}/resolve", Who.MODERATOR)
-async def resolve(call: Call, request: api.Reason) -> Empty:
+async def resolve(call: Call, report: str, request: api.Reason) -> Empty:
     """Delete a report that has been dealt with."""
-    await call.use_cases.moderation.resolve(call.caller, call.path["report"], request.reason)
+    await call.use_cases.moderation.resolve(call.caller, report, request.reason)
     return Empty()
 
 
@@ -69,66 +69,64 @@ async def search(call: Call, request: api.NameSearch) -> list[PlayerStanding]:
 
 
 @route("GET", PLAYER, Who.MODERATOR)
-async def player(call: Call) -> PlayerStanding:
+async def standing(call: Call, player: str) -> PlayerStanding:
     """One player. Only the operator can act on a moderator."""
-    return await call.use_cases.moderation.standing(call.path["player"])
+    return await call.use_cases.moderation.standing(player)
 
 
 @route("POST", f"{PLAYER}/ban", Who.MODERATOR)
-async def ban(call: Call, request: api.BanOrder) -> PlayerStanding:
+async def ban(call: Call, player: str, request: api.BanOrder) -> PlayerStanding:
     """Close their sockets on every node, and refuse them with this reason."""
-    await call.use_cases.moderation.ban(call.caller, call.path["player"], request)
-    return await player(call)
+    await call.use_cases.moderation.ban(call.caller, player, request)
+    return await standing(call, player)
 
 
 @route("POST", f"{PLAYER}/unban", Who.MODERATOR)
-async def unban(call: Call) -> PlayerStanding:
+async def unban(call: Call, player: str) -> PlayerStanding:
     """End their ban."""
-    await call.use_cases.moderation.unban(call.caller, call.path["player"])
-    return await player(call)
+    await call.use_cases.moderation.unban(call.caller, player)
+    return await standing(call, player)
 
 
 @route("POST", f"{PLAYER}/rename", Who.MODERATOR)
-async def rename(call: Call, request: api.NewName) -> PlayerStanding:
+async def rename(call: Call, player: str, request: api.NewName) -> PlayerStanding:
     """Replace their name everywhere, old replays included. They cannot change it for a week."""
-    await call.use_cases.moderation.rename(call.caller, call.path["player"], request.name)
-    return await player(call)
+    await call.use_cases.moderation.rename(call.caller, player, request.name)
+    return await standing(call, player)
 
 
 @route("POST", f"{PLAYER}/unrate", Who.MODERATOR)
-async def unrate_player(call: Call, request: api.Reason) -> PlayerStanding:
+async def unrate_player(call: Call, player: str, request: api.Reason) -> PlayerStanding:
     """Take them off the leaderboards. Their next races move nobody's rating by them."""
-    await call.use_cases.moderation.set_rated(
-        call.caller, call.path["player"], request.reason, rated=False
-    )
-    return await player(call)
+    await call.use_cases.moderation.set_rated(call.caller, player, request.reason, rated=False)
+    return await standing(call, player)
 
 
 @route("POST", f"{PLAYER}/rate", Who.MODERATOR)
-async def rate_player(call: Call) -> PlayerStanding:
+async def rate_player(call: Call, player: str) -> PlayerStanding:
     """Put them back, with the ratings that they had."""
-    await call.use_cases.moderation.set_rated(call.caller, call.path["player"], "", rated=True)
-    return await player(call)
+    await call.use_cases.moderation.set_rated(call.caller, player, "", rated=True)
+    return await standing(call, player)
 
 
 @route("POST", f"{PLAYER}/appoint", Who.OPERATOR)
-async def appoint(call: Call) -> PlayerStanding:
+async def appoint(call: Call, player: str) -> PlayerStanding:
     """Make them a moderator."""
-    await call.use_cases.moderation.appoint(call.caller, call.path["player"], appointed=True)
-    return await player(call)
+    await call.use_cases.moderation.appoint(call.caller, player, appointed=True)
+    return await standing(call, player)
 
 
 @route("POST", f"{PLAYER}/dismiss", Who.OPERATOR)
-async def dismiss(call: Call) -> PlayerStanding:
+async def dismiss(call: Call, player: str) -> PlayerStanding:
     """They are a moderator no longer."""
-    await call.use_cases.moderation.appoint(call.caller, call.path["player"], appointed=False)
-    return await player(call)
+    await call.use_cases.moderation.appoint(call.caller, player, appointed=False)
+    return await standing(call, player)
 
 
 @route("POST", f"{PLAYER}/sign-in", Who.OPERATOR)
-async def sign_in(call: Call) -> api.Transfer:
+async def sign_in(call: Call, player: str) -> api.Transfer:
     """A code with which someone who has lost every device and key becomes this player again."""
-    return await call.use_cases.moderation.sign_in(call.caller, call.path["player"])
+    return await call.use_cases.moderation.sign_in(call.caller, player)
 
 
 @route("POST", "/api/admin/rooms/{code}/close", Who.MODERATOR)
@@ -139,23 +137,23 @@ async def close_room(call: Call, request: api.Reason) -> Empty:
 
 
 @route("POST", "/api/admin/clubs/{club}/unlist", Who.MODERATOR)
-async def unlist_club(call: Call, request: api.Reason) -> Empty:
+async def unlist_club(call: Call, club: str, request: api.Reason) -> Empty:
     """Make it private for good, which takes it and its events off the front page."""
-    await call.use_cases.moderation.unlist_club(call.caller, call.path["club"], request.reason)
+    await call.use_cases.moderation.unlist_club(call.caller, club, request.reason)
     return Empty()
 
 
 @route("POST", "/api/admin/races/{replay}/unrate", Who.MODERATOR)
-async def unrate_race(call: Call, request: api.Reason) -> Empty:
+async def unrate_race(call: Call, replay: str, request: api.Reason) -> Empty:
     """Take back what it did to everyone's rating. Its file and its results stay."""
-    await call.use_cases.moderation.unrate_race(call.caller, call.path["replay"], request.reason)
+    await call.use_cases.moderation.unrate_race(call.caller, replay, request.reason)
     return Empty()
 
 
 @route("GET", "/api/admin/races/{replay}/evidence", Who.MODERATOR)
-async def evidence(call: Call) -> api.Evidence:
+async def evidence(call: Call, replay: str) -> api.Evidence:
     """How fast each person moved, and how often as the solver would. It may take many seconds."""
-    return await call.use_cases.moderation.evidence(call.path["replay"])
+    return await call.use_cases.moderation.evidence(replay)
 
 
 @route("PATCH", "/api/admin/server", Who.OPERATOR)

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from enum import Enum, auto
 from typing import Any, NamedTuple, TypeVar, get_type_hints
 
@@ -31,7 +31,6 @@ class Who(Enum):
 class Call(NamedTuple):
     caller: Caller
     use_cases: UseCases
-    path: Mapping[str, str]  # its parameters
     cookies: Cookies
     room_runner: Runner | None = None
 
@@ -50,7 +49,8 @@ class Route(NamedTuple):
     method: str
     path: str
     about: str
-    handle: Callable[..., Awaitable[object]]  # takes a `Call`, and the request if it has one
+    # It takes a `Call`, and by name its `request` and the path's parameters, but for a room's code.
+    handle: Callable[..., Awaitable[object]]
     request: type[msgspec.Struct] | None  # in the body of a POST, and in the query of a GET
     answer: Any
     who: Who = Who.PLAYER

@@ -17,7 +17,7 @@ from solrace_server.room.mode import Mode, Policy, SeatRequest
 from solrace_server.room.modes.tournament import entries, organising
 from solrace_server.room.modes.tournament.saved import SavedTournament
 from solrace_server.room.modes.tournament.state import Tournament
-from solrace_server.room.modes.tournament.views import TournamentViews, final_table
+from solrace_server.room.modes.tournament.views import TournamentViews
 from solrace_server.room.roles import Person
 from solrace_server.room.state import Room
 
@@ -29,6 +29,7 @@ _ROUND_ENDS = (events.Finished, events.Cancelled, events.Voided, events.RoundWal
 
 class TournamentMode(Mode):
     policy = Policy(host_stays=True, waits_for_absent=True, has_roster=True, gives_hints=False)
+    views: TournamentViews
 
     def __init__(self, room: Room, plan: Plan) -> None:
         self._room = room
@@ -165,8 +166,9 @@ class TournamentMode(Mode):
 
     def _filing(self) -> jobs.FileTable:
         version, revision = self.tournament.results_version, self.tournament.next_revision
-        return jobs.FileTable(
-            lambda: final_table(self.tournament, revision),
-            lambda is_taken, now: [events.TableFiled(now, -1 if is_taken else version, revision)],
-            revision,
-        )
+
+        def filed(is_taken: bool, now: int) -> list[Event]:
+            # If another table has this link, nothing counts as filed, and the next is tried.
+            return [events.TableFiled(now, -1 if is_taken else version, revision)]
+
+        return jobs.FileTable(lambda: self.views.final_table(revision), filed, revision)

@@ -18,16 +18,16 @@ from solrace_server.room.roles import Person
 from solrace_server.room.seating import check_free_seats, twin_of
 from solrace_server.room.text import clean_name, clean_remark, first_twins
 
-# These still work when the log is full, so that the event is not left stuck. In a log of twice
-# the limit they leave no more lines.
+# These still work when the log is full, so that the tournament is not left stuck. In a log of
+# twice the limit they leave no more lines.
 _STEERING = (ask.Start, ask.End, ask.Cancel, ask.Void, ask.Conclude, ask.DealRandom, ask.Configure)
 
 
-def decide(context: Context, tournament: Tournament, command: ask.Order) -> list[Event]:
-    steers = isinstance(command, _STEERING) or command == ask.Pause(False)
+def decide(context: Context, tournament: Tournament, order: ask.Order) -> list[Event]:
+    steers = isinstance(order, _STEERING) or order == ask.Pause(False)
     if len(context.room.actions) >= limits.LOG_ENTRIES and not steers:
         raise Refusal(Code.RATE_LIMITED, "log_full", most=limits.LOG_ENTRIES)
-    decided = _Organiser(context, tournament).decide(command)
+    decided = _Organiser(context, tournament).decide(order)
     if len(context.room.actions) >= 2 * limits.LOG_ENTRIES:
         return [event for event in decided if not isinstance(event, events.Noted)]
     return decided
@@ -47,27 +47,27 @@ class _Organiser:
         self._context, self._room, self._now = context, context.room, context.now
         self._tournament = tournament
 
-    def decide(self, command: ask.Order) -> list[Event]:
+    def decide(self, order: ask.Order) -> list[Event]:
         context, tournament, now = self._context, self._tournament, self._now
-        match command:
+        match order:
             case ask.Start():
                 return self._start()
             case ask.Configure():
                 if tournament.status is not Status.SIGNUP and not tournament.is_filed:
                     raise Refusal(Code.FORBIDDEN, "tournament_under_way")
-                return orders.decide(context, command)
+                return orders.decide(context, order)
             case ask.AddBot():
                 raise Refusal(Code.BAD_SETTINGS, "no_bots_in_tournament")
             case ask.Retry():
                 raise Refusal(Code.FORBIDDEN, "only_alone")
             case ask.DealRandom():
-                taken = orders.decide(context, command)
+                taken = orders.decide(context, order)
                 return [*taken, self._note("deal_random")] if taken else []
             case ask.End():
-                ended = orders.decide(context, command)
+                ended = orders.decide(context, order)
                 return [*self._unpaused(), self._note("end_round"), *ended]
             case ask.Cancel():
-                cancelled = orders.decide(context, command)
+                cancelled = orders.decide(context, order)
                 return [*self._unpaused(), self._note("void"), *cancelled]
             case ask.Void(race):
                 return self._void(race)
@@ -97,33 +97,33 @@ class _Organiser:
             case ask.Disqualify(player, disqualified):
                 return self._disqualify(player, disqualified)
             case ask.Remove(player):
-                removal, note = orders.decide(context, command), self._note("remove", player)
+                removal, note = orders.decide(context, order), self._note("remove", player)
                 if player in tournament.history.seeds and tournament.status is Status.RUNNING:
                     removal.insert(0, events.Disqualified(now, player, True, context.by.player))
                 return [*removal, note]
             case ask.Mute(player, muted):
                 note = self._note("mute" if muted else "unmute", player)
-                return [*orders.decide(context, command), note]
+                return [*orders.decide(context, order), note]
             case ask.Lock(locked):
-                changed = orders.decide(context, command)
+                changed = orders.decide(context, order)
                 return [*changed, self._note("lock" if locked else "unlock")] if changed else []
             case ask.SlowChat(seconds):
-                changed = orders.decide(context, command)
+                changed = orders.decide(context, order)
                 return [*changed, self._note("slow_chat", seconds=seconds)] if changed else []
             case ask.Approve(player, approved):
                 if approved:
                     self._check_not_racing()
                 note = self._note("approve" if approved else "revoke", player)
-                return [*orders.decide(context, command), note]
+                return [*orders.decide(context, order), note]
             case ask.Appoint(player, appointed):
                 self._check_may_delegate()
                 note = self._note("appoint" if appointed else "unappoint", player)
                 return [events.Appointed(now, *context.person(player), appointed), note]
             case ask.HandOver(player):
                 self._check_may_delegate()
-                return [*orders.decide(context, command), self._note("hand_over", player)]
+                return [*orders.decide(context, order), self._note("hand_over", player)]
             case _:
-                assert_never(command)
+                assert_never(order)
 
     def _start(self) -> list[Event]:
         if self._tournament.status is Status.SIGNUP:
@@ -217,7 +217,7 @@ class _Organiser:
         self._check_not_racing()
 
     def _unpaused(self) -> list[Event]:
-        """An act that moves the event on also ends its pause."""
+        """An act that moves the tournament on also ends its pause."""
         return self.decide(ask.Pause(False)) if self._room.paused_at is not None else []
 
     def _note(

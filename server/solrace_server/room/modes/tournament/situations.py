@@ -1,4 +1,4 @@
-"""What is true for each person in a tournament just now, and what the event is waiting for."""
+"""What is true for each person in a tournament just now, and what it is waiting for."""
 
 from solrace_protocol.messages.tables import PlayerState, Status, WaitsFor
 from solrace_protocol.messages.to_client import Phase, Situation

@@ -158,8 +158,8 @@ class Tournament:
 
             case events.Seeded(_, ratings):
                 self.needs_seeding = False
-                seeds = sorted(history.seeds, key=lambda player: -ratings.get(player, 0))
-                self._set_history(replace(history, seeds=tuple(seeds)))
+                by_rating = sorted(history.seeds, key=lambda player: -ratings.get(player, 0))
+                self._set_history(replace(history, seeds=tuple(by_rating)))
             case events.Paired(_, pairs, byes):
                 self.drawn = Pairing(tuple(pairs), tuple(byes))
                 self.pairing = formats.as_played(history, self.drawn)
@@ -189,11 +189,14 @@ class Tournament:
 
             case events.Entered(_, player):
                 self.expected_back.discard(player)
-                seeds = list(history.seeds) + [player] * (player not in history.seeds)
+                seeds = history.seeds if player in history.seeds else (*history.seeds, player)
                 withdrawn = history.withdrawn - {player}
-                self._set_history(replace(history, seeds=tuple(seeds), withdrawn=withdrawn))
+                self._set_history(replace(history, seeds=seeds, withdrawn=withdrawn))
             case events.Withdrew(_, player, until_back):
-                (self.expected_back.add if until_back else self.expected_back.discard)(player)
+                if until_back:
+                    self.expected_back.add(player)
+                else:
+                    self.expected_back.discard(player)
                 self._set_history(replace(history, withdrawn=history.withdrawn | {player}))
             case events.Disqualified(_, player):
                 self.held_boards.discard(player)
@@ -277,7 +280,8 @@ class Tournament:
         self.history = self.history.renamed(old, new)
         self.pairing = self.pairing and self.pairing.renamed(old, new)
         self.drawn = self.drawn.renamed(old, new)
-        self.version += self.status is not Status.SIGNUP
+        if self.status is not Status.SIGNUP:
+            self.version += 1
 
 
 def _start_of(plan: Plan) -> int | None:

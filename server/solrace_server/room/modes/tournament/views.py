@@ -75,6 +75,21 @@ class TournamentViews(ModeViews):
                 return [tell.Pairings(len(rounds), [], byes), *self._standings()]
         return []
 
+    def final_table(self, revision: int) -> FinalTable:
+        room, final = self._tournament.room, self.table()
+        table = FinalTable(
+            id=room.keys.final_table(room.roster.number, revision),
+            settings=room.settings.for_round(0),
+            began_at=self._tournament.began_at,
+            rows=final.rows,
+            rounds=[make_sheet() for make_sheet in self.sheets()],
+            bracket=final.bracket,
+            log=room.actions,
+            matches=final.matches,
+            winners=_winners(self._tournament, self._results),
+        )
+        return table_without_code(room.code, table)
+
     def _pairings(self) -> list[tell.Message]:
         tournament, pairing = self._tournament, self._tournament.pairing
         if pairing is None or not formats.is_head_to_head(tournament.plan.format):
@@ -161,24 +176,6 @@ def _table(tournament: Tournament, results: Results) -> tell.Table:
         return tell.Table(rows, sheet)
     bracket = knockout.bracket(history, tournament.pairing)
     return tell.Table(rows, sheet, [[match.players for match in row] for row in bracket], bracket)
-
-
-def final_table(tournament: Tournament, revision: int) -> FinalTable:
-    room, shown = tournament.room, tournament.room.mode.views
-    assert isinstance(shown, TournamentViews)
-    final = shown.table()
-    table = FinalTable(
-        id=room.keys.final_table(room.roster.number, revision),
-        settings=room.settings.for_round(0),
-        began_at=tournament.began_at,
-        rows=final.rows,
-        rounds=[make_sheet() for make_sheet in shown.sheets()],
-        bracket=final.bracket,
-        log=room.actions,
-        matches=final.matches,
-        winners=shown.summary().winners,
-    )
-    return table_without_code(room.code, table)
 
 
 def _winners(tournament: Tournament, results: Results) -> list[str]:
