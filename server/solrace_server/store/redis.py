@@ -108,9 +108,7 @@ class RedisStore:
         for append in appends:
             batches[partition(append.room) if client.is_cluster else 0].append(append)
         try:
-            masters = await self._masters_with_replicas(
-                client, [a.room for a in appends if a.final]
-            )
+            masters = await self._masters_to_await(client, [a.room for a in appends if a.final])
             if len(batches) == 1 and not masters:
                 answers = [await client.redis.execute_command(*_appending(appends))]
             else:
@@ -132,9 +130,8 @@ class RedisStore:
             log.warning("No replica confirmed a deal or a result in time. A failover may undo it.")
         return _codes(written)
 
-    async def _masters_with_replicas(
-        self, client: Client, rooms: list[str]
-    ) -> list[dict[str, Any]]:
+    async def _masters_to_await(self, client: Client, rooms: list[str]) -> list[dict[str, Any]]:
+        """Those of these rooms' masters that have a replica, which can confirm a write."""
         if not (rooms and self._may_wait):
             return []
         masters = {str(master): master for master in (client.master_of(log_key(r)) for r in rooms)}
@@ -324,8 +321,6 @@ class RedisStore:
             async with nullcontext() if at_once else self._command_slots:
                 yield self._client.redis
         except _FAILURES as error:
-            if "WRONGTYPE" in str(error):  # something else has written over one of our keys
-                raise damage.found("store", error) from None
             raise self._failure(error) from None
         finally:
             # On Python 3.11, redis-py swallows a cancellation that comes just as a command is sent.
@@ -333,7 +328,9 @@ class RedisStore:
             if task.cancelling() > cancellations:
                 raise asyncio.CancelledError
 
-    def _failure(self, error: Exception) -> StoreError:
+    def _failure(self, error: Exception) -> StoreError | damage.Damaged:
+        if "WRONGTYPE" in str(error):  # something else has written over one of our keys
+            return damage.found("store", error)
         # A pipeline's error starts by quoting the failed command, and with it a log entry.
         cause = str(error).rpartition("of pipeline caused error: ")[2] or type(error).__name__
         if isinstance(error, MasterNotFoundError):  # it goes on to quote clients' settings

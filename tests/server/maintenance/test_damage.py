@@ -189,6 +189,18 @@ async def test_one_damaged_page_of_any_table_leaves_a_backup_nearly_whole(tmp_pa
         assert (await http(site.url, "/healthz"))[0] == 200
 
 
+async def test_a_log_that_is_written_over_in_redis_costs_only_its_own_room(redis, tmp_path):
+    async with serving(tmp_path, redis.url) as site:
+        (spoilt, ann), (_, bob) = await site.room("Ann"), await site.room("Bob")
+        redis.call("SET", *redis.call("KEYS", f"*:log:{spoilt}"), "rubbish")
+        for peer in (ann, bob):
+            await peer.send("chat", text="In one write, most likely")
+        await bob.expect("chat")
+        assert (await ann.expect("error"))["code"] == "unavailable"
+        await bob.send("chat", text="Still here")
+        assert (await bob.expect("chat"))["remark"]["text"] == "Still here"
+
+
 async def test_a_damaged_archive_closes_no_room_and_check_sees_what_redis_has_lost(redis, tmp_path):
     async with serving(tmp_path, redis.url) as site:
         code, _ = await site.race("Ann")
