@@ -91,8 +91,10 @@ class Accounts:
     async def changed_labels(
         self, players: Iterable[str], since: int
     ) -> tuple[list[NewLabel], list[NewLabel]]:
-        """For a document of that time: those that erasing or a moderator has imposed, and those
-        that players have chosen."""
+        """The names that a document of that time lacks.
+
+        First come those that erasing or a moderator has imposed, then those that players chose.
+        """
         ids, now = list(players), self._clock.now()
         changed = {
             player: account
@@ -100,13 +102,14 @@ class Accounts:
             if account.erased or account.renamed_at > since or now < account.name_fixed_until
         }
         imposed, chosen = list[NewLabel](), list[NewLabel]()
-        for (player, account), name in zip(
-            changed.items(), await self.names(*changed), strict=True
-        ):
-            is_imposed = account.erased or now < account.name_fixed_until
-            (imposed if is_imposed else chosen).append(
-                NewLabel(player, None if account.erased else name)
-            )
+        names = await self.names(*changed)
+        for (player, account), name in zip(changed.items(), names, strict=True):
+            if account.erased:
+                imposed.append(NewLabel(player, None))
+            elif now < account.name_fixed_until:
+                imposed.append(NewLabel(player, name))
+            else:
+                chosen.append(NewLabel(player, name))
         return imposed, chosen
 
     async def holders(self, names: set[str]) -> list[tuple[str, str]]:

@@ -65,9 +65,7 @@ class Identities:
 
     async def by_transfer(self, code: str, label: str) -> Identity:
         transfer = await self.transfers.redeem(tidy_code(code))
-        if transfer and (
-            transfer.token is None or all(await self._store.get(TOKENS, transfer.token))
-        ):
+        if transfer and (transfer.token is None or await self._is_alive(transfer.token)):
             return await self.add_device(transfer.player, label)
         raise Refusal(Code.BAD_TOKEN, "bad_transfer", minutes=limits.TRANSFER_MINUTES)
 
@@ -92,7 +90,7 @@ class Identities:
         return Identity(Person(player, name), account, token)
 
     async def devices(self, player: str) -> dict[str, Device]:
-        """The first look at those of a player from format 1 reads every token."""
+        """Format 1 kept no list of them, so the first call for such a player reads every token."""
         [account] = await self._accounts.of(player)
         if account.lists_all_devices:
             return account.devices
@@ -127,6 +125,9 @@ class Identities:
         if account.recovery_key:
             await self._store.put(RECOVERY_KEYS, Item(account.recovery_key, None))
         return key
+
+    async def _is_alive(self, hashed_token: str) -> bool:
+        return all(await self._store.get(TOKENS, hashed_token))
 
     async def _find(self, player: str, reason: str) -> tuple[str, Account]:
         try:

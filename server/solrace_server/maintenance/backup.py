@@ -9,6 +9,7 @@ import os
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,12 +22,18 @@ from solrace_server.store.contract import LAYOUT, Store, check_layout
 from solrace_server.store.shelves import is_backed_up
 
 _FORMAT = "solrace-backup"
+_MISSHAPEN = (msgspec.DecodeError, ValueError, TypeError, KeyError)
 
 
 class Contents(NamedTuple):
     rooms: int
     items: int
     damaged: int = 0  # logs and shelves that could not be read, and are left out
+
+    def plus(self, part: RoomPart | ShelfPart) -> "Contents":
+        if isinstance(part, RoomPart):
+            return self._replace(rooms=self.rooms + 1)
+        return self._replace(items=self.items + len(part.items))
 
 
 async def back_up(store: Store, path: Path) -> Contents:
@@ -63,11 +70,7 @@ async def restore(store: Store, path: Path) -> Contents:
 
 
 def check(path: Path) -> Contents:
-    rooms = items = 0
-    for part in _parts(path):
-        rooms += isinstance(part, RoomPart)
-        items += len(part.items) if isinstance(part, ShelfPart) else 0
-    return Contents(rooms, items)
+    return reduce(Contents.plus, _parts(path), Contents(0, 0))
 
 
 async def _write(store: Store, file: gzip.GzipFile) -> Contents:
@@ -75,14 +78,12 @@ async def _write(store: Store, file: gzip.GzipFile) -> Contents:
         file.write(msgpack.packb(msgspec.to_builtins(part, builtin_types=[bytes])))
 
     write({"format": _FORMAT, "layout": LAYOUT})
-    rooms = items = 0
-    copy = Copy(store)
+    copy, contents = Copy(store), Contents(0, 0)
     async for part in copy.parts():
         write(part)
-        rooms += isinstance(part, RoomPart)
-        items += len(part.items) if isinstance(part, ShelfPart) else 0
+        contents = contents.plus(part)
     write("end")
-    return Contents(rooms, items, copy.damaged)
+    return contents._replace(damaged=copy.damaged)
 
 
 def _parts(path: Path) -> Iterator[RoomPart | ShelfPart]:
@@ -99,7 +100,7 @@ def _parts(path: Path) -> Iterator[RoomPart | ShelfPart]:
                     file.read()  # gzip checks its sum at the very end
                     return
                 yield msgspec.convert(part, RoomPart | ShelfPart, builtin_types=[bytes])
-    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, TypeError, KeyError):
+    except (gzip.BadGzipFile, EOFError, zlib.error, *_MISSHAPEN):
         raise damaged from None
     except OSError as error:
         raise SolraceError(f"Cannot read {path}: {error.strerror}.") from None

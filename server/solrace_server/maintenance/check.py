@@ -176,10 +176,8 @@ class Check:
         get = self._store.get
         if shelf == shelves.TOKENS and item.value:
             player = item.value.decode()  # an erased one has an account and no name
-            is_known = any(await get(shelves.NAMES, player)) or any(
-                await get(shelves.ACCOUNTS, player)
-            )
-            return None if is_known else "no such player"
+            found = await get(shelves.NAMES, player) + await get(shelves.ACCOUNTS, player)
+            return None if any(found) else "no such player"
         if item.order is None and (shelf in _INDEXES or shelf.startswith(QUEUE_PREFIX)):
             return "it has lost its place in the order"
         if shelf == shelves.TOURNAMENTS:

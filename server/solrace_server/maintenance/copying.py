@@ -11,7 +11,7 @@ SQLite is read as it was at one moment. Redis cannot be, so there the order matt
 4. Players come last, so everyone who is named anywhere exists.
 """
 
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from gzip import decompress
 
@@ -25,6 +25,7 @@ from solrace_server.store.contract import QUEUE_PREFIX, Item, Shelf, Store
 from solrace_server.store.stored import Challenge, Delivery, RaceIndex, pack, readable, unpack
 
 _ITEMS_A_PART = 200
+_RACE_QUEUES = [shelves.outbox(name) for name in RACE_CONSUMERS]
 # A name and an account are stored before their token, and the key before what it signs.
 _LAST = (shelves.TOKENS, shelves.NAMES, shelves.ACCOUNTS, shelves.SERVER)
 # In this order, since an attempt's moves are stored before its result.
@@ -51,49 +52,56 @@ class Copy:
     def __init__(self, store: Store) -> None:
         self.damaged = 0
         self._store = store
+        self._unfiled: set[str] = set()  # the ids that the races of open challenges will have
 
     async def parts(self) -> AsyncIterator[RoomPart | ShelfPart]:
-        store, queues = self._store, [shelves.outbox(name) for name in RACE_CONSUMERS]
-        settled: set[str] = set()
-        if store.shared:
-            settled = await self._keys(shelves.RACES) - await self._keys(*queues)
+        stages: list[AsyncIterator[RoomPart | ShelfPart]]
+        stages = [self._logs(), self._archive(), self._challenges()]
+        if self._store.shared:
+            settled = await self._keys(shelves.RACES) - await self._keys(*_RACE_QUEUES)
             # A room that wakes during the copy loses its wake-up, and its log may not show that.
-            for part in await self._shelf(shelves.WAKE_UPS):
+            stages = [self._shelves(shelves.WAKE_UPS), *stages, self._outbox(settled)]
+        for stage in (*stages, self._shelves(*_LAST)):
+            async for part in stage:
                 yield part
-        for room in {room: None async for room in store.rooms()}:
+
+    async def _logs(self) -> AsyncIterator[RoomPart]:
+        for room in {room: None async for room in self._store.rooms()}:
             with self._skipping_damage():
-                if (log := await store.read(room)).entries:
+                if (log := await self._store.read(room)).entries:
                     yield RoomPart(room, log.live, log.entries)
-        for are_queues in (True, False):
-            # They are listed anew after the queues, whose consumers may have made shelves.
-            names = {name async for name in store.shelves() if shelves.is_backed_up(name)}
-            for shelf in sorted(names - {shelves.TOURNAMENTS, *_LAST}):
-                is_its_turn = shelf.startswith(QUEUE_PREFIX) == are_queues
-                if is_its_turn and not shelf.startswith(_OF_CHALLENGES):
-                    for part in await self._shelf(shelf):
-                        yield part
+
+    async def _archive(self) -> AsyncIterator[ShelfPart]:
+        """Every shelf that has no stage of its own, the queues first."""
+        queues = [name for name in await self._names() if name.startswith(QUEUE_PREFIX)]
+        async for part in self._shelves(*queues):
+            yield part
+        # The others are listed only now, since the queues' consumers may have made shelves.
+        listed = set(await self._names()) - {shelves.TOURNAMENTS, *_LAST}
+        others = (name for name in listed if not name.startswith((QUEUE_PREFIX, *_OF_CHALLENGES)))
+        async for part in self._shelves(*sorted(others)):
+            yield part
         for item in await self._items(shelves.TOURNAMENTS):
             # A table that was filed after the listing is copied now, or else left out of the index.
             table = shelves.tournament(item.key)
-            late = [] if table in names else list(await self._shelf(table))
-            if late or table in names:
+            late = [] if table in listed else [part async for part in self._shelves(table)]
+            if late or table in listed:
                 for part in (*late, ShelfPart(shelves.TOURNAMENTS, [item])):
                     yield part
-        still_open: set[str] = set()  # the ids that their races will have
+
+    async def _challenges(self) -> AsyncIterator[ShelfPart]:
         for prefix in _OF_CHALLENGES:
-            for shelf in sorted(
-                {name async for name in store.shelves() if name.startswith(prefix)}
-            ):
-                for part in await self._shelf(shelf):
-                    still_open.update(_replays_to_come(part))
-                    yield part
-        if store.shared:
-            async for item in self._deliveries_of_races_but(settled):
-                for queue in queues if item.key not in still_open else ():
-                    yield ShelfPart(queue, [item])
-        for shelf in _LAST:
-            for part in await self._shelf(shelf):
+            names = [name for name in await self._names() if name.startswith(prefix)]
+            async for part in self._shelves(*names):
+                self._unfiled.update(_replays_to_come(part))
                 yield part
+
+    async def _outbox(self, settled: set[str]) -> AsyncIterator[ShelfPart]:
+        """Each race that was not `settled` when the copy began goes to every consumer again."""
+        async for item in self._deliveries_of_races_but(settled):
+            if item.key not in self._unfiled:
+                for queue in _RACE_QUEUES:
+                    yield ShelfPart(queue, [item])
 
     async def _deliveries_of_races_but(self, settled: set[str]) -> AsyncIterator[Item]:
         """A race leaves this queue only when its file is stored, so it is in one or the other."""
@@ -110,10 +118,14 @@ class Copy:
                     race = finished_race(record, file, listed=unpack(index, RaceIndex).listed)
                     yield Item(replay, pack(Delivery(pack(race))), 0)
 
-    async def _shelf(self, shelf: Shelf) -> Iterable[ShelfPart]:
-        items = await self._items(shelf)
-        starts = range(0, len(items), _ITEMS_A_PART)
-        return (ShelfPart(shelf, items[start : start + _ITEMS_A_PART]) for start in starts)
+    async def _names(self) -> list[Shelf]:
+        return sorted({name async for name in self._store.shelves() if shelves.is_backed_up(name)})
+
+    async def _shelves(self, *names: Shelf) -> AsyncIterator[ShelfPart]:
+        for shelf in names:
+            items = await self._items(shelf)
+            for start in range(0, len(items), _ITEMS_A_PART):
+                yield ShelfPart(shelf, items[start : start + _ITEMS_A_PART])
 
     async def _items(self, shelf: Shelf) -> list[Item]:
         items: list[Item] = []

@@ -90,11 +90,9 @@ class Caller:
 
     def count_bytes(self, size: int) -> None:
         """A large frame or body counts as many moves, and is refused while those are owed."""
-        now = self._clock.steady()
         for bucket in (self.limits.frames, self.address.frames):
-            if wait_ms := bucket.borrow(now, 0):
-                raise TooFast("too_many_requests", wait_ms)
-            bucket.borrow(now, size // _BYTES_A_FRAME)
+            self._check_not_in_debt(bucket)
+            bucket.borrow(self._clock.steady(), size // _BYTES_A_FRAME)
 
     @contextmanager
     def timing_order(self) -> Iterator[None]:
@@ -103,8 +101,7 @@ class Caller:
         Those that change a whole field are costly, so an address pays for the time that they take.
         """
         bucket, began = self.address.slow_orders_ms, perf_counter()
-        if wait_ms := bucket.borrow(self._clock.steady(), 0):
-            raise TooFast("too_many_requests", wait_ms)
+        self._check_not_in_debt(bucket)
         try:
             yield
         finally:
@@ -120,6 +117,10 @@ class Caller:
         self.spend(guesses, "too_many_guesses")
         yield
         guesses.refund()
+
+    def _check_not_in_debt(self, bucket: TokenBucket) -> None:
+        if wait_ms := bucket.borrow(self._clock.steady(), 0):
+            raise TooFast("too_many_requests", wait_ms)
 
     # An address that has tried too many wrong codes is not told whether the next one is right.
 

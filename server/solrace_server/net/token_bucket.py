@@ -37,7 +37,7 @@ class TokenBucket:
         return max(0, math.ceil((1 - self.left(now)) / self._per_ms))
 
     def borrow(self, now: int, actions: int = 1) -> int:
-        """Spend them whatever is left. Returns the milliseconds until the debt, if any, is paid."""
+        """Spend them, even into debt. Returns the milliseconds until any debt is paid."""
         if self._left <= actions or now - self._counted_at > _STALE_MS:
             self.left(now)
         self._left -= actions

@@ -62,7 +62,7 @@ def _by_choice(layout: Layout, wanted: str) -> list[Columns]:
 
 
 def _by_guess(layout: Layout, offered: list[RosterColumn]) -> list[Columns]:
-    """Numbers and addresses are no rivals to a column of words."""
+    """The columns that may hold the names. Those of numbers or addresses are the last resort."""
     every: list[Columns] = [(each.number - 1,) for each in offered]
     likely = _by_headings(layout) if layout.header.cells else every
     worded = [each for each in likely if not all(map(is_number_or_email, _values(layout, *each)))]

@@ -21,7 +21,7 @@ def check_rows(rows: list[FileRow], edits: list[RowEdit]) -> RosterCheck:
     for source in rows:
         edit = changes.get(source.row) or RowEdit(source.row)
         name = source.name if edit.name is None else edit.name
-        skipped = None if edit.on else source.skipped or (Skip.OFF if edit.on is False else None)
+        skipped = _why_skipped(source, edit)
         checked.append(row := CheckedRow(source.row, name, [], skipped, rest=source.rest))
         if skipped:
             continue
@@ -43,6 +43,12 @@ def check_rows(rows: list[FileRow], edits: list[RowEdit]) -> RosterCheck:
         return RosterCheck(checked, faults, None)
     players.sort(key=lambda row: math.inf if row.seed is None else row.seed)
     return RosterCheck(checked, [], [RosterRow(row.name, row.row) for row in players])
+
+
+def _why_skipped(source: FileRow, edit: RowEdit) -> Skip | None:
+    if edit.on is None:
+        return source.skipped
+    return None if edit.on else source.skipped or Skip.OFF
 
 
 def _check_name(row: CheckedRow, earlier: list[CheckedRow]) -> None:

@@ -47,7 +47,16 @@ def preview_roster(
     if data.startswith(_OTHER_FORMATS):
         raise Refusal(Code.BAD_SETTINGS, "roster_other_format")
 
-    preview = RosterPreview([], [], [], None, [], None, [], None)
+    preview = RosterPreview(
+        rows=[],
+        columns=[],
+        chosen=[],
+        column=None,
+        encodings=[],
+        encoding=None,
+        sheets=[],
+        sheet=None,
+    )
     if data.startswith(archives.ZIP):
         with workbook.refusing_damage():
             rows = _choose_sheet(preview, data, sheet)
@@ -91,7 +100,8 @@ def _choose_sheet(preview: RosterPreview, data: bytes, wanted: str | None) -> li
     filled = ((title, found) for title, read in sheets.items() if (found := read()))
     title, rows = next(filled, (None, []))
     # A sheet of notes reads just like bare names, unless a later sheet is plainly a roster.
-    if not has_header(rows) and (other := next((t for t, r in filled if has_header(r)), None)):
+    rosters = (later for later, its_rows in filled if has_header(its_rows))
+    if not has_header(rows) and (other := next(rosters, None)):
         refusal = Refusal(Code.BAD_SETTINGS, "roster_which_sheet", sheet=title, other=other)
         preview.question = RosterFault.of(refusal)
         return []

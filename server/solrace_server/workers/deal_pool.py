@@ -108,9 +108,7 @@ class DealPool:
 
     async def _fill(self) -> None:
         """The headline games come first. Other kinds take turns, so a hopeless one blocks none."""
-        kind = next(
-            (kind for kind in self._headline if kind in self._short), next(iter(self._short))
-        )
+        kind = next(kind for kind in (*self._headline, *self._short) if kind in self._short)
         stocked = await self._store.top(kind.shelf, 1, skip=self._size - 1)
         del self._short[kind]
         if not stocked and self._misses[kind] < _MISSES_BEFORE_GIVING_UP:

@@ -53,6 +53,7 @@ def _relabelled(document: bytes, imposed: Sequence[NewLabel], chosen: Sequence[N
     by_id = {label.player: label for label in labels}
     by_first_name = {label.first_name: label for label in labels}
     for person, row in zip(people, rows, strict=True):
+        # Format 1 kept only the name of the player behind a ghost.
         has_no_id = person.ghost and person.ghost_of is None
         label = by_first_name.get(person.name) if has_no_id else None
         if label := label or by_id.get(person.ghost_of or person.player):
@@ -65,14 +66,18 @@ def _relabelled(document: bytes, imposed: Sequence[NewLabel], chosen: Sequence[N
 
 
 def _unless_shared(label: NewLabel, names: dict[str, str]) -> NewLabel:
+    """An old name with no id beside it is replaced only if nobody else here had that name."""
     is_shared = any(name == label.first_name for one, name in names.items() if one != label.player)
     return label._replace(first_name=None) if is_shared else label
 
 
 def _unlike_others(chosen: Sequence[NewLabel], people: list[_Names]) -> list[NewLabel]:
+    if not chosen:
+        return []
+    old = [(person.ghost_of or person.player, person.name) for person in people]
+    new = [(label.player, label.name or "") for label in chosen]
     holders: defaultdict[str, set[str]] = defaultdict(set)
-    named = [(person.ghost_of or person.player, person.name) for person in people if chosen]
-    for player, name in (*named, *((label.player, label.name or "") for label in chosen)):
+    for player, name in old + new:
         for reading in readings(name):
             holders[reading].add(player)
     return [

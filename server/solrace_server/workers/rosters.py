@@ -53,5 +53,6 @@ def with_qr_codes(link: str, tickets: list[_Ticket]) -> list[_Ticket]:
 
     for ticket in tickets:
         matrix = segno.make_qr(f"{link}#{ticket.ticket}").matrix
-        ticket.qr = [f"{int(''.join(map(str, row)), 2):x}" for row in matrix]
+        rows_of_bits = ("".join(map(str, row)) for row in matrix)
+        ticket.qr = [f"{int(bits, 2):x}" for bits in rows_of_bits]
     return tickets

@@ -29,7 +29,7 @@ _Value = TypeVar("_Value")
 
 
 class _SharedReads(Generic[_Value]):
-    """Those that are under way, and those that succeeded a short while ago."""
+    """The readings that are under way, and the results of those that have just succeeded."""
 
     def __init__(self, clock: Clock, kept_ms: int) -> None:
         self._clock, self._kept_ms = clock, kept_ms
