@@ -28,9 +28,8 @@ UNSEEN = {("stock", n) for n in range(3, 24)} | {(c, n) for c in range(7) for n 
 SEEN = {("stock", 0), ("stock", 1)}
 PLAN = {"format": "swiss", "rounds": 2, "manual": True}
 TAKING_PATCHES = {"Bob", "caster", "outsider"}
-PICKING_SECRETS = ["runtime.rooms", "clubs.members"] + [
-    f"accounts.{name}"
-    for name in ("identities", "codes", "default_names", "moderation", "server_identity")
+PICKING_SECRETS = ["runtime.rooms", "clubs.members", "store.changes"] + [
+    f"accounts.{name}" for name in ("identities", "codes", "default_names", "moderation")
 ]
 ENDING_THE_RACE = {"end", "cancel", "void"}
 
