@@ -25,8 +25,13 @@ async def test_an_invitation_joins_only_at_a_press_and_texts_stay_text(site, vis
     await ann.shows("You are in no club yet")
     await club.call("POST /invite")
     await ann.page.goto(club.invitation)
-    await ann.shows("This link does not work")
+    await ann.shows("This link does not work", "Go to the club")
     ann.was_refused(403)
+    await club.call("DELETE")
+    await ann.page.reload()
+    await ann.shows("There is no such club")
+    await expect(ann.page.get_by_text("Go to the club")).to_have_count(0)
+    ann.was_refused(404)
 
 
 async def test_a_personal_link_signs_in_on_each_device_and_leaves_the_address(site, visit):

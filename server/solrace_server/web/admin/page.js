@@ -94,9 +94,15 @@ function tokenPage(why) {
       "stack",
       () => submitTo(errorLine, check),
       labelled(say("staff.token"), input),
-      h("p", { class: "muted small" }, say("staff.token_about")),
+      h(
+        "p",
+        { class: "muted small" },
+        `${say("staff.token_about")} `,
+        h("code", {}, "--admin-token SECRET"),
+      ),
       errorLine,
       h("button", { class: "primary" }, say("staff.sign_in")),
+      h("p", { class: "muted small" }, say("staff.token_kept")),
     ),
   );
 }

@@ -69,8 +69,9 @@ export async function doorPage(id, key) {
     door = await callClub(id, "POST", "/door", key, signedInPlayer() ? undefined : AS_NOBODY);
   } catch (error) {
     if (!(error instanceof Refusal) || error.isTemporary) throw error;
-    const toClub = button(say("club.to_club"), () => enterClub(id));
-    return { element: refusalPage(say("club.link_failed"), error, signedInPlayer() && toClub) };
+    const mayGetIn = signedInPlayer() && error.code !== "not_found";
+    const toClub = mayGetIn && button(say("club.to_club"), () => enterClub(id));
+    return { element: refusalPage(say("club.link_failed"), error, toClub) };
   }
   if (key.ticket ? door.ticket_is_yours : door.role) {
     forgetLink(id);
