@@ -38,7 +38,8 @@ async def playing(site, visit, device):
     ann = await visit(site.url, **device, reduced_motion="reduce")
     page = ann.page
 
-    await page.locator("summary").click()
+    for fold in (0, 1):
+        await page.locator("summary").nth(fold).click()
     yield "front", await ann.has(".listed .row a")
     await page.goto(site.link(code))
     yield "name", await ann.has(".message-page input")
@@ -231,7 +232,7 @@ async def competing(site, visit, device, size=6, format="swiss"):
 async def practising(site, visit, device):
     ann = await visit(site.url, **device, reduced_motion="reduce")
     page = ann.page
-    await page.locator("summary").click()
+    await page.locator("summary").first.click()
     await page.locator("details .toggle").click()
     await page.locator(".ways .solo").first.click()
     await ann.is_dealt()

@@ -22,6 +22,7 @@ async def test_each_button_says_what_it_leads_to_and_stands_under_its_settings(s
     await expect(scope).to_be_hidden()
     await ann.page.get_by_text("Rules and time: 35 min").click()
     await expect(scope).to_be_visible()
+    await ann.page.get_by_text("More options").click()
     launch = await ann.page.locator(".launch").bounding_box()
     fields = await ann.page.locator("form:has(.launch) :is(select, input)").all()
     assert len(fields) > 15
@@ -54,6 +55,7 @@ async def test_what_is_not_the_default_stays_in_view_for_the_next_game(site, vis
     ann = await visit(site.url, **SMALL_PHONE)
     await expect(ann.page.locator(".unusual")).to_be_empty()
     await ann.page.get_by_text("Rules and time").click()
+    await ann.page.get_by_text("More options").click()
     await ann.page.get_by_role("textbox", name="Deal number").fill("7")
     await ann.page.get_by_role("combobox", name="Undo").select_option(label="Off")
     await ann.click("Play alone now")

@@ -17,6 +17,7 @@ async def alone(site, visit, *, untimed=False, **device):
     ann = await visit(site.url, **device)
     await ann.page.get_by_role("radio", name="Baker's Dozen").last.check()
     await ann.page.get_by_text("Rules and time").click()
+    await ann.page.get_by_text("More options").click()
     await ann.page.get_by_label("Deal number").fill(WINNABLE["deal"])
     await ann.page.get_by_label("No time limit").set_checked(untimed)
     await ann.click("Play alone now")

@@ -27,6 +27,7 @@ async def test_a_hint_then_a_review_that_names_the_move_and_steps_to_the_win(sit
     ann = await visit(site.url)
     await ann.page.get_by_role("radio", name="Baker's Dozen").last.check()
     await ann.page.get_by_text("Rules and time").click()
+    await ann.page.get_by_text("More options").click()
     await ann.page.get_by_label("Deal number").fill(FRAGILE["deal"])
     await ann.click("Play alone now")
     await ann.is_dealt()

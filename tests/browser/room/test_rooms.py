@@ -20,6 +20,7 @@ async def test_two_browsers_and_a_python_client_race_to_a_result_and_a_rematch(s
     ann = await visit(site.url)
     await ann.page.get_by_role("radio", name=re.compile("^Baker's Dozen")).check()
     await ann.page.get_by_text("Rules and time").click()
+    await ann.page.get_by_text("More options").click()
     await ann.page.get_by_role("textbox", name="Deal number").fill(WINNABLE["deal"])
     await ann.click("Race friends")
     await ann.enter_as("Ann")

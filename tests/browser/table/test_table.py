@@ -69,8 +69,9 @@ async def test_a_race_and_its_rematch_by_keyboard_alone_from_the_front_page(site
     await tab_to(ann, "Sixty Thieves")
     for _ in range(4):
         await press("ArrowRight")
-    await tab_to(ann, "Rules and time")
-    await press("Enter")
+    for fold in ("Rules and time", "More options"):
+        await tab_to(ann, fold)
+        await press("Enter")
     await tab_to(ann, "Deal number")
     await write(WINNABLE["deal"])
     await tab_to(ann, "Race friends")

@@ -116,6 +116,7 @@ async def test_a_caster_on_the_watch_link_sees_delayed_boards_and_never_the_code
     site = timed_site
     ann = await visit(site.url)
     await ann.page.get_by_text("Rules and time").click()
+    await ann.page.get_by_text("More options").click()
     await ann.page.get_by_label("Spectators' delay").select_option(label="30 s")
     await ann.page.get_by_role("combobox", name="Deal").select_option(index=3)
     await ann.page.get_by_role("combobox", name="Rating").select_option(label="Rated")

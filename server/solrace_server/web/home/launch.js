@@ -66,6 +66,7 @@ function gameAndRules(settings) {
     onChange: draw,
     learn,
   });
+  const rare = h("details", {}, h("summary", {}, say("form.more")), more);
   const untimed = untimedToggle(settings);
   untimed.addEventListener("change", draw);
   draw();
@@ -73,7 +74,7 @@ function gameAndRules(settings) {
     heading,
     games,
     about,
-    h("details", {}, summary, h("div", { class: "stack" }, main, untimed, more)),
+    h("details", {}, summary, h("div", { class: "stack" }, main, untimed, rare)),
     unusual,
     h("p", { class: "scope muted small" }, say("home.rules_scope")),
   ];
