@@ -7,7 +7,7 @@ import { duration, say, sentences } from "../ui/words.js";
 
 const CHAT_PAUSES = [5, 10, 30, 60, 300]; // seconds
 
-/** @typedef {import("../moderation/anyone.js").Choice} Choice */
+/** @typedef {import("../ui/dialogs.js").Choice} Choice */
 
 /** @param {RoomContext} page @returns {Choice[]} */
 export function roomChoices(page) {

@@ -9,6 +9,8 @@ import { inALine, label, say, sentences, usualScore } from "../ui/words.js";
 import { watchLinks } from "../widgets/invitation.js";
 import { muteChoice, removeChoice, roomChoices } from "./moderating.js";
 
+/** @typedef {import("../ui/dialogs.js").Choice} Choice */
+
 /**
  * What stopping someone's race, or everyone's, does to its rating.
  * @param {import("../client/client.js").Client} client @param {string} [player]
@@ -20,7 +22,7 @@ export function ratingWarning({ room, progress, player: viewer }, player) {
   return say(progress.has(viewer) ? "unrated.warning_racing" : "unrated.warning");
 }
 
-/** @param {RoomContext} page @param {string} request @param {Someone} [whom] @returns {[string, () => void]} */
+/** @param {RoomContext} page @param {string} request @param {Someone} [whom] @returns {Choice} */
 function tool(page, request, whom) {
   const text = say(`host.${request}`, { name: whom?.name ?? "" });
   const ask = () => {
@@ -36,9 +38,9 @@ function tool(page, request, whom) {
 export function openHostTools(page) {
   const { room } = page.client;
   const others = everyoneKnown(page.client).filter(({ player }) => player !== page.client.player);
-  /** @type {[string, () => void][]} */
+  /** @type {Choice[]} */
   const people = others.map((one) => [`${one.name}…`, () => openToolsFor(page, one)]);
-  /** @type {[string, () => void]} */
+  /** @type {Choice} */
   const links = [
     say("web.for_spectators"),
     () => openDialog(say("web.for_spectators"), watchLinks(page.client)),
@@ -59,7 +61,7 @@ export function openToolsFor(page, one, remark) {
   const { player, name } = one;
   const seat = players.find((other) => other.player === player);
   const approved = !casters.some((caster) => caster.player === player);
-  /** @type {[string, () => void]} */
+  /** @type {Choice} */
   const casting = [
     say(approved ? "host.approve" : "host.unapprove", { name }),
     () => page.send("approve", { player, approved }),

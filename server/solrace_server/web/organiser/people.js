@@ -4,12 +4,14 @@ import { muteChoice, removeChoice } from "../host/moderating.js";
 import { ratingWarning } from "../host/tools.js";
 import { anyonesChoices, everyoneKnown } from "../moderation/anyone.js";
 import { openLinks } from "../roster/personal-links.js";
-import { available, fromChoice } from "../tournament/actions.js";
+import { available } from "../tournament/actions.js";
 import { isAmong, rolesOf } from "../tournament/entrants.js";
 import { confirmThen, openChoices, openForm } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { labelled } from "../ui/fields.js";
 import { inALine, say, sentences } from "../ui/words.js";
+
+/** @typedef {import("../ui/dialogs.js").Choice} Choice */
 
 /** @param {RoomContext} page */
 export function openPeople(page) {
@@ -39,41 +41,31 @@ export function openPerson(page, one, remark) {
   const approved = !isAmong(room.casters, player);
   const appointed = !isAmong(room.cohosts, player);
 
+  /** @param {string} key @param {() => unknown} run @returns {Choice} */
+  const about = (key, run) => [say(key, { name }), run];
   /** @param {string} key @param {string} request @param {Record<string, boolean>} [fields] */
-  const tool = (key, request, fields) => ({
-    text: say(key, { name }),
-    run: () => page.send(request, { player, ...fields }),
-  });
-  /** @param {import("../tournament/actions.js").Action} action */
-  const askingFirst = ({ text, run }) => ({
+  const tool = (key, request, fields) =>
+    about(key, () => page.send(request, { player, ...fields }));
+  /** @param {Choice} choice @returns {Choice} */
+  const askingFirst = ([text, run], question = () => `${text}?`) => [
     text,
-    run: () => confirmThen(`${text}?`, say("ask.yes"), run),
-  });
-  /** @param {import("../tournament/actions.js").Action} action @param {string} question */
-  const excluding = ({ text, run }, question) => ({
-    text,
-    run: () =>
-      confirmThen(sentences(question, ...effectsOfExcluding(client, player)), say("ask.yes"), run),
-  });
-  const correction = {
-    text: say("organiser.correct_name", { name }),
-    run: () => openCorrection(client, { player, name }),
-  };
-  const newLink = {
-    text: say("organiser.new_link", { name }),
-    run: () => openLinks(page, { player, name }),
-  };
+    () => confirmThen(question(), say("ask.yes"), run),
+  ];
+  const correction = about("organiser.correct_name", () => openCorrection(client, one));
+  const newLink = about("organiser.new_link", () => openLinks(page, { player, name }));
   const disqualification =
     row?.out === "disqualified"
       ? tool("organiser.reinstate", "disqualify", { disqualified: false })
-      : excluding(
-          tool("organiser.disqualify", "disqualify"),
-          say("organiser.ask_disqualify", { name }),
+      : askingFirst(tool("organiser.disqualify", "disqualify"), () =>
+          sentences(
+            say("organiser.ask_disqualify", { name }),
+            ...effectsOfExcluding(client, player),
+          ),
         );
   const tools = available([
     seat && room.tournament?.status !== "over" && correction,
     seat && access.delegates && !room.club && askingFirst(newLink),
-    isHere && isOther && mayMute && fromChoice(muteChoice(page, one)),
+    isHere && isOther && mayMute && muteChoice(page, one),
     isHere &&
       (access.delegates || !approved) &&
       tool(approved ? "host.approve" : "host.unapprove", "approve", { approved }),
@@ -81,13 +73,10 @@ export function openPerson(page, one, remark) {
       tool(appointed ? "organiser.appoint" : "organiser.unappoint", "appoint", { appointed }),
     mayDelegate && seat && askingFirst(tool("host.hand_over", "hand_over")),
     row && disqualification,
-    isOther && fromChoice(removeChoice(page, one, () => effectsOfExcluding(client, player))),
-    ...anyonesChoices(page, one, remark).map(fromChoice),
+    isOther && removeChoice(page, one, () => effectsOfExcluding(client, player)),
+    ...anyonesChoices(page, one, remark),
   ]);
-  openChoices(
-    name,
-    tools.map(({ text, run }) => [text, run]),
-  );
+  openChoices(name, tools);
 }
 
 /**

@@ -4,7 +4,7 @@ import { roomChoices } from "../host/moderating.js";
 import { ratingWarning } from "../host/tools.js";
 import { openRoster } from "../roster/dialog.js";
 import { openLinks } from "../roster/personal-links.js";
-import { action, available, fromChoice } from "../tournament/actions.js";
+import { action, available } from "../tournament/actions.js";
 import { confirmThen, openChoices, openForm } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { labelled } from "../ui/fields.js";
@@ -33,7 +33,7 @@ export function toolsOf(page) {
     mayIssue && closed && action("organiser.links", () => openLinks(page)),
     action("organiser.announce", () => openAnnounce(page)),
     action("organiser.people", () => openPeople(page)),
-    ...roomChoices(page).map(fromChoice),
+    ...roomChoices(page),
     signup && action("web.change_plan", () => openPlan(page)),
     ...irreversibleTools(page, room.tournament),
     link && !room.club && action("web.new_tournament", () => openPlan(page)),
@@ -42,10 +42,7 @@ export function toolsOf(page) {
 
 /** @param {RoomContext} page */
 export function openTools(page) {
-  openChoices(
-    say("organiser.title"),
-    toolsOf(page).map(({ text, run }) => [text, run]),
-  );
+  openChoices(say("organiser.title"), toolsOf(page));
 }
 
 /** @param {RoomContext} page @param {TournamentState} state */
@@ -56,7 +53,7 @@ function clockTools(page, { status, next_at, problem }) {
   const dealRandom = () => page.send("deal_random");
   const running = status === "running";
   return [
-    room.random_offered && { text: label("do.deal_random"), run: dealRandom, kind: "primary" },
+    room.random_offered && [label("do.deal_random"), dealRandom, "primary"],
     status === "signup" && action("organiser.start", start, problem ? "" : "primary"),
     running &&
       isBetweenRaces &&
@@ -88,7 +85,7 @@ function irreversibleTools(page, state) {
       const warning = request === "end" && ratingWarning(page.client);
       confirmThen(sentences(say(`organiser.ask_${name}`, { round }), warning), text, send);
     };
-    return { text, run: ask, kind: "danger" };
+    return [text, ask, "danger"];
   };
   return [
     room.phase === "racing" && tool("end", "end_round"),

@@ -25,7 +25,7 @@ export const ratingsPage = (wanted) =>
     const element = framed(
       "stack narrow",
       hero(say("player.ratings"), say("web.ratings_about")),
-      h("nav", { class: "tabs", "aria-label": say("form.game") }, ...games),
+      h("nav", { class: "tabs many", "aria-label": say("form.game") }, ...games),
       panel(
         say(`game.${game}`),
         rows.length

@@ -5,19 +5,16 @@ import { confirmThen, openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { say, sayForFormat } from "../ui/words.js";
 
-/** @typedef {{text: string, run: () => unknown, kind?: string}} Action `kind` is its button's class */
+/** @typedef {import("../ui/dialogs.js").Choice} Choice */
 
-/** Drop the entries whose condition was false. @param {unknown[]} actions @returns {Action[]} */
-export const available = (actions) => /** @type {Action[]} */ (actions.filter(Boolean));
+/** Drop the entries whose condition was false. @param {unknown[]} choices */
+export const available = (choices) => /** @type {Choice[]} */ (choices.filter(Boolean));
 
-/** @param {string} key @param {() => unknown} run @param {string} [kind] @returns {Action} */
-export const action = (key, run, kind) => ({ text: say(key), run, kind });
+/** @param {string} key @param {() => unknown} run @param {string} [kind] @returns {Choice} */
+export const action = (key, run, kind) => [say(key), run, kind];
 
-/** @param {[string, () => unknown]} choice of a menu @returns {Action} */
-export const fromChoice = ([text, run]) => ({ text, run });
-
-/** @param {Action} action */
-export const actionButton = ({ text, run, kind }) =>
+/** @param {Choice} choice */
+export const actionButton = ([text, run, kind]) =>
   h("button", { type: "button", class: kind, "data-id": text, onclick: run }, text);
 
 /** @param {RoomContext} page @param {TournamentState} state @param {import("./results.js").TournamentResults} results */

@@ -34,7 +34,7 @@ const ANNOUNCED_TO_RACERS = ["add_time", "void", "end_round", "resume"];
 
 /**
  * @typedef {object} OrganiserTools
- * @property {(page: RoomContext) => import("./actions.js").Action[]} toolsOf
+ * @property {(page: RoomContext) => import("../ui/dialogs.js").Choice[]} toolsOf
  * @property {(page: RoomContext, one: Someone) => void} openPerson
  */
 

@@ -5,6 +5,8 @@ import { alertLine, form, nameFilter, submitTo } from "./fields.js";
 import { link, NEW_TAB } from "./navigation.js";
 import { howToPlay, say } from "./words.js";
 
+/** @typedef {[text: string, run: () => unknown, kind?: string]} Choice something to do. `kind` is its button's class */
+
 const SEARCH_FROM = 16; // choices
 
 let opened = 0;
@@ -77,14 +79,15 @@ export function openForm(title, action, submit, ...fields) {
   return dialog;
 }
 
-/** A list of things to do, each of which closes it. @param {string} title @param {[string, () => unknown][]} choices */
+/** A list of things to do, each of which closes it. @param {string} title @param {Choice[]} choices */
 export function openChoices(title, choices) {
-  const buttons = choices.map(([text, choose]) =>
-    button(text, () => {
+  const buttons = choices.map(([text, run, kind]) => {
+    const choose = () => {
       dialog.close();
-      choose();
-    }),
-  );
+      run();
+    };
+    return button(text, choose, kind);
+  });
   const filter = nameFilter(() => {
     for (const choice of buttons) choice.hidden = !filter.fits(choice.textContent ?? "");
   });

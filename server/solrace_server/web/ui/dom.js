@@ -76,11 +76,14 @@ export function redraw(element, facts, build) {
   if (focused) focusOn(twinOf(focused, element) ?? element);
 }
 
-/** The control that took the place of one that was redrawn. @param {Element} old @param {Element} within */
+/** The control that took the place of one that was redrawn, if that is beyond doubt. @param {Element} old @param {Element} within */
 export function twinOf(old, within) {
   /** @param {Element} control */
-  const nameOf = (control) => control.getAttribute("data-id") ?? control.textContent;
-  return [...within.querySelectorAll(old.tagName)].find((one) => nameOf(one) === nameOf(old));
+  const nameOf = (control) =>
+    control.getAttribute("data-id") ?? (control.closest("label") ?? control).textContent;
+  const controls = [...within.querySelectorAll(old.tagName)];
+  const namesakes = controls.filter((control) => nameOf(control) === nameOf(old));
+  return namesakes.length === 1 ? namesakes[0] : undefined;
 }
 
 /** It need not be a control. @param {Element | null | undefined} element */

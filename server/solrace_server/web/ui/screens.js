@@ -10,7 +10,7 @@ import { focusOn, put } from "./dom.js";
 export function showScreen(container, screen) {
   put(container, screen).removeAttribute("aria-busy");
   scrollTo(0, 0);
-  if (document.activeElement === document.body)
+  if (!document.querySelector("dialog[open], #app :focus"))
     focusOn(screen.querySelector("h1") ?? screen.querySelector("main"));
 }
 

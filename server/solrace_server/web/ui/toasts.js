@@ -11,7 +11,7 @@ export class Toasts {
   #toast = h("p", { class: "toast", role: "status" });
   #announcement = h("p", { class: "toast lasting", role: "status" });
   #banner = h("p", { class: "banner", role: "status" });
-  element = h("div", { class: "overlay" }, this.#banner, this.#announcement, this.#toast);
+  element = h("div", { class: "toasts" }, this.#banner, this.#announcement, this.#toast);
   /** @type {Map<HTMLElement, number>} */
   #timers = new Map();
 
