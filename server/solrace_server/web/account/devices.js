@@ -6,7 +6,8 @@ import { confirmThen, openDialog } from "../ui/dialogs.js";
 import { button, h, panel } from "../ui/dom.js";
 import { alertLine, submitTo } from "../ui/fields.js";
 import { copyButton } from "../ui/sharing.js";
-import { dateAndTime, dateOnly, inALine, say, timeOfDay } from "../ui/words.js";
+import { dateAndTime, dateOnly, timeOfDay } from "../ui/times.js";
+import { inALine, say } from "../ui/words.js";
 import { actionButton, item, list } from "./parts.js";
 
 /**

@@ -5,7 +5,8 @@ import { confirmThen, openDialog } from "../ui/dialogs.js";
 import { button, h, panel } from "../ui/dom.js";
 import { alertLine, submitTo } from "../ui/fields.js";
 import { copyButton } from "../ui/sharing.js";
-import { dateAndTime, say } from "../ui/words.js";
+import { dateAndTime } from "../ui/times.js";
+import { say } from "../ui/words.js";
 import { actionButton, item, list, note, tagged } from "./parts.js";
 import { canUsePasskeys, createPasskey } from "./webauthn.js";
 

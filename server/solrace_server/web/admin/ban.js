@@ -4,7 +4,8 @@ import { textBox } from "../moderation/report.js";
 import { openForm } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { choice, labelled } from "../ui/fields.js";
-import { dateAndTime, say } from "../ui/words.js";
+import { dateAndTime } from "../ui/times.js";
+import { say } from "../ui/words.js";
 import { admin } from "./access.js";
 
 const DAY = 24 * 60; // minutes

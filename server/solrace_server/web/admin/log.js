@@ -2,7 +2,8 @@
 
 import { h } from "../ui/dom.js";
 import { link } from "../ui/navigation.js";
-import { canSay, dateAndTime, say } from "../ui/words.js";
+import { dateAndTime } from "../ui/times.js";
+import { canSay, say } from "../ui/words.js";
 import { admin } from "./access.js";
 import { addressOf, fetched, olderButton, plainPanel, playerLink } from "./parts.js";
 

@@ -3,7 +3,8 @@
 import { button, h, person, put } from "../ui/dom.js";
 import { alertLine, submitTo } from "../ui/fields.js";
 import { link, NEW_TAB } from "../ui/navigation.js";
-import { dateAndTime, say } from "../ui/words.js";
+import { dateAndTime } from "../ui/times.js";
+import { say } from "../ui/words.js";
 import { admin } from "./access.js";
 import { openBan } from "./ban.js";
 import {

@@ -3,8 +3,8 @@
 import { recentRooms, visitTo } from "../client/storage.js";
 import { seedLine } from "../results/summary.js";
 import { variantOf } from "../rules/games.js";
-import { openHowToPlay } from "../ui/dialogs.js";
 import { button, h } from "../ui/dom.js";
+import { openHowToPlay } from "../ui/how-to-play.js";
 import { personLink } from "../ui/listing.js";
 import { linkField } from "../ui/sharing.js";
 import { say } from "../ui/words.js";

@@ -3,7 +3,8 @@
 import { asLocalInput } from "../setup/local-time.js";
 import { h, setText } from "../ui/dom.js";
 import { choice, labelled } from "../ui/fields.js";
-import { dateWithZone, say } from "../ui/words.js";
+import { dateWithZone } from "../ui/times.js";
+import { say } from "../ui/words.js";
 
 const HOUR_MS = 3_600_000;
 const HOURS = [1, 3, 12, 24, 3 * 24, 7 * 24, 14 * 24];

@@ -4,7 +4,8 @@ import { addressOf } from "../client/greeting.js";
 import { cardsIn, GAMES } from "../rules/games.js";
 import { button, h } from "../ui/dom.js";
 import { copyButton } from "../ui/sharing.js";
-import { clockFace, inALine, say } from "../ui/words.js";
+import { clockFace } from "../ui/times.js";
+import { inALine, say } from "../ui/words.js";
 import { dayName, placeLine } from "./words.js";
 
 const SQUARES = 10;

@@ -4,7 +4,8 @@ import { tabPlayer } from "../client/storage.js";
 import { button, h } from "../ui/dom.js";
 import { cardsOutOf, listing, personLink } from "../ui/listing.js";
 import { link } from "../ui/navigation.js";
-import { inALine, kindOf, say, splitTime } from "../ui/words.js";
+import { splitTime } from "../ui/times.js";
+import { inALine, kindOf, say } from "../ui/words.js";
 
 const PAGE_ROWS = 50;
 

@@ -3,7 +3,8 @@
 import { serverNow } from "../client/greeting.js";
 import { cardsIn, GAMES } from "../rules/games.js";
 import { defaultSettings } from "../setup/settings.js";
-import { dateWithZone, inALine, roomRules, say } from "../ui/words.js";
+import { dateWithZone } from "../ui/times.js";
+import { inALine, roomRules, say } from "../ui/words.js";
 
 /** The rules in one sentence, with nothing about spectators, since there are none. @param {Terms} terms */
 export const termsOf = ({ game, rules, undo, deal, difficulty, time_limit }) =>

@@ -4,7 +4,8 @@ import { openDialog, openForm } from "../ui/dialogs.js";
 import { h, person } from "../ui/dom.js";
 import { labelled } from "../ui/fields.js";
 import { linkField } from "../ui/sharing.js";
-import { dateAndTime, inALine, label, say, timeOfDay } from "../ui/words.js";
+import { dateAndTime, timeOfDay } from "../ui/times.js";
+import { inALine, label, say } from "../ui/words.js";
 import { card, control, controls } from "./parts.js";
 import { askFirst } from "./screen.js";
 

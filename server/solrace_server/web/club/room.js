@@ -2,7 +2,8 @@
 
 import { h, person, redraw } from "../ui/dom.js";
 import { link, NEW_TAB } from "../ui/navigation.js";
-import { dateWithZone, say, timeOfDay } from "../ui/words.js";
+import { dateWithZone, timeOfDay } from "../ui/times.js";
+import { say } from "../ui/words.js";
 import { teamsTable, totalsIn } from "../widgets/teams.js";
 import { clubPath } from "./routes.js";
 

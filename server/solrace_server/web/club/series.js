@@ -1,7 +1,8 @@
 // A club's recurring events, each with the dates that have not opened yet.
 
 import { h, person } from "../ui/dom.js";
-import { dateWithZone, say } from "../ui/words.js";
+import { dateWithZone } from "../ui/times.js";
+import { say } from "../ui/words.js";
 import { changeButton, stageBadge } from "./events.js";
 import { card, manageButton } from "./parts.js";
 import { organises } from "./routes.js";

@@ -1,6 +1,7 @@
 // A club, its events, series and seasons as text.
 
-import { dateOnly, dateWithZone, inALine, say, sentences } from "../ui/words.js";
+import { dateOnly, dateWithZone } from "../ui/times.js";
+import { inALine, say, sentences } from "../ui/words.js";
 
 /** @param {ClubCard} club */
 export const clubFacts = ({ visibility, members }) =>

@@ -5,7 +5,8 @@ import { Feed } from "../client/feed.js";
 import { tabPlayer } from "../client/storage.js";
 import { button, h, panel, person, redraw } from "../ui/dom.js";
 import { link } from "../ui/navigation.js";
-import { dateWithZone, inALine, say } from "../ui/words.js";
+import { dateWithZone } from "../ui/times.js";
+import { inALine, say } from "../ui/words.js";
 
 const REFRESH_EVERY_MS = 60_000;
 const EVENTS_AT_FIRST = 4;

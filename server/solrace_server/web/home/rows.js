@@ -4,7 +4,8 @@ import { rememberVisit, tabPlayer, visitTo } from "../client/storage.js";
 import { cardsIn, GAMES } from "../rules/games.js";
 import { h } from "../ui/dom.js";
 import { link } from "../ui/navigation.js";
-import { dateOnly, inALine, say, signed, timeOfDay } from "../ui/words.js";
+import { dateOnly, timeOfDay } from "../ui/times.js";
+import { inALine, say, signed } from "../ui/words.js";
 
 /**
  * The whole row is one link, which ends in what pressing it does.

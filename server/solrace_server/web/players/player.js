@@ -14,7 +14,8 @@ import { cardsOutOf, listing, nothingYet } from "../ui/listing.js";
 import { pageOrRefusal } from "../ui/message-page.js";
 import { link } from "../ui/navigation.js";
 import { setTitle } from "../ui/screens.js";
-import { dateAndTime, inALine, practiceMark, say, splitTime } from "../ui/words.js";
+import { dateAndTime, splitTime } from "../ui/times.js";
+import { inALine, practiceMark, say } from "../ui/words.js";
 import { RecoveryOffer } from "../widgets/account-links.js";
 import { ratingChart } from "./rating-chart.js";
 

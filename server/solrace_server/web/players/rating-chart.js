@@ -1,7 +1,8 @@
 // One player's rating in one game, over time.
 
 import { h, svg } from "../ui/dom.js";
-import { dateAndTime, dateOnly, say } from "../ui/words.js";
+import { dateAndTime, dateOnly } from "../ui/times.js";
+import { say } from "../ui/words.js";
 
 const [WIDTH, HEIGHT] = [420, 180];
 const PLOT = { left: 48, right: WIDTH - 10, top: 10, bottom: HEIGHT - 28 };

@@ -11,10 +11,10 @@ import { listenToPointer } from "../table/pointer.js";
 import { COLUMN_KEYS, Table } from "../table/table.js";
 import { button, h, redraw, setText } from "../ui/dom.js";
 import { briefName } from "../ui/names.js";
+import { clockFace } from "../ui/times.js";
 import { Toolbar } from "../ui/toolbar.js";
 import {
   canSay,
-  clockFace,
   dealSearchLine,
   describeMove,
   inALine,

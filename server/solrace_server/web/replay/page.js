@@ -7,26 +7,19 @@ import { cardsIn, variantOf } from "../rules/games.js";
 import { ranksLast } from "../rules/ranking.js";
 import { Refusal } from "../rules/refusal.js";
 import { playAlone } from "../setup/create-room.js";
-import { openChoices, openHowToPlay } from "../ui/dialogs.js";
+import { openChoices } from "../ui/dialogs.js";
 import { button, h, pause, setText } from "../ui/dom.js";
 import { alertLine, labelled, submitTo } from "../ui/fields.js";
+import { openHowToPlay } from "../ui/how-to-play.js";
 import { withCoach } from "../ui/lazy.js";
 import { messagePage, pageOrRefusal } from "../ui/message-page.js";
 import { goTo } from "../ui/navigation.js";
 import { openPreferences } from "../ui/preferences.js";
 import { setTitle, showScreen } from "../ui/screens.js";
+import { clockFace, dateAndTime } from "../ui/times.js";
 import { Toasts } from "../ui/toasts.js";
 import { isShortcut, Toolbar } from "../ui/toolbar.js";
-import {
-  clockFace,
-  dateAndTime,
-  explain,
-  inALine,
-  label,
-  nameOf,
-  practiceMark,
-  say,
-} from "../ui/words.js";
+import { explain, inALine, label, nameOf, practiceMark, say } from "../ui/words.js";
 import { SpectatorScreen } from "../watch/screen.js";
 import { leadChanges } from "../watch/ticker.js";
 import { placed } from "../widgets/bars.js";

@@ -1,7 +1,8 @@
 // Play, pause, single steps, speed and the slider.
 
 import { h, icon, redraw } from "../ui/dom.js";
-import { clockFace, say } from "../ui/words.js";
+import { clockFace } from "../ui/times.js";
+import { say } from "../ui/words.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 8, 16, 32, 64];
 const COMFORTABLE_MS = 3 * 60_000; // the first speed plays a race in no more than this

@@ -4,6 +4,7 @@ import { button, h } from "../ui/dom.js";
 import { cardsOutOf, listing, personLink } from "../ui/listing.js";
 import { link, NEW_TAB } from "../ui/navigation.js";
 import { copyButton } from "../ui/sharing.js";
+import { splitTime } from "../ui/times.js";
 import {
   canSay,
   kindOf,
@@ -13,7 +14,6 @@ import {
   say,
   sentences,
   signed,
-  splitTime,
 } from "../ui/words.js";
 import { chart, seriesOf } from "../widgets/chart.js";
 

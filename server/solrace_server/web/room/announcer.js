@@ -4,15 +4,8 @@
 import { verdict } from "../results/summary.js";
 import { announce } from "../ui/dom.js";
 import { beep } from "../ui/sound.js";
-import {
-  clockFace,
-  dateWithZone,
-  dealSearchLine,
-  inALine,
-  LONGEST_COUNTDOWN_MS,
-  nameOf,
-  say,
-} from "../ui/words.js";
+import { clockFace, dateWithZone, LONGEST_COUNTDOWN_MS } from "../ui/times.js";
+import { dealSearchLine, inALine, nameOf, say } from "../ui/words.js";
 import { racersByPlace } from "../widgets/bars.js";
 import { secondsToStart } from "../widgets/clock.js";
 

@@ -11,8 +11,9 @@ import {
 } from "../client/storage.js";
 import { STRENGTHS, variantOf } from "../rules/games.js";
 import { Refusal, refusalOf } from "../rules/refusal.js";
-import { closeDialogs, openHowToPlay } from "../ui/dialogs.js";
+import { closeDialogs } from "../ui/dialogs.js";
 import { announce, h } from "../ui/dom.js";
+import { openHowToPlay } from "../ui/how-to-play.js";
 import { whenNeeded, withClub, withCoach, withStyles, withWords } from "../ui/lazy.js";
 import { askName } from "../ui/name-form.js";
 import { NEW_TAB, reopen } from "../ui/navigation.js";

@@ -1,9 +1,9 @@
 // The fields in which a host chooses a room's settings: game, variant and time, then the rest.
 
 import { GAMES, isOpenDeal, variantOf } from "../rules/games.js";
-import { openHowToPlay } from "../ui/dialogs.js";
 import { button, h, put, redraw, setText } from "../ui/dom.js";
 import { choice, labelled, tiles, toggle } from "../ui/fields.js";
+import { openHowToPlay } from "../ui/how-to-play.js";
 import { duration, inALine, layoutOf, say } from "../ui/words.js";
 import {
   DEAL_KINDS,

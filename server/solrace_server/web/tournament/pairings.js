@@ -4,7 +4,8 @@ import { ranked, ranksLast } from "../rules/ranking.js";
 import { h, person } from "../ui/dom.js";
 import { listing } from "../ui/listing.js";
 import { shortName } from "../ui/names.js";
-import { canSay, say, splitTime } from "../ui/words.js";
+import { splitTime } from "../ui/times.js";
+import { canSay, say } from "../ui/words.js";
 import { pointsText } from "./words.js";
 
 const LONG_NAME = 24; // characters

@@ -2,14 +2,12 @@
 
 import { Refusal } from "../rules/refusal.js";
 import { briefName, waitingLine } from "../ui/names.js";
+import { clockFace, dateWithZone, LONGEST_COUNTDOWN_MS } from "../ui/times.js";
 import {
   canSay,
-  clockFace,
-  dateWithZone,
   dealSearchLine,
   explain,
   inALine,
-  LONGEST_COUNTDOWN_MS,
   nameOf,
   say,
   sayForFormat,

@@ -3,7 +3,8 @@
 import { h, person, redraw } from "../ui/dom.js";
 import { choice, nameFilter } from "../ui/fields.js";
 import { link, NEW_TAB } from "../ui/navigation.js";
-import { say, timeOfDay } from "../ui/words.js";
+import { timeOfDay } from "../ui/times.js";
+import { say } from "../ui/words.js";
 import { bracket, roundSheet, roundsInBracket } from "./pairings.js";
 import { crossTable, standings, tiebreakLegend } from "./standings.js";
 import { entryText } from "./words.js";

@@ -1,15 +1,7 @@
 // Points, tiebreaks, lengths and log entries as text.
 
-import {
-  canSay,
-  chatPace,
-  clockFace,
-  dateWithZone,
-  duration,
-  isToday,
-  say,
-  timeOfDay,
-} from "../ui/words.js";
+import { clockFace, dateWithZone, isToday, timeOfDay } from "../ui/times.js";
+import { canSay, chatPace, duration, say } from "../ui/words.js";
 
 /** @param {Plan} plan */
 export const titleOf = (plan) => plan.title || say("tournament.title");

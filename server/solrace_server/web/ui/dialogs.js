@@ -2,8 +2,7 @@
 
 import { button, focusOn, h, twinOf } from "./dom.js";
 import { alertLine, form, nameFilter, submitTo } from "./fields.js";
-import { link, NEW_TAB } from "./navigation.js";
-import { howToPlay, say } from "./words.js";
+import { say } from "./words.js";
 
 /** @typedef {[text: string, run: () => unknown, kind?: string]} Choice something to do. `kind` is its button's class */
 
@@ -108,47 +107,4 @@ export function confirmThen(question, yes, onYes, option) {
   const answers = [button(say("ask.stay"), () => dialog.close()), button(yes, agree, "primary")];
   const dialog = openDialog(question, option, h("div", { class: "row end" }, ...answers));
   dialog.classList.add("question");
-}
-
-/**
- * Without `learn`, the first deal opens in a new tab, so that no seat or form is left. With null it is not offered.
- * @param {Game} game @param {(() => void) | null} [learn]
- */
-export function openHowToPlay(game, learn) {
-  const begin = () => {
-    dialog.close();
-    learn?.();
-  };
-  const lesson = learn
-    ? button(say("lesson.learn"), begin)
-    : learn !== null &&
-      link(`/learn/${game.id}`, say("lesson.learn"), { class: "button", ...NEW_TAB });
-  const keys = [
-    ["a…m, w", "help.pick"],
-    ["Shift + a…m, w", "help.send"],
-    ["← →, Enter", "web.help_arrows"],
-    ...(game.groups ? [["↑ ↓", "help.part"]] : []),
-    ...(game.stock ? [[say("key.space"), "help.draw"]] : []),
-    ["u y n x v o t !", "web.help_letters"],
-  ];
-  const dialog = openDialog(
-    say(`game.${game.id}`),
-    h("p", { tabindex: -1, autofocus: true }, say(`about.${game.id}`)),
-    game.headline && lesson,
-    h("ul", {}, ...howToPlay(game).map((sentence) => h("li", {}, sentence))),
-    h("p", {}, say("how.race")),
-    h("p", { class: "advice" }, say(`advice.${game.family}`)),
-    h("p", {}, say("web.help_pointer")),
-    h(
-      "details",
-      {},
-      h("summary", {}, say("web.help_keys")),
-      h(
-        "dl",
-        {},
-        ...keys.flatMap(([key, meaning]) => [h("dt", {}, key), h("dd", {}, say(meaning))]),
-      ),
-    ),
-  );
-  dialog.classList.add("wide");
 }

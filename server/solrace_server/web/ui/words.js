@@ -3,7 +3,7 @@
 import { preferences } from "../client/storage.js";
 import { pileAt } from "../rules/board.js";
 import { face, UNKNOWN } from "../rules/cards.js";
-import { cardsIn, GAMES, isOpenDeal, variantOf } from "../rules/games.js";
+import { GAMES, isOpenDeal, variantOf } from "../rules/games.js";
 import { DRAW, FOUNDATION, parseTransfer } from "../rules/notation.js";
 
 export const LANGUAGES = { en: "English", ru: "Русский" };
@@ -96,55 +96,6 @@ export function describeMove(board, move) {
   return base ? say("move.onto", { card, base: face(base) }) : say("move.gap", { card });
 }
 
-/** @param {number} milliseconds */
-export function clockFace(milliseconds) {
-  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
-  const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60];
-  return parts
-    .slice(parts[0] ? 0 : 1)
-    .map((part, index) => String(part).padStart(index ? 2 : 1, "0"))
-    .join(":");
-}
-
-/** To a tenth of a second, as results are given. @param {number} milliseconds */
-export const splitTime = (milliseconds) =>
-  `${clockFace(milliseconds)}.${Math.floor(milliseconds / 100) % 10}`;
-
-/** @param {number} at @param {Intl.DateTimeFormatOptions} style */
-export function inLocalStyle(at, style) {
-  const { lang } = document.documentElement;
-  const locale = navigator.languages.find((tag) => tag.startsWith(lang)) ?? lang;
-  return new Date(at).toLocaleString(locale, style);
-}
-
-/** @param {number} at */
-export const dateAndTime = (at) => inLocalStyle(at, { dateStyle: "medium", timeStyle: "short" });
-
-/** @param {number} at */
-export const dateOnly = (at) => inLocalStyle(at, { dateStyle: "medium" });
-
-/** @param {number} at */
-export const isToday = (at) => new Date(at).toDateString() === new Date().toDateString();
-
-/** With its date, unless that is today. @param {number} at */
-export const timeOfDay = (at) =>
-  isToday(at) ? inLocalStyle(at, { timeStyle: "short" }) : dateAndTime(at);
-
-/** A date and time with its zone, since people pass it on to friends in other zones. @param {number} at */
-export const dateWithZone = (at) =>
-  inLocalStyle(at, {
-    weekday: "short",
-    day: "numeric",
-    month: "short",
-    year: new Date(at).getFullYear() === new Date().getFullYear() ? undefined : "numeric",
-    hour: "numeric",
-    minute: "2-digit",
-    timeZoneName: "short",
-  });
-
-/** A longer wait is given as a date, and not counted down. */
-export const LONGEST_COUNTDOWN_MS = 3_600_000;
-
 /** What a racer is, if not a person. @param {Racer} racer */
 export function kindOf({ bot, ghost, declared_bot }) {
   if (ghost) return say("bot.ghost");
@@ -194,17 +145,6 @@ export const layoutOf = (game) =>
   [say("rules.decks", { count: game.decks }), say("rules.columns", { count: game.columns })]
     .map((part) => part.replace(" ", "\u00a0"))
     .join(", ");
-
-/** The rules of a game as it is played here, a sentence an item. @param {Game} game */
-export const howToPlay = (game) =>
-  [
-    "how.goal",
-    `how.build_${game.build}`,
-    game.groups ? "how.groups" : "how.singles",
-    `how.empty_${game.empty}`,
-    ...(game.face_down ? ["how.face_down"] : []),
-    ...(game.stock ? [game.redeal ? `how.redeal_${game.draw}` : "how.one_pass"] : []),
-  ].map((key) => say(key, { cards: cardsIn(game) }));
 
 /** A room's settings in one sentence. @param {Settings} settings */
 export function roomRules(settings) {

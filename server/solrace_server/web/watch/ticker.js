@@ -3,7 +3,8 @@
 import { ranksLast } from "../rules/ranking.js";
 import { h, redraw } from "../ui/dom.js";
 import { briefName } from "../ui/names.js";
-import { canSay, clockFace, nameOf, say } from "../ui/words.js";
+import { clockFace } from "../ui/times.js";
+import { canSay, nameOf, say } from "../ui/words.js";
 
 const LINES = 30;
 

@@ -2,7 +2,8 @@
 
 import { ranksLast } from "../rules/ranking.js";
 import { svg } from "../ui/dom.js";
-import { clockFace, inALine, say } from "../ui/words.js";
+import { clockFace } from "../ui/times.js";
+import { inALine, say } from "../ui/words.js";
 
 const [WIDTH, HEIGHT] = [420, 220];
 const PLOT = { left: 34, right: WIDTH - 22, top: 10, bottom: HEIGHT - 26 };

@@ -2,7 +2,7 @@
 
 import { isPerson } from "../rules/games.js";
 import { h, setText } from "../ui/dom.js";
-import { clockFace } from "../ui/words.js";
+import { clockFace } from "../ui/times.js";
 
 /** The whole seconds left of a countdown. @param {import("../client/client.js").Client} client */
 export const secondsToStart = (client) =>

@@ -6,7 +6,8 @@ import { collectOrder } from "../rules/collect.js";
 import { isPerson } from "../rules/games.js";
 import { isDeadEnd } from "../rules/legality.js";
 import { waitingLine } from "../ui/names.js";
-import { clockFace, explain, say, sentences } from "../ui/words.js";
+import { clockFace } from "../ui/times.js";
+import { explain, say, sentences } from "../ui/words.js";
 
 /** @typedef {{text: string, offers?: string[], isOffline?: boolean}} Notice `offers` names controls */
 

@@ -1,6 +1,6 @@
 // The controls that the racer's table and the spectators' wall share.
 
-import { openHowToPlay } from "../ui/dialogs.js";
+import { openHowToPlay } from "../ui/how-to-play.js";
 import { openPreferences } from "../ui/preferences.js";
 import { label, say } from "../ui/words.js";
 import { openInvitation } from "./invitation.js";
