@@ -25,6 +25,10 @@ _FLAGS = [
     " EXCLUDE 127.0.0.1",
 ]
 
+# A test's script gets the very module that the page runs, whose address has a fingerprint.
+_IMPORT_OWN = """globalThis.importOwn = (path) =>
+    import(new URL(path, document.querySelector("script[type=module]").src))"""
+
 expect.set_options(timeout=PATIENCE * 1000)
 
 
@@ -47,6 +51,7 @@ class Tab:
         usual = {"locale": "en-GB", "service_workers": "block", **DESKTOP}
         tab.context = await browser.new_context(**usual | device)
         tab.context.set_default_timeout(PATIENCE * 1000)
+        await tab.context.add_init_script(_IMPORT_OWN)
         tab.errors = []
         return await tab._load(url)
 
@@ -68,14 +73,14 @@ class Tab:
     async def player(self):
         """The id of the tab's player."""
         return await self.page.evaluate(
-            "import('/static/client/storage.js').then((m) => m.tabPlayer()?.player)"
+            "importOwn('client/storage.js').then((m) => m.tabPlayer()?.player)"
         )
 
     async def api(self, method, path, body=None):
         """Call the API as the tab's player."""
         return await self.page.evaluate(
             """async ([method, path, body]) =>
-                (await import("/static/client/api.js")).api(method, path, body ?? undefined)""",
+                (await importOwn("client/api.js")).api(method, path, body ?? undefined)""",
             [method, path, body],
         )
 
@@ -83,7 +88,7 @@ class Tab:
         """A code by which a test's own socket can be the tab's player."""
         return await self.page.evaluate(
             """async () => {
-                const { askServer } = await import("/static/client/connection.js");
+                const { askServer } = await importOwn("client/connection.js");
                 return (await askServer({ type: "transfer" }, "transfer_code")).code;
             }"""
         )

@@ -34,7 +34,7 @@ async def play(site, player, challenge, aces=0):
 
 async def as_guest(tab):
     await tab.has(".masthead")
-    await tab.page.evaluate("import('/static/client/greeting.js').then((m) => m.ensurePlayer())")
+    await tab.page.evaluate("importOwn('client/greeting.js').then((m) => m.ensurePlayer())")
     return tab
 
 

@@ -60,7 +60,7 @@ async def test_only_the_extensions_that_fit_are_offered(site, visit):
     latest = (await site.call(f"GET {path}"))["created_at"] + limits.CHALLENGE_DAYS * DAY
     await ann.page.evaluate(
         """([path, closes_at]) =>
-            import("/static/client/api.js").then(({ api }) => api("PATCH", path, { closes_at }))""",
+            importOwn("client/api.js").then(({ api }) => api("PATCH", path, { closes_at }))""",
         [path, latest - 3 * HOUR],
     )
     await ann.page.reload()

@@ -48,7 +48,7 @@ async def test_it_is_not_offered_for_a_game_that_was_played_on_another_device(
     await elsewhere.send("done")
     await elsewhere.expect("filed")
     await ann.page.evaluate(
-        "(token) => import('/static/client/api.js').then((api) => api.offerTokens([token]))",
+        "(token) => importOwn('client/api.js').then((api) => api.offerTokens([token]))",
         elsewhere.token,
     )
     code, bob = await site.room("Bob", game="big-bakers-dozen")

@@ -29,7 +29,7 @@ async def test_the_browser_ranks_as_the_server_does(site, visit):
     )
     page = (await visit(site.url)).page
     theirs = await page.evaluate(
-        "async (rows) => (await import('/static/rules/ranking.js')).ranked(rows)",
+        "async (rows) => (await importOwn('rules/ranking.js')).ranked(rows)",
         [result._asdict() for result in results],
     )
     assert theirs == [{"rank": rank, **result._asdict()} for rank, result in ranked(results)]

@@ -1,9 +1,9 @@
 // Runs in the page: plays a game by the browser's rules, and reports what they say of each board.
 async ({ settings, dealt, steps }) => {
   const names = ["board", "line", "legality", "advice", "collect"];
-  const modules = await Promise.all(names.map((name) => import(`/static/rules/${name}.js`)));
+  const modules = await Promise.all(names.map((name) => importOwn(`rules/${name}.js`)));
   const rules = Object.assign({}, ...modules);
-  const { variantOf } = await import("/static/rules/games.js");
+  const { variantOf } = await importOwn("rules/games.js");
   const game = variantOf(settings);
 
   let line = new rules.Line(game, settings.undo, rules.boardAsSeen(dealt, game.decks));

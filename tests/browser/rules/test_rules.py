@@ -94,7 +94,7 @@ async def test_auto_collect(page):
     rng = random.Random(2)
     boards = [endgame(rng) for _ in range(1500)]
     script = """async text => {
-        const { collectOrder } = await import("/static/rules/collect.js");
+        const { collectOrder } = await importOwn("rules/collect.js");
         return JSON.parse(text).map(([columns, faceDown, stock, waste, foundations]) =>
             collectOrder({ columns, faceDown, stock, waste, foundations })?.length ?? null);
     }"""
@@ -106,7 +106,7 @@ async def test_auto_collect(page):
 
 async def test_sha256(page):
     texts = ["я" * length + "x" * (length % 2) for length in range(70)]
-    script = 'async texts => texts.map((await import("/static/rules/commitment.js")).sha256)'
+    script = 'async texts => texts.map((await importOwn("rules/commitment.js")).sha256)'
     assert await page.evaluate(script, texts) == [
         hashlib.sha256(t.encode()).hexdigest() for t in texts
     ]

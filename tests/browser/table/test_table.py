@@ -211,8 +211,8 @@ async def test_the_longest_columns_fit_the_screen_with_every_index_in_view(racin
     overflow = "document.documentElement.scrollWidth - innerWidth"
     boxes = await ann.page.evaluate(
         """async () => {
-            const { layOut } = await import("/static/table/layout.js");
-            const { GAMES } = await import("/static/rules/games.js");
+            const { layOut } = await importOwn("table/layout.js");
+            const { GAMES } = await importOwn("rules/games.js");
             const { clientWidth, clientHeight } = document.querySelector(".table");
             const columns = Array(13).fill(Array(20).fill("KS"));
             const board = { columns, faceDown: Array(13).fill(0), foundations: Array(8).fill(0) };

@@ -22,7 +22,7 @@ async def test_a_press_beside_a_dialog_closes_it_and_one_on_its_edge_does_not(si
 async def test_a_key_pressed_as_a_dialog_closes_is_for_the_screen(site, visit):
     ann = await visit(site.url)
     press_in_a_field = """async (isOpen) => {
-        const { isShortcut } = await import("/static/ui/toolbar.js");
+        const { isShortcut } = await importOwn("ui/toolbar.js");
         const dialog = document.body.appendChild(document.createElement("dialog"));
         const field = dialog.appendChild(document.createElement("input"));
         dialog.showModal();

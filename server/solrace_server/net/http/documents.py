@@ -143,9 +143,12 @@ class Documents:
 
 
 async def _static_file(request: web.Request) -> web.Response:
-    if (file := (await site.loaded()).get(request.path)) is None:
+    if (file := await site.file_at(request.path)) is None:
         raise web.HTTPNotFound
-    return file_response(request, file)
+    response = file_response(request, file)
+    if request.path.startswith(site.fingerprinted_root()):
+        response.headers["Cache-Control"] = "max-age=31536000, immutable"
+    return response
 
 
 def _game(request: web.Request) -> Game:

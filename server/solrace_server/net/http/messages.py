@@ -67,7 +67,7 @@ def json_response(answer: object, status: int = 200) -> web.Response:
 
 
 def file_response(request: web.Request, file: File) -> web.Response:
-    """With no-cache a browser keeps the file but asks each time, so an upgrade is never half seen.
+    """With no-cache a browser keeps the file but asks each time whether it has changed.
 
     aiohttp's own compression would gzip a file anew for each request, and ignores `q=0`.
     """

@@ -2,6 +2,10 @@
 
 A request is looked up in a table that is made from the package. It never becomes a path, so
 nothing outside the folder can be served.
+
+A page asks for its files under a fingerprint of them all, which an upgrade changes. So a browser
+can keep them for good, and never runs a mixture of two releases. Revalidation would not ensure
+that, since Safari uses a preloaded module again without asking.
 """
 
 import asyncio
@@ -110,7 +114,7 @@ def static_files() -> dict[str, File]:
             by_path[path] |= {key: entry for key, entry in entries.items() if key.startswith(named)}
         for path, wanted in by_path.items():
             files[f"/static/locales/{path}.json"] = File.json(wanted)
-    for picture in (_WEB / "pictures").glob("*.png"):
+    for picture in sorted((_WEB / "pictures").glob("*.png")):
         files[f"/static/pictures/{picture.name}"] = File.of(".png", picture.read_bytes())
     # A service worker answers only for the addresses under its own.
     files[SERVICE_WORKER] = files.pop(f"/static{SERVICE_WORKER}")
@@ -120,8 +124,19 @@ def static_files() -> dict[str, File]:
     return files
 
 
+@cache
+def fingerprinted_root() -> str:
+    etags = "".join(file.etag for file in static_files().values())
+    return f"/static/{hashlib.sha256(etags.encode()).hexdigest()[:10]}/"
+
+
+async def file_at(path: str) -> File | None:
+    """Every file is also served without the fingerprint, for link previews and the API's page."""
+    return (await _loaded()).get(path.replace(fingerprinted_root(), "/static/", 1))
+
+
 async def page_at(path: str, preview_tags: str) -> File:
-    await loaded()
+    await _loaded()
     html = _page(_FIRST_MODULES.get(path.split("/")[1], "main.js"))
     return File.of(".html", html.replace("<!-- preview -->", preview_tags).encode())
 
@@ -131,10 +146,11 @@ def _page(first_module: str) -> str:
     """It names the first modules, so that a browser need not find them one import after another."""
     modules = _imported_by("/static/main.js", f"/static/{first_module}")
     links = "".join(f'<link rel="modulepreload" href="{path}">' for path in modules)
-    return (_WEB / "index.html").read_text(encoding="utf-8").replace("<!-- modules -->", links)
+    html = (_WEB / "index.html").read_text(encoding="utf-8").replace("<!-- modules -->", links)
+    return html.replace("/static/", fingerprinted_root())
 
 
-async def loaded() -> dict[str, File]:
+async def _loaded() -> dict[str, File]:
     """The static files. The first request has a thread read them."""
     is_read = static_files.cache_info().currsize
     return static_files() if is_read else await asyncio.to_thread(static_files)

@@ -1,4 +1,4 @@
-// What the server keeps at an address of its own: replays, players' pages, ratings.
+// What the server keeps at an address of its own: replays, players' pages, ratings, and the page's data.
 
 import { Refusal } from "../rules/refusal.js";
 
@@ -13,3 +13,14 @@ export async function fetchDocument(path, missing = "no_such_page") {
   if (!response.ok) throw new Refusal("store_away", {}, "unavailable");
   return response.status === 202 ? null : response.json().catch(lost);
 }
+
+/** The address of one of the page's own files, which is the same release's as this one. @param {string} path */
+export const staticUrl = (path) => new URL(`../${path}`, import.meta.url).href;
+
+/** If the file is gone the server has been upgraded, and a reload brings the new release. @param {string} path */
+export const fetchStatic = (path) =>
+  fetchDocument(staticUrl(path)).catch((refusal) => {
+    if (refusal.code !== "not_found") throw refusal;
+    location.reload();
+    return new Promise(() => {});
+  });

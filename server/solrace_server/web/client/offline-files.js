@@ -1,6 +1,8 @@
 // Keeps a race's page and its files, from which service-worker.js serves a reload without a network.
-// They are copied from the browser's own cache, so a race's start costs the server no downloads.
+// The files come from the browser's own cache, so only the page is fetched again.
 // Browsers allow this only over HTTPS and on localhost.
+
+import { staticUrl } from "./documents.js";
 
 const WORKER = "/service-worker.js";
 const [FILES, PAGES] = ["solrace.files", "solrace.pages"];
@@ -8,8 +10,8 @@ const [FILES, PAGES] = ["solrace.files", "solrace.pages"];
 /** @type {Promise<void> | undefined} */
 let started;
 
-/** @param {Cache} cache @param {string} url */
-const copy = (cache, url) => cache.add(new Request(url, { cache: "force-cache" }));
+/** @param {string} url */
+const isOfThisRelease = (url) => url.startsWith(staticUrl(""));
 
 /** A race goes on without all this if the browser refuses it, or has no space left. */
 const goWithout = () => {};
@@ -21,15 +23,16 @@ async function start() {
   await navigator.serviceWorker.register(policy?.createScriptURL("") ?? WORKER);
   await navigator.serviceWorker.ready;
   const files = await caches.open(FILES);
-  const seen = new Set(); // a copy is a load too, and must not lead to another
+  const kept = (await files.keys()).map(({ url }) => url);
+  for (const url of kept) if (!isOfThisRelease(url)) await files.delete(url, { ignoreVary: true });
+  const seen = new Set(kept); // a copy is a load too, and must not lead to another
   /** @param {PerformanceEntry[]} loads */
   const keep = (loads) =>
     Promise.allSettled(
       loads
         .map(({ name }) => name)
-        .filter((url) => url.startsWith(`${location.origin}/static/`))
-        .filter((url) => !seen.has(url) && seen.add(url))
-        .map((url) => copy(files, url)),
+        .filter((url) => isOfThisRelease(url) && !seen.has(url) && seen.add(url))
+        .map((url) => files.add(url)),
     );
   new PerformanceObserver((list) => keep(list.getEntries())).observe({ type: "resource" });
   await keep(performance.getEntriesByType("resource"));
@@ -43,7 +46,7 @@ async function keep(path) {
   started ??= start();
   await started;
   const pages = await caches.open(PAGES);
-  await copy(pages, path);
+  await pages.add(path);
   await pages.put("/", Response.redirect(path));
 }
 

@@ -1,6 +1,6 @@
 // The first deal: the newcomer makes the moves that teach something, and the coach plays the rest.
 
-import { fetchDocument } from "../client/documents.js";
+import { fetchStatic } from "../client/documents.js";
 import { isWon } from "../rules/board.js";
 import { face } from "../rules/cards.js";
 import { collectOrder } from "../rules/collect.js";
@@ -25,7 +25,7 @@ const LONGEST_STRETCH_MS = 5000;
 
 /** @param {string} game @returns {Promise<Lesson>} */
 export async function fetchLesson(game) {
-  const lessons = await fetchDocument("/static/lessons.json");
+  const lessons = await fetchStatic("lessons.json");
   if (!Object.hasOwn(lessons, game)) throw new Refusal("no_such_page", {}, "not_found");
   return lessons[game];
 }

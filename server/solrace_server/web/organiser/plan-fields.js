@@ -1,5 +1,6 @@
 // The fields of a tournament's plan. They edit it in place.
 
+import { fetchStatic } from "../client/documents.js";
 import { GAMES } from "../rules/games.js";
 import { asLocalInput } from "../setup/local-time.js";
 import { secondsChoice, TIME_LIMITS, variantChoice } from "../setup/rule-fields.js";
@@ -9,7 +10,7 @@ import { choice, labelled, tiles, toggle } from "../ui/fields.js";
 import { duration, say } from "../ui/words.js";
 
 /** @type {string[]} */
-const FORMATS = await (await fetch("/static/formats.json")).json();
+const FORMATS = await fetchStatic("formats.json");
 const SET_BY_THE_FIELD = ["round-robin", "knockout"]; // the number of players decides their rounds
 const BREAKS = [0, 30, 60, 120, 300, 600, 900, 1800]; // seconds
 const TITLE_LENGTH = 80;

@@ -6,7 +6,7 @@ export const GAMES = {};
 export const STRENGTHS = ["beginner", "easy", "medium", "hard", "expert"]; // of bots
 
 export async function loadGames() {
-  Object.assign(GAMES, await (await fetch("/static/games.json")).json());
+  Object.assign(GAMES, await (await fetch(new URL("../games.json", import.meta.url))).json());
 }
 
 /** The game as a room plays it. @param {Pick<Settings, "game" | "rules">} settings @returns {Game} */

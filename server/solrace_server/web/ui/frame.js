@@ -1,5 +1,6 @@
 // What surrounds a page's content: the brand, the way to each section, the language and preferences.
 
+import { staticUrl } from "../client/documents.js";
 import { tabPlayer } from "../client/storage.js";
 import { button, h, icon } from "./dom.js";
 import { link } from "./navigation.js";
@@ -24,7 +25,7 @@ export function hero(title, about, actions) {
 }
 
 function masthead() {
-  const logo = h("img", { src: "/static/icon.svg", alt: "" });
+  const logo = h("img", { src: staticUrl("icon.svg"), alt: "" });
   const brand = link("/", "solrace", { class: "brand" });
   brand.prepend(logo);
   const title = say("preference.title");

@@ -1,5 +1,7 @@
 // Fetching code and style sheets only when someone needs them, which keeps the first load small.
 
+import { staticUrl } from "../client/documents.js";
+import { Refusal } from "../rules/refusal.js";
 import { h } from "./dom.js";
 import { moreWords } from "./words.js";
 
@@ -9,7 +11,7 @@ const sheets = new Map();
 /** @param {string} name */
 function sheet(name) {
   if (!sheets.has(name)) {
-    const href = `/static/styles/${name}.css`;
+    const href = staticUrl(`styles/${name}.css`);
     const loaded = new Promise((onload, onerror) =>
       document.head.append(h("link", { rel: "stylesheet", href, onload, onerror })),
     );
@@ -26,13 +28,17 @@ export function reloadSoon() {
 }
 
 /**
- * The module, once its style sheets have loaded too.
+ * The module, once its style sheets have loaded too. It rejects with a `Refusal`.
  * @template Module @param {Promise<Module>} module @param {string[]} styles
  */
 export async function withStyles(module, ...styles) {
-  const whole = Promise.all([module, ...styles.map(sheet)]);
-  whole.catch(reloadSoon);
-  return (await whole)[0];
+  try {
+    return (await Promise.all([module, ...styles.map(sheet)]))[0];
+  } catch (cause) {
+    console.error(cause); // it may be a fault in the module, and not in the network
+    reloadSoon();
+    throw new Refusal("link_lost", {}, "unavailable");
+  }
 }
 
 /**

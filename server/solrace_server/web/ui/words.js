@@ -1,5 +1,6 @@
 // The shared catalogues, and the sentences that are put together from several entries.
 
+import { fetchStatic } from "../client/documents.js";
 import { preferences } from "../client/storage.js";
 import { pileAt } from "../rules/board.js";
 import { face, UNKNOWN } from "../rules/cards.js";
@@ -15,7 +16,7 @@ let plurals = new Intl.PluralRules("en");
 const lateAreas = new Map();
 
 /** @param {string} part */
-const fetchWords = async (part) => (await fetch(`/static/locales/${part}.json`)).json();
+const fetchWords = (part) => fetchStatic(`locales/${part}.json`);
 
 /** Add an area of the catalogue that the first load is without. @param {string} area */
 export async function moreWords(area) {

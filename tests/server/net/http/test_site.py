@@ -7,6 +7,7 @@ import pytest
 import segno
 
 from solrace_server.app import Config, running
+from solrace_server.net.http.site import SERVICE_WORKER, File, fingerprinted_root, static_files
 from tests.support.wire import http
 
 PRELOAD = re.compile(rb'<link rel="modulepreload" href="/static/[\w/-]+\.js">')
@@ -23,10 +24,31 @@ async def test_pages_differ_only_in_what_they_preload_and_allow_no_inline_code(s
     status, headers, body = await http(site.url, path)
     front = (await http(site.url, "/"))[2]
     assert (status, PRELOAD.sub(b"", body)) == (200, PRELOAD.sub(b"", front))
-    assert (b"/static/room/page.js" in body) == (path != "/") == (b"home/page.js" not in body)
+    assert (b"/room/page.js" in body) == (path != "/") == (b"home/page.js" not in body)
     assert "default-src 'none'; script-src 'self';" in headers["Content-Security-Policy"]
     assert "unsafe" not in headers["Content-Security-Policy"]
     assert len(str(headers)) < 600
+
+
+async def test_a_pages_files_are_kept_for_good_and_those_of_another_release_are_gone(site):
+    page = (await http(site.url, "/"))[2].decode()
+    [root] = set(re.findall('(?:href|src)="(/static/[^/]+/)', page))
+    status, headers, body = await http(site.url, f"{root}main.js")
+    assert (status, headers["Cache-Control"]) == (200, "max-age=31536000, immutable")
+    _, plain_headers, plain = await http(site.url, "/static/main.js")
+    assert (plain, plain_headers["Cache-Control"]) == (body, "no-cache")
+    assert (await http(site.url, "/static/0123456789/main.js"))[0] == 404
+
+
+def test_a_change_to_any_file_changes_the_fingerprint(monkeypatch):
+    before = fingerprinted_root()
+    monkeypatch.setitem(static_files(), "/static/locales/ru/club.json", File.json({}))
+    assert fingerprinted_root.__wrapped__() != before
+
+
+def test_no_script_names_a_file_without_the_fingerprint():
+    scripts = {path: file for path, file in static_files().items() if path.endswith(".js")}
+    assert [path for path, file in scripts.items() if b"/static/" in file.body] == [SERVICE_WORKER]
 
 
 async def test_files_are_compressed_on_request_and_not_sent_twice(site):
