@@ -60,3 +60,10 @@ def test_every_format_has_a_name_and_a_description():
 def test_russian_plurals():
     said = [catalogue("ru").say("listing.players", count=n) for n in (1, 2, 5, 11, 21, 112)]
     assert said == ["1 игрок", "2 игрока", "5 игроков", "11 игроков", "21 игрок", "112 игроков"]
+
+
+def test_russian_has_one_word_for_a_deal():
+    others = re.compile(r"\b(расклад(?!о?к|ыва)|раздач)", re.IGNORECASE)
+    assert [
+        key for key, entry in catalogue("ru").entries.items() if others.search(str(entry))
+    ] == []

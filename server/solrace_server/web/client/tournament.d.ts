@@ -43,7 +43,7 @@ interface Situation {
   opponent_state?: string;
 }
 
-interface Outlook {
+interface PlanEstimate {
   type: "plan";
   rounds: number;
   longest_ms: number;
@@ -128,6 +128,6 @@ type TournamentMessage =
   | RosterCheck
   | { type: "rounds"; rounds: RoundSheet[] }
   | { type: "log"; entries: LogEntry[]; whole?: boolean }
-  | Outlook
+  | PlanEstimate
   | Situation
   | { type: "tickets"; tickets: Ticket[] };

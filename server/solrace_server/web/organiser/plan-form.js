@@ -17,7 +17,7 @@ import { defaultPlan, input, laterGamesFields, planFields, withPlan } from "./pl
 const MOST_PLAYERS = 512;
 const USUAL_FIELD = 8;
 
-/** @typedef {(fields: {settings: Settings, players: number}) => Promise<Outlook>} Planner */
+/** @typedef {(fields: {settings: Settings, players: number}) => Promise<PlanEstimate>} Planner */
 
 /**
  * @param {Settings} given @param {number} players how many are expected @param {Planner} planner
@@ -30,7 +30,7 @@ function planForm(given, players, planner, action, onSubmit, { more, shownStart,
   const settings = { ...room, ...first };
   const outlook = h("p", { role: "status" });
   const errorLine = alertLine();
-  const soon = debounced(updateOutlook);
+  const soon = debounced(updateEstimate);
   let questions = 0;
   const keepsStart = () => plan.starts_at === given.tournament?.starts_at;
 
@@ -42,7 +42,7 @@ function planForm(given, players, planner, action, onSubmit, { more, shownStart,
     return withPlan(settings, plan, later);
   }
 
-  async function updateOutlook() {
+  async function updateEstimate() {
     const turn = ++questions;
     /** @param {string} kind @param {string} text */
     const show = (kind, text) => {
@@ -81,13 +81,13 @@ function planForm(given, players, planner, action, onSubmit, { more, shownStart,
     ),
   );
   element.addEventListener("input", soon);
-  updateOutlook();
+  updateEstimate();
   return element;
 }
 
 /**
  * How long the event would take. It names the games too, since their fields may be out of sight.
- * @param {Plan} plan @param {number | undefined} start @param {{game: string}[]} games @param {Outlook} outlook
+ * @param {Plan} plan @param {number | undefined} start @param {{game: string}[]} games @param {PlanEstimate} outlook
  */
 function outlookText({ manual }, start, games, { rounds, longest_ms, play_ms = 0 }) {
   const names = new Set(games.slice(0, rounds).map(({ game }) => say(`game.${game}`)));
