@@ -6,7 +6,8 @@ import pytest
 
 from solrace_server.accounts.codes import hashed
 from solrace_server.store.contract import Item
-from solrace_server.store.shelves import RECOVERY_KEYS
+from solrace_server.store.shelves import RECOVERY_KEYS, TOKENS
+from solrace_server.store.stored import Passkey
 from tests.support.club_life import Club
 from tests.support.filing import rated_race
 from tests.support.wire import ADMIN
@@ -62,3 +63,18 @@ async def test_a_clubs_link_lets_nobody_into_another_club_or_a_role_or_past_a_ba
     else:
         await site.call(f"POST /api/admin/players/{eve['player']}/{since}", ADMIN, reason="Why")
     assert await club.refused("POST /sign-in", None, ticket=link["ticket"]) == reason
+
+
+async def test_a_clubs_link_does_not_lead_to_a_player_with_a_passkey(site):
+    club = await Club.of(site, "Ann")
+    [link] = await club.call("POST /links", names=["Eve"])
+    eve = await club.call("POST /sign-in", None, ticket=link["ticket"])
+    passkeys = {"one": Passkey(b"id", b"key", 0, "Phone", 0)}
+    await site.server.services.accounts.update(eve["player"], passkeys=passkeys)
+    assert await club.refused("POST /sign-in", None, ticket=link["ticket"]) == "link_cannot_sign_in"
+
+
+async def test_a_token_that_is_none_of_its_players_devices_is_dead(site):
+    ann = await site.player("Ann")
+    await site.server.services.store.put(TOKENS, Item(hashed("stray"), ann.player.encode()))
+    assert await site.refused("GET /api/me", "stray") == (401, "bad_token")

@@ -1,15 +1,17 @@
-"""A race reaches the archive only after its end is stored, and its link works once it is told."""
+"""A race is published only once its end is stored, and filed as often as it takes."""
 
 import asyncio
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from solrace_protocol.limits import ERASED_NAME
 from solrace_server.archive.races import Races
 from solrace_server.store import shelves
 from solrace_server.store.contract import StoreError
 from tests.support.filing import last_move_of_a_rated_race
+from tests.support.tournaments import started
 from tests.support.wire import eventually
 
 pytestmark = pytest.mark.usefixtures("quick_filing")
@@ -76,3 +78,11 @@ async def test_a_name_that_is_erased_while_a_race_is_on_its_way_is_not_stored(si
     replay = (await ann.expect("filed"))["replay"]
     stored = json.loads(await archive.files.as_stored(shelves.race(replay), "record"))
     assert [one["name"] for one in stored["players"]] == ["Ann", ERASED_NAME]
+
+
+async def test_a_final_table_may_be_filed_twice_but_no_other_under_its_id(site):
+    event, races = started(format="series", rounds=1), site.server.services.archive.races
+    event.play_round()
+    table = event.file_all()
+    other = replace(table, rows=table.rows[:1])
+    assert [await races.file_table(one) for one in (table, table, other)] == [True, True, False]

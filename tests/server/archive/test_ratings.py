@@ -3,8 +3,11 @@
 import asyncio
 
 import pytest
+from msgspec.structs import replace
 
+from solrace_protocol.ranking import Practice
 from solrace_server.archive.rating_model import changed_ratings, rated_results, without
+from solrace_server.store import shelves
 from solrace_server.store.stored import FinishedRace, Rating, RatingChange, Result
 
 pytestmark = pytest.mark.usefixtures("quick_filing")
@@ -86,3 +89,17 @@ async def test_the_leaderboard_is_filled_from_below_those_who_are_out_of_it(
     await archive.ratings.count(race("one", *players))
     await site.server.services.accounts.update(players[0], unrated=True)
     assert [row.name for row in await archive.ratings.leaderboard(GAME)] == ["Ann", "Bob"]
+
+
+async def test_taking_a_race_back_gives_an_erased_player_no_rating(site, archive):
+    await archive.ratings.count(race("one", "ann", "bob"))
+    await archive.ratings.erase(GAME, "bob", ["one"])
+    await archive.ratings.take_back(GAME, "one")
+    assert await site.server.services.store.get(shelves.ratings(GAME), "bob") == [None]
+
+
+async def test_a_first_place_in_practice_is_no_win(site, archive):
+    ann = (await site.player("Ann")).player
+    await archive.players.add(replace(race("one", ann, "bob"), practice=(Practice.RETRIED,)))
+    [tally] = (await archive.players.page(ann, ann)).games
+    assert (tally.races, tally.wins) == (1, 0)

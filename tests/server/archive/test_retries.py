@@ -2,11 +2,13 @@
 
 import asyncio
 from contextlib import AsyncExitStack
+from functools import partial
 from typing import NamedTuple
 
 import pytest
 
 from solrace_protocol.errors import SolraceError
+from solrace_server.archive.archive import RACE_CONSUMERS
 from solrace_server.archive.outbox import CLAIM_MS, Outbox
 from solrace_server.metrics import Metrics
 from solrace_server.store import shelves
@@ -68,9 +70,13 @@ async def start(store, clock):
         yield start
 
 
+def waiting(key, failures=0):
+    return pack(Delivery(pack(Letter(key)), failures))
+
+
 async def leave(store, key, due_at, failures=0):
     """As an earlier try would have left it."""
-    await store.put(QUEUE, Item(key, pack(Delivery(pack(Letter(key)), failures)), due_at))
+    await store.put(QUEUE, Item(key, waiting(key, failures), due_at))
 
 
 async def due_times(store):
@@ -166,3 +172,30 @@ async def test_what_was_dated_before_the_clock_went_back_is_not_waited_for(start
     await leave(store, "before the jump", far_off)
     outbox.clock_jumped(-11 * MINUTE)
     await until_due_at(store, pausing=soonest)
+
+
+async def test_a_server_brings_every_queue_forward_when_its_clock_goes_back(timed_site, clock):
+    store, far_off = timed_site.server.services.store, clock.now() + 9 * MINUTE
+    queues = list(map(shelves.outbox, RACE_CONSUMERS))
+    await store.post(queues, "a", b"\xc1", far_off)
+    clock.jump(-60 * MINUTE)
+    await timed_site.server.services.timekeeper.check()
+    for queue in queues:
+        await soon(partial(store.claim, queue, clock.now() + CLAIM_MS, clock.now(), 1))
+
+
+async def test_a_queue_that_could_not_be_read_then_is_brought_forward_later(
+    start, store, clock, monkeypatch
+):
+    items = store.items
+
+    def away_until_the_other_is_done(queue):
+        if queue == QUEUE and not other.tries:
+            raise StoreError("No connection.")
+        return items(queue)
+
+    await store.post([QUEUE, shelves.outbox("other")], "a", waiting("a"), clock.now() + 60 * MINUTE)
+    monkeypatch.setattr(store, "items", away_until_the_other_is_done)
+    start(letters=(letters := Consumer()), other=(other := Consumer()))
+    await letters.first_try()
+    assert len(letters.tries) == len(other.tries) == 1

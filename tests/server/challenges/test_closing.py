@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from solrace_server.challenges.attempts import Attempts
 from solrace_server.store import shelves
 from solrace_server.store.contract import StoreError
 from solrace_server.store.stored import SealedDeal
@@ -157,3 +158,37 @@ async def test_one_whose_filing_fails_is_closed_later_with_nobody_asking(
         await eventually(lambda: "disk is full" in caplog.text)
     clock.advance(CLAIM_MS)
     await soon(lambda: open_one.repo.load(open_one.id), lambda loaded: loaded.challenge.closed)
+
+
+async def test_attempts_that_cross_on_two_nodes_are_all_counted(timed_site, open_one, monkeypatch):
+    id_, services = open_one.id, timed_site.server.services
+    activity, here = services.challenges.activity, open_one.attempts
+    there = Attempts(open_one.store, services.clock, open_one.repo, activity, services.accounts)
+    before_the_next_write(open_one, monkeypatch, lambda: there.admit(id_, "cat"))
+    await here.admit(id_, "bob")
+    assert (await open_one.repo.load(id_)).turnout.playing == 2
+    before_the_next_write(
+        open_one, monkeypatch, lambda: there.hand_in(id_, racer("cat", (1, "1-f")))
+    )
+    assert await here.hand_in(id_, racer("bob")) == (2, 2)
+    assert (await open_one.repo.load(id_)).turnout.playing == 0
+
+
+async def test_an_attempt_that_an_outage_holds_is_waited_for_past_its_time_limit(
+    timed_site, open_one, clock
+):
+    await open_one.attempts.admit(open_one.id, "bob")
+    for ms in (HOUR, 2 * HOUR + HOUR // 2):
+        clock.advance(ms)
+        assert not await timed_site.server.services.challenges.closing._reconcile(open_one.id)
+
+
+async def test_against_a_program_it_is_not_rated_and_a_pacers_moves_are_not_counted(timed_site):
+    site = timed_site
+    ann, robot = await site.player("Ann"), await (await site.connect()).hello(name="R", bot=True)
+    id_ = await challenge(site, ann, invited=[robot.player], rated=True)
+    await finish(site, await begin(site, id_, robot), 2)
+    await finish(site, seat := await begin(site, id_, ann), 1)
+    assert (await seat.expect("results"))["standings"][0]["moves"] == 0
+    replay = (await page_when(site, id_))["replay"]
+    assert not (await site.document(f"/race/{replay}.json"))["rated"]

@@ -76,3 +76,9 @@ async def test_a_ban_that_crosses_a_hello_still_closes_the_socket(serve, monkeyp
     monkeypatch.setattr(services.identities, "by_token", overtaken)
     late = await (await site.connect()).hello(token=troll.token)
     assert (await late.expect("error"))["reason"] == "banned"
+
+
+async def test_a_club_cannot_be_handed_to_someone_who_has_not_come(site):
+    club = await Club.of(site, "Ann")
+    [link] = await club.call("POST /links", names=["Eve"])
+    assert await club.refused(f"PATCH /members/{link['player']}", role="owner") == "member_not_here"

@@ -39,3 +39,8 @@ def test_in_a_clubs_room_the_club_alone_says_who_plays_and_who_organises():
     event.ask(BOB, ask.Announce("Welcome"))
     event.commit(club.enrol(event.room, BOB, None, False, event.now))
     assert event.refusal(BOB, ask.Announce("Still here")) == "not_host"
+
+
+def test_no_organiser_can_mute_another():
+    event = Event(ANN, BOB, CAT).order(ask.Appoint(BOB.player), ask.Appoint(CAT.player))
+    assert {event.refusal(BOB, ask.Mute(one.player)) for one in (ANN, CAT)} == {"mute_organiser"}

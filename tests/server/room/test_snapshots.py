@@ -45,6 +45,7 @@ def a_clubs_evening():
     driven.join(BOB)
     driven.commit([events.TeamSet(driven.now, BOB.player, "Red")])
     driven.commit([events.DeclaredBot(driven.now, BOB.player)])
+    driven.commit([events.Announced(driven.now, None)])
     for order in (ask.Start(), ask.End(), ask.Start()):
         driven.ask(ANN, order)
     return driven

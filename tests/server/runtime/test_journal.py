@@ -2,10 +2,12 @@
 
 from unittest import mock
 
+from solrace_protocol.messages import to_server as ask
 from solrace_server.room import events, snapshots
 from solrace_server.runtime.commits import Journal
 from solrace_server.store.contract import Log
 from tests.support.rooms import ANN, Driven
+from tests.support.stores import metric
 
 STORED = Log([b"a snapshot", b"one", b"two"], length=40)
 EVENT = events.Resumed(0)
@@ -34,3 +36,12 @@ def test_a_snapshot_that_stands_for_a_deal_or_a_result_must_outlast_a_failover_t
     journal.record_snapshot(snapshots.take(Driven(ANN).room))
     append = written(journal)
     assert (append.length, append.replaces, append.final) == (40, True, True)
+
+
+async def test_a_room_whose_snapshot_is_large_takes_no_other_for_a_short_tail(site):
+    driven, store = Driven(ANN), site.server.services.store
+    for _ in range(40):
+        driven.ask(ANN, ask.Say("x" * 400))
+    await store.restore("CCCCCC", [events.encode_entry([snapshots.take(driven.room)])], live=False)
+    await site.enter("CCCCCC", name="Bob")
+    assert metric(site, "snapshots_total") == 0

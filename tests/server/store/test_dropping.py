@@ -1,10 +1,14 @@
 """What is left of a log that is compacted again and again, or deleted."""
 
+import asyncio
+
 import pytest
 
+from solrace_server.damage import Damaged
 from solrace_server.store.contract import Append, Node
 from solrace_server.store.opening import opened
 from tests.support.club_life import soon
+from tests.support.wire import PATIENCE
 
 NODE, LEASE = Node("one", "ws://one"), "one:1"
 
@@ -56,3 +60,27 @@ async def test_sqlite_syncs_a_deal_though_it_shares_its_write_with_moves(store):
     store._db.set_trace_callback((statements := []).append)
     await store.append([Append("A", 1, b"moved"), Append("B", 1, b"dealt", final=True)])
     assert "PRAGMA synchronous = FULL" in statements
+
+
+@pytest.mark.parametrize("any_store", ["sqlite"], indirect=True)
+async def test_sqlite_takes_a_log_with_no_entries_for_damage_and_not_for_a_free_code(store):
+    await store._rows("UPDATE rooms SET last = NULL")
+    with pytest.raises(Damaged):
+        await store.read("A")
+
+
+@pytest.mark.parametrize("any_store", ["redis"], indirect=True)
+async def test_a_log_that_is_deleted_between_two_pages_is_read_as_empty(store, monkeypatch):
+    await store.append([Append("A", 1, b"second", lease=LEASE)])
+    for_room = store._for_room
+
+    async def overtaken(*arguments):
+        monkeypatch.setattr(store, "_for_room", for_room)
+        page = await for_room(*arguments)
+        await store.delete("A", LEASE)
+        return page
+
+    monkeypatch.setattr("solrace_server.store.redis._BATCH", 1)
+    monkeypatch.setattr(store, "_for_room", overtaken)
+    async with asyncio.timeout(PATIENCE):
+        assert await store.read("A") == ([], 0, False)
