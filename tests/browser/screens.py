@@ -266,7 +266,7 @@ async def finding_nothing(site, visit, device):
     yield "no ratings", await ann.has(".panel .primary")
     await page.locator(".sections [href='/clubs']").click()
     yield "no clubs", await ann.has(".club")
-    for kind in ("race", "watch"):
+    for kind in ("race", "watch", "page"):
         await page.goto(f"{site.url}/{kind}/nothing")
         yield f"no such {kind}", await ann.has(".message-page [role=alert]")
 

@@ -3,6 +3,7 @@
 import { syncCookies } from "./client/api.js";
 import { keysFrom, knownPlayers, tabPlayer } from "./client/storage.js";
 import { loadGames } from "./rules/games.js";
+import { Refusal } from "./rules/refusal.js";
 import { closeDialogs } from "./ui/dialogs.js";
 import { pause } from "./ui/dom.js";
 import {
@@ -128,7 +129,8 @@ async function pageAt(path = location.pathname) {
     const match = path.match(pattern);
     if (match) return make(match[1]);
   }
-  return load.home().then(({ homePage }) => homePage());
+  if (path !== "/") throw new Refusal("no_such_page", {}, "not_found");
+  return (await load.home()).homePage();
 }
 
 async function open() {

@@ -86,6 +86,12 @@ class Pages:
         return None
 
 
+async def page_not_found(request: web.Request) -> web.Response:
+    """For a person with a broken link. The page's script says so, and leads to the sections."""
+    page = await site.page_at("/not-found", "<title>solrace</title>")
+    return web.Response(status=404, body=page.body, headers={"Content-Type": page.content_type})
+
+
 def _is_browser(request: web.Request) -> bool:
     """Browsers send the first over HTTPS and the second over HTTP. A bot may be built on one."""
     is_opened = any(map(request.headers.get, ("Sec-Fetch-Mode", "Upgrade-Insecure-Requests")))

@@ -18,6 +18,7 @@ from solrace_server.net.http.api import Api
 from solrace_server.net.http.connection import HttpConnection
 from solrace_server.net.http.documents import Documents
 from solrace_server.net.http.messages import ARRIVAL, headers_of, json_response
+from solrace_server.net.http.pages import page_not_found
 from solrace_server.net.statuses import status_of
 from solrace_server.net.use_cases import UseCases
 from solrace_server.runtime.rooms import Rooms
@@ -99,6 +100,8 @@ class HttpServer:
             )
             return response
         except web.HTTPNotFound:
+            if "text/html" in request.headers.get("Accept", "") and not _is_api(request):
+                return await page_not_found(request)
             return self._refused(request, Refusal(Code.NOT_FOUND, "no_such_page"))
         except web.HTTPMethodNotAllowed as error:
             allowed = ", ".join(sorted(error.allowed_methods))
@@ -120,7 +123,7 @@ class HttpServer:
     def _refused(self, request: web.Request, refusal: Refusal) -> web.Response:
         """The API answers in JSON. Everything else may be read by a person, and answers in text."""
         status = status_of(refusal)
-        if request.path.startswith("/api/"):
+        if _is_api(request):
             self._metrics.refusals.labels(refusal.code).inc()
             response = json_response(Error.of(refusal), status)
         else:
@@ -131,6 +134,10 @@ class HttpServer:
         if status is HTTPStatus.UNAUTHORIZED:
             response.headers["WWW-Authenticate"] = "Bearer"
         return response
+
+
+def _is_api(request: web.Request) -> bool:
+    return request.path.startswith("/api/")
 
 
 def _name_of(request: web.Request) -> str:

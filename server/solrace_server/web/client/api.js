@@ -1,6 +1,7 @@
 // The HTTP API, called as this tab's player, and the cookies by which the server knows them.
 
 import { Refusal, refusalOf } from "../rules/refusal.js";
+import { unavailable } from "./documents.js";
 import {
   choosePlayer,
   forgetPlayer,
@@ -35,7 +36,7 @@ export async function api(method, path, body, { token } = {}) {
   if (response.ok && answer) return answer;
   if (own && ["bad_token", "signed_out"].includes(answer?.reason))
     markSignedOut(own, answer.reason);
-  throw answer?.code ? refusalOf(answer) : new Refusal("store_away", {}, "unavailable");
+  throw answer?.code ? refusalOf(answer) : unavailable(response.status);
 }
 
 export const AS_NOBODY = { token: "" };

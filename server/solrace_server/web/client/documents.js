@@ -2,6 +2,10 @@
 
 import { Refusal } from "../rules/refusal.js";
 
+/** The server says 503 when its store is away. Another failure is likelier a proxy's. @param {number} status */
+export const unavailable = (status) =>
+  new Refusal(status === 503 ? "store_away" : "link_lost", {}, "unavailable");
+
 /** Null while the server is still making it. @param {string} path @param {string} missing the reason to give for a 404 */
 export async function fetchDocument(path, missing = "no_such_page") {
   const lost = () => {
@@ -10,7 +14,7 @@ export async function fetchDocument(path, missing = "no_such_page") {
   const response = await fetch(path).catch(lost);
   if (response.status === 404) throw new Refusal(missing, {}, "not_found");
   if (response.status === 429) throw new Refusal("too_many_requests", {}, "rate_limited");
-  if (!response.ok) throw new Refusal("store_away", {}, "unavailable");
+  if (!response.ok) throw unavailable(response.status);
   return response.status === 202 ? null : response.json().catch(lost);
 }
 

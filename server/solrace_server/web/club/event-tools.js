@@ -10,7 +10,7 @@ import { momentField, zoneNote } from "./timing-fields.js";
 import { eventTitle } from "./words.js";
 
 /** @typedef {import("./screen.js").ClubScreen} ClubScreen */
-/** @typedef {[string, () => unknown]} Choice */
+/** @typedef {import("../ui/dialogs.js").Choice} Choice */
 
 /** @param {ClubScreen} screen @param {ClubEvent} event @param {object} change */
 const changeEvent = (screen, { event }, change) =>

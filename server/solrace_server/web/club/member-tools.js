@@ -11,7 +11,7 @@ import { askFirst } from "./screen.js";
 import { teamNameInput } from "./team-form.js";
 
 /** @typedef {import("./screen.js").ClubScreen} ClubScreen */
-/** @typedef {[string, () => unknown]} Choice */
+/** @typedef {import("../ui/dialogs.js").Choice} Choice */
 
 /** @param {ClubScreen} screen @param {ClubCard} club @param {Member} member @param {string[]} teams */
 export function openMember(screen, club, member, teams) {

@@ -7,7 +7,7 @@ import { openChoices } from "../ui/dialogs.js";
 import { explain, say } from "../ui/words.js";
 import { reportLine, reportName } from "./report.js";
 
-/** @typedef {[string, () => unknown]} Choice */
+/** @typedef {import("../ui/dialogs.js").Choice} Choice */
 
 /** @param {RoomContext} page @returns {import("./report.js").SendReport} */
 export const reporter = (page) => (report) => page.client.ask("report", report);

@@ -1,6 +1,7 @@
 // Tells the state of a race to those who do not see it: by screen reader, the tab's title and
 // beeps.
 
+import { setTitle } from "../ui/screens.js";
 import { verdict } from "../results/summary.js";
 import { announce } from "../ui/dom.js";
 import { beep } from "../ui/sound.js";
@@ -22,7 +23,7 @@ export class Announcer {
     const { client } = this;
     const { room } = client;
     const headline = this.#headline();
-    document.title = `${document.hidden && headline ? headline : say(`game.${room.settings.game}`)} · solrace`;
+    setTitle(document.hidden && headline ? headline : say(`game.${room.settings.game}`));
 
     const count = room.starts_at ? secondsToStart(client) : 0;
     this.#report("deal", dealSearchLine(room));

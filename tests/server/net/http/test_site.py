@@ -78,6 +78,14 @@ async def test_nothing_else_is_served(site, path):
     assert (await http(site.url, path))[0] == 404
 
 
+async def test_a_person_with_a_broken_link_gets_the_page_and_a_script_gets_the_reason(site):
+    status, _, body = await http(site.url, "/elsewhere", Accept="text/html,*/*")
+    assert (status, b"/main.js" in body) == (404, True)
+    assert (await http(site.url, "/elsewhere"))[2] == b"There is no such page on this server.\n"
+    body = (await http(site.url, "/api/elsewhere", Accept="text/html"))[2]
+    assert json.loads(body)["reason"] == "no_such_page"
+
+
 async def test_the_front_pages_list_has_only_listed_rooms(site):
     await site.room("Private")
     code, _ = await site.room("Ann", listed=True)
