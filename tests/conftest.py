@@ -3,18 +3,18 @@ import itertools
 import os
 import shutil
 from collections import defaultdict
-from contextlib import AsyncExitStack, ExitStack
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from solrace_server.app import Config, running
 from solrace_server.workers.deal_pool import DealPool
 from solrace_server.workers.worker import Worker
 from tests.support.challenges import proof
 from tests.support.clock import ManualClock
 from tests.support.redises import RedisProcess
-from tests.support.wire import ADMIN, Site
+from tests.support.serving import serving
+from tests.support.wire import ADMIN
 
 settings.register_profile(
     "seeded",
@@ -34,8 +34,9 @@ def pytest_xdist_auto_num_workers():
 
 
 def pytest_collection_finish():
-    """What is imported by now lives to the end, so full collections need not go through it."""
+    """What is imported by now lives to the end, so collections need not go through it."""
     gc.freeze()
+    gc.set_threshold(200_000)  # by default, each line that the terminal draws sets off several
 
 
 @pytest.hookimpl(wrapper=True)
@@ -84,7 +85,7 @@ def quick_filing(monkeypatch):
         return function(*arguments)
 
     monkeypatch.setattr(Worker, "run", in_this_process)
-    monkeypatch.setattr("solrace_server.archive.outbox._LOOK_SECONDS", 0.01)
+    monkeypatch.setattr("solrace_server.archive.outbox._LOOK_SECONDS", 0.05)
     monkeypatch.setattr("solrace_server.work_queue._POLL_SECONDS", 0.01)
     monkeypatch.setattr("solrace_server.runtime.runner.fresh_seed", lambda: "1")
 
@@ -128,14 +129,7 @@ def clock():
 
 @pytest.fixture
 async def serve(tmp_path):
-    """Starts a real server in this process, on SQLite unless told otherwise."""
-    async with AsyncExitStack() as stack:
-
-        async def start(clock=None, **config):
-            config = Config(**{"port": 0, "data": tmp_path / "server", **config})
-            server = await stack.enter_async_context(running(config, clock))
-            return await stack.enter_async_context(Site(server))
-
+    async with serving(tmp_path) as start:
         yield start
 
 

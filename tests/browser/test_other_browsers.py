@@ -1,7 +1,9 @@
 """A race and a roster upload in Firefox and in WebKit. All other pages' tests use Chromium."""
 
 import pytest
+import pytest_asyncio
 
+from tests.support.browser import async_fixture
 from tests.support.cards import WINNABLE, moves_to
 from tests.support.other_browsers import firefox, webkit
 from tests.support.relay import Relay
@@ -9,7 +11,7 @@ from tests.support.relay import Relay
 pytestmark = pytest.mark.timeout(300)
 
 
-@pytest.fixture(params=[firefox, webkit])
+@pytest_asyncio.fixture(params=[firefox, webkit], loop_scope="session")
 async def page(request, tmp_path):
     home = tmp_path / "browser"
     home.mkdir()
@@ -17,7 +19,7 @@ async def page(request, tmp_path):
         yield page
 
 
-@pytest.fixture
+@async_fixture
 async def relay(site):
     async with Relay(site.url) as relay:
         yield relay

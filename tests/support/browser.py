@@ -4,6 +4,7 @@ import copy
 import shutil
 from contextlib import asynccontextmanager
 
+import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
 from tests.support.wire import PATIENCE
@@ -20,7 +21,9 @@ DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 # lan.test is loopback too, but to the browser it is a plain-HTTP network address.
 _FLAGS = [
     "--disable-gpu",
+    "--disable-gpu-compositing",
     "--disable-quic",
+    "--in-process-gpu",
     "--host-resolver-rules=MAP lan.test 127.0.0.1, MAP localhost 127.0.0.1, MAP * ~NOTFOUND,"
     " EXCLUDE 127.0.0.1",
 ]
@@ -28,6 +31,9 @@ _FLAGS = [
 # A test's script gets the very module that the page runs, whose address has a fingerprint.
 _IMPORT_OWN = """globalThis.importOwn = (path) =>
     import(new URL(path, document.querySelector("script[type=module]").src))"""
+
+# The pages' tests share one Chromium, and so one event loop. Their async fixtures must run on it.
+async_fixture = pytest_asyncio.fixture(loop_scope="session")
 
 expect.set_options(timeout=PATIENCE * 1000)
 

@@ -2,13 +2,12 @@
 
 from datetime import UTC, datetime, timedelta
 
-import pytest
 from playwright.async_api import expect
 
 from solrace_server.config import parse_webhook_allow
 from tests.browser.club.steps import Club, manage, open_tab, spreadsheet, submit
 from tests.server.clubs.news.network import Listener, reply
-from tests.support.browser import PHONE
+from tests.support.browser import PHONE, async_fixture
 from tests.support.wire import ADMIN
 
 
@@ -132,7 +131,7 @@ async def test_events_are_planned_moved_and_skipped_in_the_readers_zone(site, vi
     await expect(page.locator(".club-series")).to_have_count(0)
 
 
-@pytest.fixture
+@async_fixture
 async def listener():
     listener = Listener()
     await listener.start()

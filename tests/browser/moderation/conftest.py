@@ -1,8 +1,7 @@
-import pytest
-
 from tests.browser.moderating import ADMIN_TOKEN
+from tests.support.browser import async_fixture
 
 
-@pytest.fixture
+@async_fixture
 async def site(serve):
     return await serve(admin_token=ADMIN_TOKEN)

@@ -1,16 +1,15 @@
 """Mending a roster in its preview, and replacing one without unseating anybody."""
 
-import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import PHONE
+from tests.support.browser import PHONE, async_fixture
 from tests.support.cards import WINNABLE
 from tests.support.rosters import MENDED_FORM, TURKISH_FORM
 
 PLAN = {"format": "swiss", "rounds": 3, "manual": True}
 
 
-@pytest.fixture
+@async_fixture
 async def olga(site, visit):
     olga = await visit(site.url, **PHONE | {"viewport": {"width": 360, "height": 640}})
     await olga.page.get_by_role("link", name="Run a tournament").click()

@@ -19,6 +19,7 @@ from solrace_protocol.rules.legality import is_dead_end, legal_moves, sources
 from solrace_protocol.rules.line import Line, UndoRule
 from solrace_protocol.rules.notation import Transfer, parse_move
 from solrace_protocol.settings import parse_settings
+from tests.support.browser import async_fixture
 from tests.support.cards import endgame, random_move
 
 REPLAY = (Path(__file__).parent / "replay.js").read_text().partition("\n")[2].rstrip(";\n")
@@ -67,7 +68,7 @@ def playout(settings, rng):
     return json.loads(json.dumps([given, reports]))
 
 
-@pytest.fixture
+@async_fixture
 async def page(site, visit):
     tab = await visit(site.url)
     await tab.shows("Choose a game")

@@ -2,15 +2,15 @@
 
 import json
 
-import pytest
 from playwright.async_api import expect
 
 from solrace_server.limits import Limits
+from tests.support.browser import async_fixture
 from tests.support.long_events import NAMES, LongEvent, of_type
 from tests.support.wire import eventually
 
 
-@pytest.fixture
+@async_fixture
 async def site(serve):
     return await serve(limits=Limits().lifted())
 

@@ -1,4 +1,3 @@
-import gc
 from contextlib import asynccontextmanager
 
 import pytest
@@ -33,11 +32,6 @@ def quick_textual(monkeypatch):
     monkeypatch.setattr(Stylesheet, "_parse_rules", parse_once)
     monkeypatch.setattr("textual.app.wait_for_idle", no_wait)
     monkeypatch.setattr("textual.constants.TEXTUAL_ANIMATIONS", "none")
-    # Each line drawn makes a dozen containers, which set the collector off again and again.
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000)
-    yield
-    gc.set_threshold(*thresholds)
 
 
 @pytest.fixture

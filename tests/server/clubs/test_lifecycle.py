@@ -26,6 +26,8 @@ async def test_members_get_in_as_themselves_and_strangers_do_not(two_nodes, term
         "Thieves",
         "First night",
     )
+    # Word of the club's changes makes a node show strangers out, so it has to have come by now.
+    await other.server.services.change_feed._poll()
     assert (await (await other.connect(event["room"])).refusal("peek"))["reason"] == "members_only"
     stranger = await (await other.connect(event["room"])).hello(token=eve.token)
     await stranger.expect("error", reason="members_only")

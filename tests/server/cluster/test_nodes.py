@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import statistics
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -88,22 +89,23 @@ async def test_a_node_lets_go_of_a_lost_room_though_nobody_moves(serve, redis):
     assert (await ann.expect("error"))["code"] == "unavailable"
 
 
-async def test_a_beat_does_as_much_in_redis_with_many_rooms_as_with_few(serve, redis):
+async def test_a_heartbeat_does_as_much_in_redis_with_many_rooms_as_with_few(serve, redis):
     leases = (await serve(redis=redis.url, pool=0)).server.rooms.leases
     store = leases._store
 
-    async def lookups_a_beat(rooms):
+    async def lookups_a_heartbeat(rooms):
         await store.append([Append(room, 0, b"first", live=True) for room in rooms])
         await asyncio.gather(*map(leases.acquire, rooms))
         counts = []
-        for _ in range(5):  # the server's own beat may fall among them
+        for _ in range(5):  # the server's own may add to a count, or be the one that is joined
             redis.call("CONFIG", "RESETSTAT")
             await leases.heartbeat()
-            counts.append(redis.call("INFO", "commandstats")["cmdstat_hget"]["calls"])
-        return min(counts)
+            lookups = redis.call("INFO", "commandstats").get("cmdstat_hget", {"calls": 0})
+            counts.append(lookups["calls"])
+        return statistics.median(counts)
 
-    few = await lookups_a_beat([f"few{n}" for n in range(500)])
-    assert await lookups_a_beat([f"many{n}" for n in range(2500)]) <= 1.1 * few
+    few = await lookups_a_heartbeat([f"few{n}" for n in range(500)])
+    assert 0 < await lookups_a_heartbeat([f"many{n}" for n in range(2500)]) <= 1.1 * few
 
 
 @pytest.mark.parametrize("noticed_by", ["the node", "the store"])
@@ -125,7 +127,7 @@ async def test_after_a_silence_a_node_checks_every_lease(serve, redis, monkeypat
     assert (await ann.expect("error"))["code"] == "unavailable"
 
 
-async def test_a_room_that_opens_during_a_beat_does_not_stop_the_beats(
+async def test_a_room_that_opens_during_a_heartbeat_does_not_stop_the_beats(
     serve, redis, monkeypatch, caplog
 ):
     site = await serve(redis=redis.url, pool=0)
