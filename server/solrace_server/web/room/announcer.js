@@ -1,9 +1,9 @@
 // Tells the state of a race to those who do not see it: by screen reader, the tab's title and
 // beeps.
 
-import { setTitle } from "../ui/screens.js";
 import { verdict } from "../results/summary.js";
 import { announce } from "../ui/dom.js";
+import { setTitle } from "../ui/screens.js";
 import { beep } from "../ui/sound.js";
 import { clockFace, dateWithZone, LONGEST_COUNTDOWN_MS } from "../ui/times.js";
 import { dealSearchLine, inALine, nameOf, say } from "../ui/words.js";
