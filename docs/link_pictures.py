@@ -103,4 +103,5 @@ async def main():
             await page.screenshot(path=WEB / "pictures" / f"icon-{size}.png")
 
 
-asyncio.run(main())
+if __name__ == "__main__":
+    asyncio.run(main())

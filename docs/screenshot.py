@@ -50,4 +50,5 @@ async def main():
             await frame.screenshot(path=PICTURE, omit_background=True)
 
 
-asyncio.run(main())
+if __name__ == "__main__":
+    asyncio.run(main())

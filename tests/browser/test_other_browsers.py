@@ -35,6 +35,8 @@ async def test_a_race_by_clicks_outlasts_a_reload_with_no_server(site, relay, pa
     await bob.play(*moves_to(1))
     await bob.send("done")
 
+    # On a busy machine a driver's click can last long enough to be a hold, which only picks up.
+    await page.evaluate("!Object.defineProperty(Event.prototype, 'timeStamp', { value: 0 })")
     for card in ("6S", "AD", "2D", "AH"):  # the six goes on a seven, and uncovers the last ace
         await page.click(f'.table .card[data-card="{card}"]')
     await page.shows("3/52")
