@@ -1,6 +1,6 @@
 """Pictures of every screen, side by side, for judging by eye. It needs ImageMagick.
 
-SHEETS=/tmp/sheets pytest tests/browser/contact_sheets.py -k watching
+SHEETS=sheets .venv/bin/pytest tests/browser/contact_sheets.py -k watching
 """
 
 import asyncio
