@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 
 from solrace_protocol.rules.games import HEADLINE_GAMES, Game
 from solrace_protocol.settings import Difficulty, Settings
-from solrace_server.routines import routine
+from solrace_server.routines import cancel_all, routine
 from solrace_server.solver.proofs import Proof, prove
 from solrace_server.store.contract import Item, Shelf, Store, StoreError
 from solrace_server.store.shelves import deal_pool
@@ -84,8 +84,7 @@ class DealPool:
         return await found
 
     async def close(self) -> None:
-        self._searching.cancel()
-        await asyncio.wait([self._searching])
+        await cancel_all(self._searching)
         await self._worker.close()
 
     async def _search(self) -> None:

@@ -17,8 +17,6 @@ export class Client extends RoomModel {
   offlineCause = null;
   /** The client has stopped for good, and will not reconnect. */
   closed = false;
-  /** The room came from this browser's storage, since the server could not be reached. */
-  isRestored = false;
   /** The server's address for friends. */
   origin = location.origin;
 
@@ -183,7 +181,6 @@ export class Client extends RoomModel {
     this.#clockOffset = saved.serverTime - performance.now();
     for (const message of saved.messages) this.apply(message);
     this.offlineCause ??= new Refusal("link_lost", {}, "unavailable");
-    this.isRestored = true;
     return true;
   }
 

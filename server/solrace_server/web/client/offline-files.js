@@ -27,15 +27,15 @@ async function start() {
   for (const url of kept) if (!isOfThisRelease(url)) await files.delete(url, { ignoreVary: true });
   const seen = new Set(kept); // a copy is a load too, and must not lead to another
   /** @param {PerformanceEntry[]} loads */
-  const keep = (loads) =>
+  const copy = (loads) =>
     Promise.allSettled(
       loads
         .map(({ name }) => name)
         .filter((url) => isOfThisRelease(url) && !seen.has(url) && seen.add(url))
         .map((url) => files.add(url)),
     );
-  new PerformanceObserver((list) => keep(list.getEntries())).observe({ type: "resource" });
-  await keep(performance.getEntriesByType("resource"));
+  new PerformanceObserver((list) => copy(list.getEntries())).observe({ type: "resource" });
+  await copy(performance.getEntriesByType("resource"));
 }
 
 /**

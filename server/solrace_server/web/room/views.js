@@ -58,13 +58,12 @@ export class Views {
   /** The view to show, or undefined while its module is still loading. @returns {View | undefined} */
   choose() {
     const { page } = this;
-    // A table that was restored without a network has its code among the kept files.
-    const canFetch = page.client.online || page.client.isRestored;
-    const tournamentCode = page.client.room.tournament && this.#tournamentCode(canFetch);
+    // These are first asked for on entering: online, or at a restored table, whose files are kept.
+    const tournamentCode = page.client.room.tournament && this.#tournamentCode(true);
     if (tournamentCode)
       this.tournamentView ??= new tournamentCode.TournamentView(page, loadOrganiser);
     if (page.client.room.attempt || page.client.room.duel) {
-      this.challengeView ??= this.#challengeCode(canFetch)?.viewOf(page);
+      this.challengeView ??= this.#challengeCode(true)?.viewOf(page);
       if (!this.challengeView) return undefined;
     }
     const name = this.race?.celebrating ? "table" : (this.wanted ?? suitable(page.client));
