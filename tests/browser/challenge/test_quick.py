@@ -56,7 +56,11 @@ async def test_two_who_ask_together_race_live_with_no_host(site, visit, search_l
     await bob.tool("menu")
     await expect(bob.page.locator(".choices")).not_to_contain_text("Invite")
     await expect(bob.page.locator(".choices")).not_to_contain_text("host")
+    saved_tables = "Object.keys(localStorage).filter((key) => key.includes('.table.')).length"
+    assert await bob.page.evaluate(saved_tables) == 1
     await bob.press("Leave the room", "Leave the room")
+    await bob.shows("Race friends")
+    assert await bob.page.evaluate(saved_tables) == 0
     await steps.stop(ann)
     await ann.shows("You won the race!", "(+", "Watch the replay")
     await expect(ann.page.locator(".launch button")).to_have_text(["Another quick race"])

@@ -1,6 +1,5 @@
 // A live quick race's room before and after its race. It takes the lobby's place.
 
-import { forgetWayBack } from "../client/storage.js";
 import { resultsBody, verdict } from "../results/summary.js";
 import { confirmThen } from "../ui/dialogs.js";
 import { button, h, panel, redraw, setText } from "../ui/dom.js";
@@ -54,10 +53,7 @@ export class DuelView {
   leave() {
     const { client } = this.page;
     const go = () => {
-      if (client.online) {
-        client.send("leave");
-        forgetWayBack(client.code);
-      }
+      if (client.online) client.leave();
       goTo("/");
     };
     if (client.isBetweenRaces) go();

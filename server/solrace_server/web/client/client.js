@@ -4,7 +4,7 @@ import { Refusal, refusalOf } from "../rules/refusal.js";
 import { Connection, socketPath } from "./connection.js";
 import { RoomModel } from "./room-model.js";
 import { savedTable, TableSaver } from "./saved-table.js";
-import { rememberVisit } from "./storage.js";
+import { forgetWayBack, rememberVisit } from "./storage.js";
 
 const LONGEST_PAUSE_MS = 3000;
 /** How long a racer who has reloaded waits for the server, before the saved table is shown. */
@@ -34,7 +34,7 @@ export class Client extends RoomModel {
   /** @type {number | undefined} */
   #retry;
   #lifetime = new AbortController();
-  tableSaver = new TableSaver(this);
+  #tableSaver = new TableSaver(this);
 
   /**
    * `listener` is called after each message has had its effect, and with null on other changes.
@@ -55,7 +55,7 @@ export class Client extends RoomModel {
     addEventListener("pageshow", () => this.#wake(), { signal });
     addEventListener("offline", () => this.#connection?.lose(), { signal });
     // The rivals' bars change all the time, so they are saved when the page goes out of sight.
-    document.addEventListener("visibilitychange", () => this.tableSaver.save(), { signal });
+    document.addEventListener("visibilitychange", () => this.#tableSaver.save(), { signal });
     setTimeout(() => this.#restore() && this.#listener(null), SAVED_TABLE_AFTER_MS);
     this.#connect();
   }
@@ -131,6 +131,13 @@ export class Client extends RoomModel {
     this.#watch = !seated;
   }
 
+  /** Leave the room for good, so that nothing in this browser leads back to it. */
+  leave() {
+    this.send("leave");
+    forgetWayBack(this.storageKey);
+    this.#tableSaver.forget();
+  }
+
   close() {
     this.closed = true;
     this.#lifetime.abort();
@@ -167,7 +174,7 @@ export class Client extends RoomModel {
       this.#restore();
     } else {
       this.offlineCause = cause;
-      this.tableSaver.forget();
+      this.#tableSaver.forget();
       this.close();
     }
     this.#listener(null);
@@ -202,7 +209,7 @@ export class Client extends RoomModel {
         this.#resync();
       this.#followUp(message);
       if (["ack", "board", "error"].includes(message.type)) this.#sendMoves();
-      if (this.#changesSavedTable(message)) this.tableSaver.save();
+      if (this.#changesSavedTable(message)) this.#tableSaver.save();
       this.#listener(message);
     }
   }

@@ -1,6 +1,6 @@
 // Leaving a room, with a question first wherever that would cost the player something.
 
-import { forgetWayBack, rememberVisit } from "../client/storage.js";
+import { rememberVisit } from "../client/storage.js";
 import { putDown } from "../race/pausing.js";
 import { confirmThen } from "../ui/dialogs.js";
 import { button } from "../ui/dom.js";
@@ -30,10 +30,8 @@ export function leaveRoom(page, path) {
 /** Offline the room cannot be told, so the seat stays the player's. @param {Client} client @param {string} [path] */
 function leave(client, path) {
   if (client.online) {
-    client.send("leave");
+    client.leave();
     rememberVisit(client.storageKey, { alone: false, plays: false, leftAt: client.now() });
-    forgetWayBack(client.storageKey);
-    client.tableSaver.forget();
   }
   goTo(path ?? (client.code && client.room.club ? `/club/${client.room.club.club}` : "/"));
 }
