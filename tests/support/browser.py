@@ -180,7 +180,8 @@ class Tab:
         await self.page.mouse.up()
 
     async def pile(self, place):
-        """The cards that a pile shows, from buried to exposed."""
+        """The cards that a pile shows, from buried to exposed. Notices may precede the table."""
+        await self.is_dealt()
         return await self.page.locator(f'.card[data-place="{place}"]').evaluate_all(
             """cards => cards
                 .map((card) => [card.style.getPropertyValue("--depth"), card.dataset.card])
