@@ -1,5 +1,6 @@
 """What the front page has for a visitor: today's deals, challenges, results and a quick race."""
 
+import pytest
 from playwright.async_api import expect
 
 from tests.browser.account.steps import newcomer
@@ -121,3 +122,16 @@ async def test_a_failed_load_is_explained_and_can_be_tried_again(site, visit):
     await expect(ann.page.locator(".daily-deals li")).to_have_count(2)
     await expect(ann.page.get_by_text("Try again")).to_have_count(0)
     ann.was_refused(503)
+
+
+@pytest.mark.parametrize("presses", [["Play alone now"], ["Puzzles", "Solve a puzzle"]])
+async def test_a_request_that_gets_no_answer_says_what_to_do(site, visit, presses):
+    """One asks over a socket, and the other over HTTP."""
+    ann = await visit("about:blank")
+    await ann.page.route_web_socket("**/ws", lambda socket: socket.close())
+    await ann.page.route("**/api/puzzles/*", lambda route: route.abort())
+    await ann.page.goto(site.url)
+    for text in presses:
+        await ann.page.get_by_text(text, exact=True).first.click()
+    await ann.shows("The server does not answer. Check your connection and try again.")
+    await ann.close_after_outage()

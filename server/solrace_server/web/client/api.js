@@ -1,6 +1,6 @@
 // The HTTP API, called as this tab's player, and the cookies by which the server knows them.
 
-import { Refusal, refusalOf } from "../rules/refusal.js";
+import { noAnswer, refusalOf } from "../rules/refusal.js";
 import { unavailable } from "./documents.js";
 import {
   choosePlayer,
@@ -30,7 +30,7 @@ export async function api(method, path, body, { token } = {}) {
   else if (own) headers.set("Solrace-Player", own.player);
   const sent = isFile ? body : JSON.stringify(body);
   const response = await fetch(path, { method, headers, body: sent }).catch(() => {
-    throw new Refusal("link_lost", {}, "unavailable");
+    throw noAnswer();
   });
   const answer = await response.json().catch(() => null);
   if (response.ok && answer) return answer;

@@ -1,6 +1,6 @@
 // One WebSocket, from its `hello` to its end.
 
-import { Refusal, refusalOf } from "../rules/refusal.js";
+import { noAnswer, Refusal, refusalOf } from "../rules/refusal.js";
 import { syncCookies } from "./api.js";
 import {
   choosePlayer,
@@ -122,7 +122,7 @@ export class Connection {
     clearTimeout(this.#watchdog);
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
-    for (const question of this.#pings.splice(0)) question?.reject(new Refusal("link_lost"));
+    for (const question of this.#pings.splice(0)) question?.reject(noAnswer());
   }
 
   /** @param {Question | null} question */
@@ -232,7 +232,9 @@ export function askAs(identity, request, answer, path = "/ws") {
     };
     const staysUnknown = request.type === "peek" && !identity.player;
     const opening = staysUnknown ? request : undefined;
-    const connection = new Connection(path, identity, onMessage, reject, opening);
+    /** @param {Refusal} cause */
+    const onEnd = (cause) => reject(cause.reason === "link_lost" ? noAnswer() : cause);
+    const connection = new Connection(path, identity, onMessage, onEnd, opening);
   });
 }
 

@@ -1,15 +1,15 @@
 // What the server keeps at an address of its own: replays, players' pages, ratings, and the page's data.
 
-import { Refusal } from "../rules/refusal.js";
+import { noAnswer, Refusal } from "../rules/refusal.js";
 
 /** The server says 503 when its store is away. Another failure is likelier a proxy's. @param {number} status */
 export const unavailable = (status) =>
-  new Refusal(status === 503 ? "store_away" : "link_lost", {}, "unavailable");
+  status === 503 ? new Refusal("store_away", {}, "unavailable") : noAnswer();
 
 /** Null while the server is still making it. @param {string} path @param {string} missing the reason to give for a 404 */
 export async function fetchDocument(path, missing = "no_such_page") {
   const lost = () => {
-    throw new Refusal("link_lost", {}, "unavailable");
+    throw noAnswer();
   };
   const response = await fetch(path).catch(lost);
   if (response.status === 404) throw new Refusal(missing, {}, "not_found");

@@ -18,3 +18,6 @@ export class Refusal extends Error {
 /** @param {ErrorMessage} error */
 export const refusalOf = ({ reason, details, message, code }) =>
   new Refusal(reason, { message, ...details }, code);
+
+/** For a single request, which the person has to repeat. A room's lost link mends itself. */
+export const noAnswer = () => new Refusal("no_answer", {}, "unavailable");

@@ -1,7 +1,7 @@
 // Fetching code and style sheets only when someone needs them, which keeps the first load small.
 
 import { staticUrl } from "../client/documents.js";
-import { Refusal } from "../rules/refusal.js";
+import { noAnswer } from "../rules/refusal.js";
 import { h } from "./dom.js";
 import { moreWords } from "./words.js";
 
@@ -37,7 +37,7 @@ export async function withStyles(module, ...styles) {
   } catch (cause) {
     console.error(cause); // it may be a fault in the module, and not in the network
     reloadSoon();
-    throw new Refusal("link_lost", {}, "unavailable");
+    throw noAnswer();
   }
 }
 
