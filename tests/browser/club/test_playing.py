@@ -62,6 +62,7 @@ async def test_an_organiser_runs_a_room_and_a_tournament_with_no_host(site, visi
     await expect(page.locator("dialog [type=datetime-local]")).to_have_count(0)
     await ann.click("Close")
     await expect(page.get_by_role("button", name="Roster")).to_have_count(0)
+    await ann.press("People", "Ann · organiser · spectator", "Close")
     address = await page.get_by_role("link", name="Projector").get_attribute("href")
     projector = await visit(site.url + address)
     await page.locator(".tools .primary").click()

@@ -174,9 +174,10 @@ class Organiser:
     def _roles(self) -> dict[str, list[str]]:
         room, rows = self._client.room, self._client.standings.rows
         seated = {seat.player for seat in room.players}
+        cohost = "club.role_organiser" if room.club else "tournament.cohost"
         holders = {
             "lobby.host": [room.host or ""],
-            "tournament.cohost": [one.player for one in room.cohosts],
+            cohost: [one.player for one in room.cohosts],
             "term.spectator": [one.player for one in room.spectators if one.player not in seated],
             "wall.caster": [one.player for one in room.casters],
             "tournament.muted": [one.player for one in room.muted],

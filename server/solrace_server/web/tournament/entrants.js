@@ -16,7 +16,7 @@ export function rolesOf({ room, table }, player) {
   const out = table?.rows.find((row) => row.player === player)?.out;
   return inALine(
     player === room.host && say("web.organiser"),
-    isAmong(room.cohosts, player) && say("tournament.cohost"),
+    isAmong(room.cohosts, player) && say(room.club ? "web.organiser" : "tournament.cohost"),
     isAmong(room.casters, player) && say("wall.caster"),
     isAmong(room.muted, player) && say("tournament.muted"),
     !isAmong(room.players, player) && say("web.spectator"),

@@ -61,6 +61,9 @@ async def test_a_tournament_has_no_roster_or_start_of_its_own(terminal, club, ke
         await screen.press("enter")
         await screen.shows("plan has changed")
         assert screen.room.client.room.settings.tournament.starts_at == event["starts_at"] / 1000
+        await screen.press("p")
+        await screen.click("People")
+        await screen.shows("Olga · organiser")
 
 
 async def test_an_entrant_is_told_when_to_come_back_unless_the_start_is_near(terminal, club, ann):
