@@ -15,6 +15,7 @@ from solrace_protocol.errors import SolraceError
 from solrace_server.maintenance import backup
 from solrace_server.store.contract import Item
 from solrace_server.store.opening import opened
+from tests.support.commands import run
 from tests.support.processes import solrace
 from tests.support.wire import http
 
@@ -78,11 +79,21 @@ async def test_a_damaged_or_newer_backup_is_refused_and_changes_nothing(site, tm
         assert [room async for room in store.rooms()] == []
 
 
+async def test_backup_restore_and_check_answer_in_russian(site, tmp_path):
+    await site.room("Ann")
+    file, own = tmp_path / "backup", ["--data", tmp_path / "server", "--lang", "ru"]
+    new = ["--data", tmp_path / "new", "--lang", "ru"]
+    assert f"Копия записана в {file}. Комнат: 1." in await run("backup", file, *own)
+    assert "Копия восстановлена. Комнат: 1." in await run("restore", file, *new)
+    assert (await run("check", *new)).endswith("Всё в порядке.\n")
+
+
 @pytest.mark.parametrize(
     ("command", "named"),
     [
         ("backup out", "no solrace data"),
-        ("restore nowhere", "Cannot read"),
+        ("restore nowhere", "Can't read nowhere"),
+        ("restore nowhere --lang ru", "Не удаётся прочитать nowhere"),
         ("serve --port 0 --limit seats=many", "seats=N"),
         ("serve --port 0 --proxy example.org", "--proxy"),
         ("serve --port 0 --advertise ftp://one", "not a server's address"),

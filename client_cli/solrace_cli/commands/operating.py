@@ -89,11 +89,10 @@ def backup(
     from solrace_cli.commands import maintenance
 
     contents = maintenance.back_up(data_folder(data), redis or None, file)
-    print(f"Saved to {file}. Rooms: {contents.rooms}. Other items: {contents.items}.")
+    words = answer_catalogue(lang)
+    print(words.say("store.saved", path=file), words.say("store.holds", **contents._asdict()))
     if contents.damaged:
-        raise SolraceError(
-            f"Damaged parts were left out of it: {contents.damaged}. `solrace check` names them."
-        )
+        raise SolraceError(words.say("store.left_out", parts=contents.damaged))
 
 
 def restore(
@@ -105,17 +104,19 @@ def restore(
     from solrace_cli.commands import maintenance
 
     contents = maintenance.restore(data_folder(data), redis or None, file)
-    print(f"Restored. Rooms: {contents.rooms}. Other items: {contents.items}.")
+    words = answer_catalogue(lang)
+    print(words.say("store.restored"), words.say("store.holds", **contents._asdict()))
 
 
 def check(data: Data = None, redis: Redis = None, lang: Language = None) -> None:
     from solrace_cli.commands import maintenance
 
     counts = maintenance.check(data_folder(data), redis or None, on_fault=print)
-    old = f" Rooms still to migrate: {counts['old rooms']}." if counts["old rooms"] else ""
-    print(f"Rooms: {counts['rooms']}.{old} Other items: {counts['items']}.")
-    print(f"Faults: {counts['faults']}." if counts["faults"] else "Nothing is wrong.")
-    if counts["faults"]:
+    words, old, faults = answer_catalogue(lang), counts["old rooms"], counts["faults"]
+    holds = "store.holds_old" if old else "store.holds"
+    print(words.say(holds, rooms=counts["rooms"], old=old, items=counts["items"]))
+    print(words.say("store.faults" if faults else "store.sound", faults=faults))
+    if faults:
         raise typer.Exit(1)
 
 

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import msgpack
 import msgspec
 
-from solrace_protocol.errors import SolraceError
+from solrace_protocol.errors import Code, Refusal
 from solrace_server.maintenance.copying import Copy, RoomPart, ShelfPart
 from solrace_server.store.contract import LAYOUT, Store, check_layout
 from solrace_server.store.shelves import is_backed_up
@@ -48,7 +48,7 @@ async def back_up(store: Store, path: Path) -> Contents:
             os.fsync(raw.fileno())
         draft.replace(path)
     except OSError as error:
-        raise SolraceError(f"Cannot write {path}: {error.strerror}.") from None
+        raise Refusal(Code.UNAVAILABLE, "cannot_write", path=path, problem=error.strerror) from None
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -58,9 +58,7 @@ async def back_up(store: Store, path: Path) -> Contents:
 async def restore(store: Store, path: Path) -> Contents:
     contents = check(path)  # so that a damaged file changes nothing
     if not await _is_empty(store):
-        raise SolraceError(
-            "That store has data already. Restore into a new folder or an empty Redis."
-        )
+        raise Refusal(Code.FORBIDDEN, "store_not_empty")
     for part in _parts(path):
         if isinstance(part, RoomPart):
             await store.restore(part.room, part.entries, live=part.live)
@@ -87,7 +85,7 @@ async def _write(store: Store, file: gzip.GzipFile) -> Contents:
 
 
 def _parts(path: Path) -> Iterator[RoomPart | ShelfPart]:
-    damaged = SolraceError(f"{path} is not a whole solrace backup.")
+    damaged = Refusal(Code.BAD_MESSAGE, "bad_backup", path=path)
     try:
         with gzip.open(path) as file:
             parts: Any = msgpack.Unpacker(file, max_buffer_size=0)
@@ -103,7 +101,7 @@ def _parts(path: Path) -> Iterator[RoomPart | ShelfPart]:
     except (gzip.BadGzipFile, EOFError, zlib.error, *_MISSHAPEN):
         raise damaged from None
     except OSError as error:
-        raise SolraceError(f"Cannot read {path}: {error.strerror}.") from None
+        raise Refusal(Code.NOT_FOUND, "cannot_read", path=path, problem=error.strerror) from None
     raise damaged
 
 
