@@ -105,11 +105,12 @@ class Site(AsyncExitStack):
 
     async def connect(self, code=None, binary=False, **options):
         url = self.url.replace("http", "ws") + (f"/ws/{code}" if code else "/ws")
-        options = {"max_queue": None, "proxy": None, "close_timeout": 0.2, **options}
+        options = {"max_queue": None, "proxy": None, "close_timeout": PATIENCE, **options}
         subprotocols = ["solrace.msgpack.v1"] if binary else None
-        return Peer(
-            await self.enter_async_context(connect(url, subprotocols=subprotocols, **options))
-        )
+        socket = await self.enter_async_context(connect(url, subprotocols=subprotocols, **options))
+        # A hasty close loses what was sent last, which is fine only once the test is over.
+        self.callback(setattr, socket, "close_timeout", 0.2)
+        return Peer(socket)
 
     async def enter(self, code, how="join", binary=False, **hello):
         peer = await (await self.connect(code, binary)).hello(**hello)
