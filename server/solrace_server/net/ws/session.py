@@ -86,8 +86,7 @@ class Session:
     # From the connection.
 
     def on_open(self) -> None:
-        deadline = self._clock.now() + self._limits.hello_seconds * 1000
-        self._hello_timer = self._clock.call_at(deadline, self._on_hello_timeout)
+        self._expect_hello()
 
     def largest_frame(self) -> int:
         """Only an organiser has a roster to send."""
@@ -355,10 +354,16 @@ class Session:
         self._tasks.add(task := asyncio.create_task(work))
         task.add_done_callback(self._tasks.discard)
 
+    def _expect_hello(self) -> None:
+        deadline = self._clock.now() + self._limits.hello_seconds * 1000
+        self._hello_timer = self._clock.call_at(deadline, self._on_hello_timeout)
+
     def _on_hello_timeout(self) -> None:
-        if not self._tasks:
+        if self._tasks:  # it has come, and the delay is the server's own
+            self._expect_hello()
+        else:
             self._refuse(Refusal(Code.BAD_MESSAGE, "hello_first"))
-        self._connection.close(CloseCode.NORMAL)
+            self._connection.close(CloseCode.NORMAL)
 
     def _refuse(self, refusal: Refusal) -> None:
         self._services.metrics.refusals.labels(refusal.code).inc()

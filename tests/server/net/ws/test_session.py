@@ -55,6 +55,34 @@ async def test_a_silent_connection_is_closed(timed_site, clock):
         await peer.next()
 
 
+@pytest.mark.parametrize(
+    ("hello", "answer"), [({"name": "Ann"}, "welcome"), ({"token": "wrong"}, "error")]
+)
+async def test_a_hello_that_waits_for_the_store_is_not_silence(
+    timed_site, clock, monkeypatch, hello, answer
+):
+    server, asked, free = timed_site.server.services.server, asyncio.Event(), asyncio.Event()
+    about = server.about
+
+    async def slowly():
+        asked.set()
+        await free.wait()
+        return await about()
+
+    peer = await timed_site.connect()
+    monkeypatch.setattr(server, "about", slowly)
+    await peer.send("hello", **hello)
+    await asked.wait()
+    clock.advance(10_000)
+    free.set()
+    assert (await peer.next())["type"] == answer
+    clock.advance(10_000)
+    if answer == "error":
+        assert (await peer.next())["reason"] == "hello_first"
+    else:
+        assert await peer.drain() == []
+
+
 @pytest.mark.parametrize("frame", ["", "[]", '{"type": "move"}', b"\x80", "x" * 5000])
 async def test_a_bad_frame_gets_an_error_and_play_goes_on(site, frame):
     _, ann = await site.race("Ann")
