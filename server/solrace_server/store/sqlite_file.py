@@ -81,6 +81,7 @@ class SqliteFile:
         self._thread = ThreadPoolExecutor(1, "sqlite")
         self._lock = asyncio.Lock()
         self._synced_changes = 0
+        self._is_closed = False
 
     def _set_up(self, *, only_reading: bool) -> None:
         if only_reading:
@@ -132,6 +133,8 @@ class SqliteFile:
             return await self.run_next(work, *arguments)
 
     async def run_next(self, work: Callable[..., _T], *arguments: object) -> _T:
+        if self._is_closed:  # a request may outlast the server's stop
+            raise StoreError(f"{self._path} is closed.")
         try:
             return await asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
         except sqlite3.Error as error:
@@ -143,4 +146,5 @@ class SqliteFile:
 
     async def close(self) -> None:
         await self.run(self._opened.close)
+        self._is_closed = True
         self._thread.shutdown(wait=False)
