@@ -17,17 +17,17 @@ from solrace_server.clock import Clock
 
 from .sites import Site
 
-_NOTICE_MS = 12_000  # for the server to start, and for the race to play alone
+_LEAST_NOTICE_MS = 12_000
 _LOOK_SECONDS = 0.1
 _CALM_SECONDS = 2
 
 
 async def beside_a_race(site: Site, options: Options) -> Reading:
     """Midnight is brought forward in the store. The rest is the server's own doing."""
+    clock, id_, notice_ms = Clock(), site.field.challenge, await _notice_ms(site, options)
     await stop(site.server.front)
-    clock, id_ = Clock(), site.field.challenge
     async with site.store() as store:
-        repo, midnight = ChallengeRepository(store, clock), clock.now() + _NOTICE_MS
+        repo, midnight = ChallengeRepository(store, clock), clock.now() + notice_ms
         await repo.reconcile_later(id_, midnight)
         await repo.change(id_, lambda one: setattr(one.challenge, "closes_at", midnight))
     await site.server.front.start()
@@ -44,6 +44,15 @@ async def beside_a_race(site: Site, options: Options) -> Reading:
         await clock.sleep(midnight - clock.now())
         ratio, figures = await race.beside(closing)
     return Reading(ratio, f"{figures}, with a file of {kilobytes(await _checked_file(site))}")
+
+
+async def _notice_ms(site: Site, options: Options) -> int:
+    """Ample time for the server to start and for the race to play alone, going by a rehearsal."""
+    await stop(site.server.front)
+    began = perf_counter()
+    await site.server.front.start()
+    async with racing(site.url, options):
+        return max(_LEAST_NOTICE_MS, round(3000 * (perf_counter() - began)))
 
 
 async def _checked_file(site: Site) -> int:
