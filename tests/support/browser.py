@@ -111,8 +111,9 @@ class Tab:
         return self
 
     async def click(self, name):
-        dialog = self.page.locator("dialog[open]").last
-        scope = dialog if await dialog.count() else self.page
+        """In the topmost dialog if one is open, which may change while the button is awaited."""
+        uncovered = self.page.locator("body:not(:has(dialog[open]))")
+        scope = self.page.locator("dialog[open]").last.or_(uncovered)
         await scope.get_by_role("button", name=name, exact=True).first.click()
 
     async def shows(self, *texts):

@@ -242,6 +242,7 @@ async def test_a_lost_cookie_is_told_and_makes_no_player_unasked(site, visit):
     await expect(ann.page.locator(".players .me bdi")).to_have_text("Ann")
     assert await ann.player() != player
     await holds_no_token(ann)
+    ann.was_refused(401)  # the front page may have been loading when its cookie went
 
 
 async def test_a_projector_is_none_of_the_browsers_players(site, visit):
