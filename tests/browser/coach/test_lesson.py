@@ -59,3 +59,14 @@ async def test_it_is_not_offered_for_a_game_that_was_played_on_another_device(
     await bob.send("configure", settings={"game": "big-bakers-dozen"})
     await ann.click("No, thanks")
     await expect(ann.page.locator(".lesson-offer")).to_be_hidden()
+
+
+async def test_it_is_not_offered_once_a_tournament_is_over(site, visit):
+    code, bob = await site.room("Bob", tournament={"format": "swiss", "rounds": 1})
+    ann = await (await visit(site.link(code))).enter_as("Ann")
+    await ann.shows("New to Sixty Thieves?")
+    await bob.send("start")
+    await ann.is_dealt()
+    await bob.send("end")
+    await ann.shows("Your tournament is over")
+    await expect(ann.page.locator(".lesson-offer")).to_be_hidden()

@@ -341,7 +341,8 @@ export class RoomPage {
       (view.surface ?? this.element).append(this.toasts.element);
     }
     view?.update();
-    const awaitsRace = client.me && client.isBetweenRaces && !this.#madeToPlayAlone;
+    const isOver = client.room.tournament?.status === "over";
+    const awaitsRace = client.me && client.isBetweenRaces && !isOver && !this.#madeToPlayAlone;
     this.lessonOffer.update(awaitsRace ? client.room.settings.game : "");
     this.#updateLesson?.();
     const { club } = client.room;
