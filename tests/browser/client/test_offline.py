@@ -126,3 +126,16 @@ async def test_a_tournaments_round_comes_back_while_the_server_is_away(site, vis
         await ann.click("Undo")
         await ann.shows("0/104")
         await ann.close_after_outage()
+
+
+async def test_an_outage_in_a_pause_does_not_say_to_play_on(site, visit):
+    code, bob = await site.room("Bob", tournament={"format": "swiss"})
+    async with Relay(site.url) as relay:
+        ann = await (await visit(f"{relay.url}/r/{code}")).enter_as("Ann")
+        await bob.send("start")
+        await ann.is_dealt()
+        await bob.send("pause")
+        await ann.shows("The boards are covered")
+        relay.cut()
+        await ann.shows("The connection is lost. Reconnecting")
+        await ann.close_after_outage()

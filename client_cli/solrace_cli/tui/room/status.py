@@ -138,9 +138,9 @@ def _about_connection(ui: UiStyle, client: Client) -> Text:
     if client.trouble is None:
         return Text()
     keys = ["notice.reconnecting"]
-    if client.racing:
+    if client.racing and not client.paused:
         keys.append("term.play_on")
-    elif client.has_unsent:
+    elif client.has_unsent and not client.racing:
         keys.append("term.finish_queued")
     return Text(" ".join([ui.explain(client.trouble), *map(ui.say, keys)]), colours.BAD)
 

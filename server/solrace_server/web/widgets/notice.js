@@ -15,11 +15,12 @@ import { explain, say, sentences } from "../ui/words.js";
 const known = new WeakMap();
 
 /** Why the client is offline, if it is. @param {import("../client/client.js").Client} client */
-export function offlineText({ offlineCause, ownBoard, results }) {
+export function offlineText(client) {
+  const { offlineCause, ownBoard, results } = client;
   if (!offlineCause) return "";
   const queue = ownBoard?.pending
     ? `${say("status.queued", { count: ownBoard.pending })}.`
-    : ownBoard?.playing && !results && say("web.play_on");
+    : ownBoard?.playing && !results && !client.isPaused && say("web.play_on");
   const isPlain = offlineCause.reason === "link_lost" && ownBoard?.pending;
   return sentences(!isPlain && explain(offlineCause), queue, say("notice.reconnecting"));
 }

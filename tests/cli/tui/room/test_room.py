@@ -265,3 +265,16 @@ async def test_a_deal_is_chosen_by_its_number_and_then_no_longer(terminal, site)
         await ann.choose("deal", "random")
         await ann.click("Save")
         await ann.shows("a random deal")
+
+
+async def test_an_outage_in_a_pause_does_not_say_to_play_on(site, terminal):
+    code, bob = await site.room("Bob", tournament={"format": "swiss"})
+    async with Relay(site.url) as relay, terminal(entering(relay, code)) as ann:
+        await bob.expect("room", lambda room: len(room["players"]) == 2)
+        await bob.send("start")
+        await ann.shows("0/104")
+        await bob.send("pause")
+        await ann.shows("Paused")
+        relay.cut()
+        await ann.shows("Reconnecting")
+        assert "Play on" not in ann.text()
