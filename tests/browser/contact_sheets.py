@@ -17,6 +17,7 @@ from tests.support.browser import SMALL_PHONE
 
 # A screen's light and dark pictures stand together. The phone is last, since a walk goes on there.
 COLUMNS = {"desktop": 4, "tablet": 6, "phone": 8}
+ROWS = 2  # of one sheet. ImageMagick refuses a very large picture
 SCHEMES = ["dark", "light"]
 LAYOUT = "-font DejaVu-Sans -label %t -geometry +8+8 -gravity north"
 
@@ -37,7 +38,7 @@ async def test_take_pictures(serve, visit, walk, language):
             await tab.page.screenshot(path=path, full_page=is_whole)
             pictures[size].append(path)
     for size, paths in pictures.items():
-        layout = f"{LAYOUT} -tile {COLUMNS[size]}x".split()
-        sheet = folder / f"{walk.__name__}-{language}-{size}.jpg"
+        layout = f"{LAYOUT} -tile {COLUMNS[size]}x{ROWS}".split()
+        sheet = folder / f"{walk.__name__}-{language}-{size}-%d.jpg"
         montage = await asyncio.create_subprocess_exec("montage", *layout, *paths, sheet)
         assert await montage.wait() == 0
