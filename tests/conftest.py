@@ -34,9 +34,19 @@ def pytest_xdist_auto_num_workers():
 
 
 def pytest_collection_finish():
-    """What is imported by now lives to the end, so collections need not go through it."""
+    """What is imported by now lives to the end, so collections need not go through it.
+
+    Only the youngest objects are collected during a test, and seldom: by default, each line that
+    the terminal draws would set off several collections.
+    """
     gc.freeze()
-    gc.set_threshold(200_000)  # by default, each line that the terminal draws sets off several
+    gc.set_threshold(50_000, 1_000_000)
+
+
+def pytest_runtest_logfinish():
+    """A full collection can take seconds, which inside a test would run out a real timeout."""
+    if gc.get_count()[1] >= 20:
+        gc.collect()
 
 
 @pytest.hookimpl(wrapper=True)

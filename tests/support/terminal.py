@@ -96,7 +96,7 @@ class Terminal:
         try:
             await eventually(lambda: condition(self.text()))
         except TimeoutError:
-            pytest.fail(f"{failure} on the screen:\n{self.text()}")
+            pytest.fail(f"{failure} on the screen:\n{self.text()}\n{self.app.return_value or ''}")
 
     async def enter(self, text):
         """Replace what is in the box that has the focus."""
