@@ -34,6 +34,7 @@ class Relabelling:
         self._services, self._store, self._clock = services, services.store, services.clock
         self._rooms = rooms
         self._has_work = asyncio.Event()
+        self._reading_notes = asyncio.Lock()  # a note read twice would send the room out twice
 
     def start(self) -> list[asyncio.Task[None]]:
         return [routine(self._sweep_when_due), routine(self._relabel_rooms, every=_LOOK_SECONDS)]
@@ -131,17 +132,17 @@ class Relabelling:
         return [item async for item in self._store.items(ROOM_LABELS)]
 
     async def _relabel_rooms(self) -> None:
-        for key, value, _ in await self._room_notes():
-            try:
-                await self._relabel_room(
-                    key.partition(":")[0], readable(value, list[NewLabel]) or []
-                )
-            except Elsewhere:
-                continue
-            except Refusal as refusal:
-                if refusal.code != Code.NO_SUCH_ROOM and refusal.reason != "damaged_room":
+        async with self._reading_notes:
+            for key, value, _ in await self._room_notes():
+                code, labels = key.partition(":")[0], readable(value, list[NewLabel]) or []
+                try:
+                    await self._relabel_room(code, labels)
+                except Elsewhere:
                     continue
-            await self._store.put(ROOM_LABELS, Item(key, None))
+                except Refusal as refusal:
+                    if refusal.code != Code.NO_SUCH_ROOM and refusal.reason != "damaged_room":
+                        continue
+                await self._store.put(ROOM_LABELS, Item(key, None))
 
     async def _relabel_room(self, code: str, labels: list[NewLabel]) -> None:
         async with self._rooms.changing(code) as runner:

@@ -1,3 +1,4 @@
+import asyncio
 import json
 from collections import defaultdict
 from pathlib import Path
@@ -139,6 +140,17 @@ async def test_an_erasure_that_was_cut_short_is_finished_after_a_restart(
     async with serving(tmp_path, any_store, clock) as site:
         await site.server.relabelling.wait_for("key")
         assert b"Zebedee" not in await all_that_is_stored(site.server.services.store)
+
+
+async def test_a_room_is_told_once_though_the_sweep_and_the_poll_find_the_same_note(site):
+    code, ann, bob = await site.room("Ann", "Bob")
+    await bob.send("chat", text="Hello")
+    await ann.expect("chat")
+    await ann.drain()
+    relabelling = site.server.relabelling
+    await relabelling._leave_note(code, [NewLabel(bob.player, "Bob")])
+    await asyncio.gather(relabelling._relabel_rooms(), relabelling._relabel_rooms())
+    assert [message["type"] for message in await ann.drain()].count("chat_history") == 1
 
 
 async def test_a_rosters_earlier_spellings_go_too(site):
