@@ -86,9 +86,8 @@ async def test_a_closed_one_has_its_rating_review_replay_file_practice_and_seque
     await ann.page.goto(link)
     await steps.start(ann)
     await steps.score_an_ace(ann)
-    await steps.finish(ann)
     async with ann.page.expect_response("**/seen"):
-        await site.call(f"POST /api/challenges/{challenge}/close", bob.token)
+        await steps.finish(ann)  # as the last of the invited, she closes it
     await ann.shows("Place 1 of 2", "Your rating: ", "(+", "The deal is verified", "recovery key")
     assert (await ann.api("GET", "/api/home"))["results"] == []
 
