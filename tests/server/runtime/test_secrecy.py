@@ -46,7 +46,8 @@ class Tape:
 class Unstored:
     """Commits that end when the test says so."""
 
-    slicer = TimeSlicer()
+    def __init__(self):
+        self.slicer = TimeSlicer()  # its timer belongs to one event loop
 
     def include(self, journal):
         pass
