@@ -3,8 +3,10 @@
 import pytest
 
 from solrace_server.maintenance.check import Check
+from solrace_server.store.shelves import CHANGE_FEED
 from tests.support.challenges import DAY, HOUR, seat_at
 from tests.support.club_life import QUICK, Club, soon
+from tests.support.wire import eventually
 
 pytestmark = pytest.mark.usefixtures("sealed")
 
@@ -27,7 +29,9 @@ async def test_members_get_in_as_themselves_and_strangers_do_not(two_nodes, term
         "First night",
     )
     # Word of the club's changes makes a node show strangers out, so it has to have come by now.
-    await other.server.services.change_feed._poll()
+    services = other.server.services
+    [posted] = await services.store.get(CHANGE_FEED, "last")  # only nodes that share a store post
+    await eventually(lambda: not posted or services.change_feed._last == int(posted))
     assert (await (await other.connect(event["room"])).refusal("peek"))["reason"] == "members_only"
     stranger = await (await other.connect(event["room"])).hello(token=eve.token)
     await stranger.expect("error", reason="members_only")
