@@ -29,6 +29,7 @@ async def test_members_get_in_as_themselves_and_strangers_do_not(two_nodes, term
         "First night",
     )
     # Word of the club's changes makes a node show strangers out, so it has to have come by now.
+    await club.settled()
     services = other.server.services
     [posted] = await services.store.get(CHANGE_FEED, "last")  # only nodes that share a store post
     await eventually(lambda: not posted or services.change_feed._last == int(posted))
